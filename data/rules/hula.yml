@@ -1,0 +1,72 @@
+# Hula by its default rules. To change a few, write your own file that starts with 'extends: hula'.
+format: 1
+game: hula
+
+# Seats at the table. (2 to 6)
+players: 4
+
+# Jokers added to the 52 cards. A joker stands for any card but a 7. (0 to 2)
+jokers: 0
+
+# Cards dealt to each player. (5 to 10)
+hand_size: 7
+
+# Runs with an ace: K-A-2 too; A-2-3 and Q-K-A; only A-2-3. (round_the_corner, high_or_low, low)
+ace: round_the_corner
+
+# A single 7 is a meld. (true, false)
+lone_seven: true
+
+# Who may take the top discard. (next_player, anyone, never)
+thank_you: next_player
+
+# A discard may be taken for a lay-off, not only for a new meld. (true, false)
+thank_you_layoff: true
+
+# A player may call stop with a sum below this. 0 switches stop off. (0 to 1000)
+stop_below: 10
+
+# A caller who ties for the lowest sum wins alone. (true, false)
+stop_tie_wins: false
+
+# Four 7s in hand win at once. (true, false)
+four_sevens: true
+
+# The own turn on which a low or high hand wins, if unregistered. (second, any, never)
+special_turn: second
+
+# A sum of at most this is a low hand. (0 to 1000)
+low_hand: 15
+
+# A sum of at least this is a high hand. (0 to 1000)
+high_hand: 83
+
+# How often the discards become a new stock. (0 to 5)
+reshuffles: 0
+
+# What a 7 adds to a hand's sum. (0 to 100)
+seven_points: 7
+
+# What a joker adds to a hand's sum. (0 to 100)
+joker_points: 0
+
+# Penalty factor for 7s left in hand. 1 switches it off. (1 to 50)
+seven_multiplier: 2
+
+# Penalty factor for jokers left in hand. 1 switches it off. (1 to 50)
+joker_multiplier: 3
+
+# Penalty factor for never having melded. (1 to 50)
+unregistered_multiplier: 2
+
+# Penalty factor when an opponent makes a hula. (1 to 50)
+hula_multiplier: 2
+
+# For n 7s or jokers: the factor times n, or to the power n. (linear, exponential)
+penalty_growth: linear
+
+# The 7, joker and unregistered factors: all, or the largest. (multiply, largest)
+penalty_stacking: multiply
+
+# What the others score after a failed stop. (zero, hand)
+failed_stop_others: zero

@@ -1,0 +1,36 @@
+# Rummikub by its default rules. To change a few, write your own file that starts with 'extends: rummikub'.
+format: 1
+game: rummikub
+
+# Seats at the table. (2 to 6)
+players: 4
+
+# Jokers in the box. (0 to 4)
+jokers: 2
+
+# Tiles dealt to each player. (7 to 20)
+rack_size: 14
+
+# Copies of each numbered tile. (1 to 3)
+copies: 2
+
+# The least that an opening must be worth. (0 to 100)
+opening_points: 30
+
+# Jokers may be part of an opening. (true, false)
+joker_may_open: true
+
+# The opening turn may go on as a normal play. (true, false)
+play_after_opening: false
+
+# What a joker adds to a rack's sum. (0 to 10000)
+joker_penalty: 50
+
+# The clock for one turn. Only the fallible bot runs out of it. (1 to 86400)
+turn_seconds: 60
+
+# Tiles drawn for running out of time. (0 to 160)
+penalty_tiles: 3
+
+# When blocked, losers pay their sum, or that less the winner's. (plain, difference)
+blocked_scoring: plain

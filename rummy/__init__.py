@@ -1,0 +1,65 @@
+"""Rummy Lab: simulate Hula and Rummikub under any house rules.
+
+The public names are those in ``__all__`` here, in ``rummy.hula``, ``rummy.rummikub`` and ``rummy.reports``.
+Every other module is private and may change.
+"""
+
+from typing import TYPE_CHECKING
+
+from rummy._lazy import lazy_names
+from rummy._errors import RummyError, StrategyError
+
+if TYPE_CHECKING:
+    from rummy.analysis.advice import advise
+    from rummy.analysis.comparison import compare
+    from rummy.analysis.difference import diff
+    from rummy.analysis.odds import opening_odds
+    from rummy.analysis.sweeps import sweep
+    from rummy.analysis.tournaments import tournament
+    from rummy.play.games import simulate
+    from rummy.play.matches import play_matches
+    from rummy.play.runs import load_run
+    from rummy.rules.loading import load_rules
+    from rummy.widgets.explorer import explore
+    from rummy.widgets.replays import replay
+    from rummy.widgets.solutions import solve
+
+__version__ = "0.1.0"
+__all__ = [
+    "RummyError",
+    "StrategyError",
+    "advise",
+    "compare",
+    "diff",
+    "explore",
+    "load_rules",
+    "load_run",
+    "opening_odds",
+    "play_matches",
+    "replay",
+    "simulate",
+    "solve",
+    "sweep",
+    "tournament",
+]
+
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    __all__,
+    {
+        "analysis.advice": ["advise"],
+        "analysis.comparison": ["compare"],
+        "analysis.difference": ["diff"],
+        "analysis.odds": ["opening_odds"],
+        "analysis.sweeps": ["sweep"],
+        "analysis.tournaments": ["tournament"],
+        "play.games": ["simulate"],
+        "play.matches": ["play_matches"],
+        "play.runs": ["load_run"],
+        "rules.loading": ["load_rules"],
+        "widgets.explorer": ["explore"],
+        "widgets.replays": ["replay"],
+        "widgets.solutions": ["solve"],
+    },
+    subpackages=["hula", "rummikub", "reports"],
+)

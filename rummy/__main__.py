@@ -1,0 +1,3 @@
+from rummy.cli.main import main
+
+raise SystemExit(main())

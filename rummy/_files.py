@@ -1,0 +1,92 @@
+"""Where things are kept, how text files are read, and how a file is replaced without ever being half written."""
+
+import codecs
+import hashlib
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from rummy._errors import RummyError
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+def bundled(folder: str) -> Path:
+    """``notebooks`` or ``data``: inside the package when installed from a wheel, else beside it."""
+    inside = PACKAGE / "_bundled" / folder
+    return inside if inside.is_dir() else PACKAGE.parent / folder
+
+
+@cache
+def cache_folder() -> Path:
+    """A folder that can be written to, even when the package's own cannot."""
+    import platformdirs
+
+    folder = Path(os.environ.get("RUMMY_CACHE_DIR") or platformdirs.user_cache_path("rummy-lab", appauthor=False))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return Path(tempfile.mkdtemp(prefix="rummy-lab-"))
+    return folder.resolve()
+
+
+@cache
+def fingerprint(*patterns: str) -> str:
+    """A hash of the package's files that match the patterns."""
+    digest = hashlib.sha256()
+    for path in sorted({path for pattern in patterns for path in PACKAGE.glob(pattern)}, key=Path.as_posix):
+        digest.update(path.relative_to(PACKAGE).as_posix().encode() + path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def encodings_of(head: bytes) -> list[str]:
+    """The encodings to try, in order, for a file that starts with these bytes."""
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return ["utf-32"]
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ["utf-16"]
+    if 0 in head[:64]:
+        return ["utf-16-le" if head[1:64:2].count(0) >= head[:64:2].count(0) else "utf-16-be"]
+    return ["utf-8-sig", "cp949", "cp1252"]
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A small text file, however an editor saved it, with Unix line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise RummyError(f"{path} is over the limit of {limit:,} bytes. Is it the right file?")
+    for encoding in encodings_of(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a\0")
+    raise RummyError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+
+
+@contextmanager
+def replacing(path: Path, workshop: Path | None = None) -> Iterator[Path]:
+    """Yield a scratch path (in ``workshop``, or beside ``path``) that becomes ``path`` if all goes well."""
+    scratch = (workshop or path.parent) / f".{secrets.token_hex(6)}.tmp"
+    try:
+        yield scratch
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,51 @@
+"""Randomness as a function of (seed, game number, stream): SplitMix64, started from a hash of the three.
+
+Unsigned arithmetic is confined to this file. These functions run in compiled code only.
+"""
+
+import numpy as np
+
+from rummy._compile import Record, compiled, record
+
+STREAM = record(position=np.uint64)
+DEAL, CHANCE, FIRST_SEAT = 0, 1, 2  # stream numbers; CHANCE serves reshuffles and time-outs
+
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+
+
+@compiled
+def _scramble(bits: np.uint64) -> np.uint64:
+    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return bits ^ bits >> np.uint64(31)
+
+
+@compiled
+def start(stream: Record, seed: int, game: int, number: int) -> None:
+    key = _scramble(_scramble(np.uint64(seed) + _STEP) + np.uint64(game) * _STEP)
+    stream.position = _scramble(key ^ np.uint64(number + 1) * np.uint64(0xD1342543DE82EF95))
+
+
+@compiled
+def bits(stream: Record) -> int:
+    """63 random bits."""
+    stream.position += _STEP
+    return np.int64(_scramble(stream.position) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@compiled
+def below(stream: Record, limit: int) -> int:
+    """From 0 to limit - 1. For limits under 256 no value is off its share by more than 1 part in 2**47."""
+    return ((bits(stream) >> 8) * limit >> 55) & 255
+
+
+@compiled
+def uniform(stream: Record) -> float:
+    return (bits(stream) >> 10) / 2.0**53
+
+
+@compiled
+def shuffle(stream: Record, items: np.ndarray, size: int) -> None:
+    for last in range(size - 1, 0, -1):
+        other = below(stream, last + 1)
+        items[last], items[other] = items[other], items[last]

@@ -1,0 +1,134 @@
+"""Kinds of setting, shared by rules, bots and arguments. Each reads a value as people type it."""
+
+import numbers
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from rummy._errors import RummyError, nearest, quoted
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([, ]\d{3})+", re.ASCII)
+_TRUTHS = {
+    **dict.fromkeys(["true", "yes", "y", "on", "1", "예", "네"], True),
+    **dict.fromkeys(["false", "no", "n", "off", "0", "아니오", "아니요"], False),
+}
+
+
+def tidy(value: object) -> str:
+    """Text without full-width forms, invisible marks, outer spaces or quotes, in lower case."""
+    text = quoted(value) if type(value) is int else str(value)
+    text = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    return text.replace("−", "-").strip().strip("'\"‘’“”").strip().lower()
+
+
+def word(value: object) -> str:
+    """A key or a choice in its one spelling: ``Hand-Size``, ``hand size`` and ``handSize`` are ``hand_size``."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", value) if isinstance(value, str) else value
+    return re.sub(r"[\s_\-‐–—]+", "_", tidy(text))
+
+
+def _decimal(name: str, value: object) -> Decimal:
+    text = tidy(value).replace("_", "")
+    if _THOUSANDS.fullmatch(text):
+        text = re.sub("[, ]", "", text)
+    if len(text) > 60 or not _NUMBER.fullmatch(text):
+        raise RummyError(f"{name} must be a number, not {quoted(value)}.")
+    return Decimal(text)
+
+
+def _within(name: str, number: Decimal, low: float, high: float) -> None:
+    if not low <= float(number) <= high:
+        closest = low if float(number) < low else high
+        raise RummyError(f"{name} must be from {low:,} to {high:,}, not {number:g}. The nearest is {closest:,}.")
+
+
+@dataclass(frozen=True)
+class Count:
+    low: int
+    high: int
+
+    def read(self, name: str, value: object) -> int:
+        number = _decimal(name, value)
+        _within(name, number, self.low, self.high)
+        if number != number.to_integral_value():
+            raise RummyError(f"{name} must be a whole number, not {number}. Use {int(number)} or {int(number) + 1}.")
+        return int(number)
+
+    def __str__(self) -> str:
+        return f"{self.low} to {self.high}"
+
+
+@dataclass(frozen=True)
+class Amount:
+    low: float
+    high: float
+
+    def read(self, name: str, value: object) -> float:
+        number = _decimal(name, value)
+        _within(name, number, self.low, self.high)
+        return float(number)
+
+    def __str__(self) -> str:
+        return f"{self.low:g} to {self.high:g}"
+
+
+@dataclass(frozen=True)
+class Switch:
+    def read(self, name: str, value: object) -> bool:
+        if tidy(value) not in _TRUTHS:
+            raise RummyError(f"{name} must be true or false, not {quoted(value)}.")
+        return _TRUTHS[tidy(value)]
+
+    def __str__(self) -> str:
+        return "true, false"
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple[str, ...]
+
+    def read(self, name: str, value: object) -> str:
+        for spelling in (word(value), word(tidy(value))):
+            if spelling in self.options:
+                return spelling
+        raise RummyError(f"{name} cannot be {quoted(value)}. {nearest(word(value), self.options)}")
+
+    def __str__(self) -> str:
+        return ", ".join(self.options)
+
+
+@dataclass(frozen=True)
+class Digits:
+    """A fixed number of hexadecimal digits."""
+
+    length: int
+
+    def read(self, name: str, value: object) -> str:
+        if not re.fullmatch(f"[0-9a-f]{{{self.length}}}", tidy(value)):
+            raise RummyError(f"{name} must be {self.length} hexadecimal digits, not {quoted(value)}.")
+        return tidy(value)
+
+    def __str__(self) -> str:
+        return f"{self.length} hexadecimal digits"
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Any
+    kind: Count | Amount | Switch | Choice | Digits
+    meaning: str
+
+
+def written(value: object) -> str:
+    """A setting's value as a file or a command would have it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(int(value)) if isinstance(value, numbers.Real) and float(value).is_integer() else str(value)  # type: ignore[call-overload]
+
+
+GAMES = Count(1, 10**13)
+SEED = Count(0, 2**63 - 1024)
+WORKERS = Count(1, 1024)

@@ -1,0 +1,1 @@
+"""Frozen, validated rule sets, and the files that hold them."""
