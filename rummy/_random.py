@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy._compile import Record, compiled, record
 
-STREAM = record(position=np.uint64)
+STREAM = record("key", "position")
 DEAL, CHANCE, FIRST_SEAT = 0, 1, 2  # stream numbers; CHANCE serves reshuffles and time-outs
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
@@ -21,22 +21,38 @@ def _scramble(bits: np.uint64) -> np.uint64:
 
 
 @compiled
+def key(seed: int, game: int, number: int) -> int:
+    """Where a stream starts."""
+    mixed = _scramble(_scramble(np.uint64(seed) + _STEP) + np.uint64(game) * _STEP)
+    return np.int64(_scramble(mixed ^ np.uint64(number + 1) * np.uint64(0xD1342543DE82EF95)))  # type: ignore[return-value]
+
+
+@compiled
+def bits_at(key: int, position: int) -> int:
+    """63 random bits."""
+    return np.int64(_scramble(np.uint64(key) + np.uint64(position) * _STEP) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@compiled
 def start(stream: Record, seed: int, game: int, number: int) -> None:
-    key = _scramble(_scramble(np.uint64(seed) + _STEP) + np.uint64(game) * _STEP)
-    stream.position = _scramble(key ^ np.uint64(number + 1) * np.uint64(0xD1342543DE82EF95))
+    stream.key, stream.position = key(seed, game, number), 0
 
 
 @compiled
 def bits(stream: Record) -> int:
-    """63 random bits."""
-    stream.position += _STEP
-    return np.int64(_scramble(stream.position) >> np.uint64(1))  # type: ignore[return-value]
+    stream.position += 1
+    return bits_at(stream.key, stream.position)
+
+
+@compiled
+def _scaled(random_bits: int, limit: int) -> int:
+    """From 0 to limit - 1. For limits under 256 no value is off its share by more than 1 part in 2**47."""
+    return ((random_bits >> 8) * limit >> 55) & 255
 
 
 @compiled
 def below(stream: Record, limit: int) -> int:
-    """From 0 to limit - 1. For limits under 256 no value is off its share by more than 1 part in 2**47."""
-    return ((bits(stream) >> 8) * limit >> 55) & 255
+    return _scaled(bits(stream), limit)
 
 
 @compiled
@@ -45,7 +61,9 @@ def uniform(stream: Record) -> float:
 
 
 @compiled
-def shuffle(stream: Record, items: np.ndarray, size: int) -> None:
-    for last in range(size - 1, 0, -1):
-        other = below(stream, last + 1)
+def shuffle(stream: Record, items: np.ndarray) -> None:
+    origin, position = stream.key, stream.position
+    for last in range(len(items) - 1, 0, -1):
+        other = _scaled(bits_at(origin, position + last), last + 1)
         items[last], items[other] = items[other], items[last]
+    stream.position += len(items)

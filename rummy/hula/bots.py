@@ -1,0 +1,108 @@
+"""The compiled bots' answers. Each function gets the public view and the seat's own hand, never the state."""
+
+from rummy import _random
+from rummy._bits import count
+from rummy._compile import Record, compiled
+from rummy.hula import moves
+from rummy.hula.discards import sensible_discard
+from rummy.hula.scoring import hand_sum
+from rummy.hula.solver import find_plan, goes_out
+from rummy.hula.state import CHART_SHAPE, CLAIMING, JOKERS, SEVENS, SEVENS_DRAWN
+from rummy.hula.stopping import stop_pays
+
+RANDOM, PLAIN, COUNTER, HOARDER, CHARTED = range(5)
+STOP_RULES = ("judged", "never", "always")
+JUDGED, NEVER, ALWAYS = range(3)
+EVERYTHING = 2**62 - 1
+HOARDS = {"both": SEVENS | JOKERS, "sevens": SEVENS, "jokers": JOKERS, "melds": EVERYTHING}
+CHART_TURNS = CHART_SHAPE[0]
+
+
+@compiled
+def _dice(view: Record, bot: Record) -> int:
+    """Random bits from the seat's own stream; the same if the same question is asked again."""
+    return _random.bits_at(bot.luck, view.turns * 16 + view.stage)
+
+
+@compiled
+def _hoard(view: Record, bot: Record) -> int:
+    """The cards that a hoarder will not lay down in this turn."""
+    turn = view.own_turns[view.seat] + (view.stage == CLAIMING)
+    return bot.hoard if turn <= bot.give_up or bot.dumps else 0
+
+
+@compiled
+def declares(view: Record, hand: int, bot: Record, plan: Record) -> bool:
+    if bot.style == RANDOM:
+        return _dice(view, bot) & 1 == 1
+    return view.stage != SEVENS_DRAWN or not goes_out(hand, find_plan(view, plan, hand, 0))
+
+
+@compiled
+def stops(view: Record, hand: int, bot: Record) -> bool:
+    if bot.style == RANDOM:
+        return _dice(view, bot) & 3 == 0
+    if bot.stop == NEVER or hand_sum(view.rules, hand) > bot.stop_at:
+        return False
+    return bot.stop == ALWAYS or stop_pays(view, hand, bot.stopping)
+
+
+@compiled
+def takes(view: Record, hand: int, bot: Record, plan: Record) -> bool:
+    if bot.style == RANDOM:
+        return _dice(view, bot) & 1 == 1
+    if view.stage == CLAIMING and view.seat == view.next_seat:  # a claim would forfeit a special or a stop
+        if moves.can_declare(view, hand, view.own_turns[view.seat] + 1):
+            return False
+        if moves.can_stop(view, hand) and stops(view, hand, bot):
+            return False
+    hoard, card = _hoard(view, bot), moves.top_discard(view)
+    if not hoard & (hand | card):
+        return True
+    if goes_out(hand | card, find_plan(view, plan, hand | card, card)):
+        return True
+    return not card & hoard and moves.can_take(view, hand & ~hoard, plan)
+
+
+@compiled
+def chart_cell(view: Record, hand: int, playable: int) -> int:
+    """The flat index into a chart of shape CHART_SHAPE."""
+    shortest = 99
+    for seat in range(view.rules.players):
+        if seat != view.seat:
+            shortest = min(shortest, view.hand_sizes[seat])
+    cell = view.own_turns[view.seat] - 1
+    cell = cell * 3 + min(count(hand & ~playable) - 2, 2)
+    cell = cell * 3 + min(count(hand & SEVENS), 2)
+    cell = cell * 2 + min(count(hand & JOKERS), 1)
+    return cell * 3 + (shortest > 2) + (shortest > 4)
+
+
+@compiled
+def holds_back(view: Record, hand: int, bot: Record, plan: Record) -> int:
+    """The cards not to lay down in this turn."""
+    if bot.style == RANDOM:
+        dice = _dice(view, bot)
+        return hand & dice & dice >> 5
+    if bot.style == HOARDER and _hoard(view, bot) & hand:
+        playable = find_plan(view, plan, hand, view.taken)
+        if not goes_out(hand, playable):
+            return playable if bot.hoard == EVERYTHING else bot.hoard & hand
+    if bot.style == CHARTED and not (moves.is_registered(view) or view.taken or view.own_turns[view.seat] > CHART_TURNS):
+        playable = find_plan(view, plan, hand, 0)
+        if playable and not goes_out(hand, playable) and bot.chart[chart_cell(view, hand, playable)]:
+            bot.last_held = chart_cell(view, hand, playable)
+            return playable
+    return 0
+
+
+@compiled
+def discards(view: Record, hand: int, bot: Record) -> int:
+    if bot.style == RANDOM:
+        for _ in range((_dice(view, bot) >> 31) * count(hand) >> 32):
+            hand &= hand - 1
+        return hand & -hand
+    if bot.dumps and view.own_turns[view.seat] > bot.give_up and hand & bot.hoard:
+        hand = hand & bot.hoard & JOKERS or hand & bot.hoard
+        return hand & -hand
+    return sensible_discard(view, hand, bot, bot.style == COUNTER)

@@ -1,0 +1,106 @@
+"""What makes a meld, and what may be added to one."""
+
+from rummy._bits import EVERY_LANE, NATURALS, count, lowest, ranks_in, ranks_thrice, ranks_twice, same_lane, same_rank
+from rummy._compile import Record, compiled
+from rummy.hula.state import ACES, HIGH_OR_LOW, KINGS, LOW, SEVENS
+
+
+@compiled
+def above(cards: int) -> int:
+    """The next card of the suit, an ace after a king. ``run_middles`` says where a run may really turn."""
+    return cards << 1 & NATURALS | cards >> 12 & ACES
+
+
+@compiled
+def below(cards: int) -> int:
+    return cards >> 1 & NATURALS | (cards & ACES) << 12
+
+
+@compiled
+def beside(cards: int) -> int:
+    return above(cards) | below(cards)
+
+
+@compiled
+def run_middles(ace: int) -> int:
+    """The cards that may have a neighbour on both sides in a run. This is the whole of the ace rule."""
+    if ace == LOW:
+        return NATURALS & ~(ACES | KINGS)
+    return NATURALS & ~ACES if ace == HIGH_OR_LOW else NATURALS
+
+
+@compiled
+def in_runs(naturals: int, middles: int) -> int:
+    centres = naturals & above(naturals) & below(naturals) & middles
+    return centres | beside(centres)
+
+
+@compiled
+def in_sets(naturals: int) -> int:
+    return naturals & ranks_thrice(naturals) * EVERY_LANE
+
+
+@compiled
+def lone_sevens(rules: Record, naturals: int) -> int:
+    return naturals & SEVENS * rules.lone_seven
+
+
+@compiled
+def in_melds(view: Record, naturals: int) -> int:
+    """The cards that are part of some meld made without jokers."""
+    return in_runs(naturals, view.middles) | in_sets(naturals) | lone_sevens(view.rules, naturals)
+
+
+@compiled
+def completing_runs(naturals: int, middles: int) -> int:
+    """The cards that would make a run of three with two of these."""
+    centres = naturals & middles
+    return (
+        above(centres & above(naturals)) | below(centres & below(naturals)) | above(naturals) & below(naturals) & middles
+    )
+
+
+@compiled
+def completing(naturals: int, middles: int) -> int:
+    """The cards that would make a run or a set with two of these."""
+    return (completing_runs(naturals, middles) | ranks_twice(naturals) * EVERY_LANE) & ~naturals
+
+
+@compiled
+def add(meld: Record, naturals: int, wilds: int, middles: int) -> None:
+    meld.naturals |= naturals
+    meld.wilds |= wilds
+    shown = meld.naturals | meld.wilds
+    if meld.is_set:  # a joker's suit blocks nobody
+        room = count(meld.naturals) + count(meld.wilds) < 4
+        meld.wants = same_rank(lowest(shown)) & ~meld.naturals if room else 0
+    else:
+        meld.wants = beside(shown & middles) & ~shown
+
+
+@compiled
+def begin(meld: Record, naturals: int, wilds: int, middles: int) -> None:
+    meld.naturals = meld.wilds = 0
+    meld.is_set = (naturals | wilds) & ~same_lane(lowest(naturals)) != 0
+    add(meld, naturals, wilds, middles)
+
+
+@compiled
+def open_to_joker(meld: Record) -> int:
+    """The cards that a joker could stand for if laid off here."""
+    return meld.wants & ~SEVENS & ~meld.wilds
+
+
+def is_meld(view: Record, naturals: int, wilds: int, grown: bool = False) -> bool:
+    """Whether these cards may be laid as a meld or, if ``grown``, stand as one after lay-offs."""
+    shown, size = naturals | wilds, count(naturals) + count(wilds)
+    if not naturals or wilds & SEVENS:
+        return False
+    if size < 3:
+        seven = lone_sevens(view.rules, naturals)
+        return bool(seven) and count(shown) == size and (size == 1 or grown and bool(beside(seven) & shown))
+    if count(ranks_in(shown)) == 1:
+        return size <= 4
+    one_suit = not shown & ~same_lane(lowest(shown)) and count(shown) == size
+    inside = shown & above(shown) & below(shown)
+    return one_suit and (size == 13 or count(inside & view.middles) == size - 2)

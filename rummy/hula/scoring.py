@@ -1,0 +1,86 @@
+"""What a hand is worth, and who wins and pays what when a round ends."""
+
+from rummy._bits import count, rank_sum
+from rummy._compile import Record, compiled
+from rummy.hula.state import (
+    EXHAUSTED,
+    EXPONENTIAL,
+    FAILED_STOP,
+    HULA,
+    JOKERS,
+    LARGEST,
+    OTHERS_SCORE_HANDS,
+    OVER,
+    SEVENS,
+    SPECIAL,
+    STOP,
+)
+
+
+@compiled
+def face_sum(rules: Record, hand: int) -> int:
+    """The sum with a 7 as 7, as the low and high hands count it."""
+    return rank_sum(hand) + count(hand & JOKERS) * rules.joker_points
+
+
+@compiled
+def hand_sum(rules: Record, hand: int) -> int:
+    return face_sum(rules, hand) + count(hand & SEVENS) * (rules.seven_points - 7)
+
+
+@compiled
+def _factor(rules: Record, multiplier: int, held: int) -> int:
+    if held == 0 or multiplier == 1:
+        return 1
+    return multiplier**held if rules.penalty_growth == EXPONENTIAL else multiplier * held
+
+
+@compiled
+def penalty(rules: Record, sevens: int, jokers: int, registered: bool) -> int:
+    for_sevens = _factor(rules, rules.seven_multiplier, sevens)
+    for_jokers = _factor(rules, rules.joker_multiplier, jokers)
+    for_waiting = 1 if registered else rules.unregistered_multiplier
+    if rules.penalty_stacking == LARGEST:
+        return max(for_sevens, for_jokers, for_waiting)
+    return for_sevens * for_jokers * for_waiting
+
+
+@compiled
+def hand_score(rules: Record, hand: int, registered: bool) -> int:
+    return hand_sum(rules, hand) * penalty(rules, count(hand & SEVENS), count(hand & JOKERS), registered)
+
+
+@compiled
+def _lowest_sum(state: Record, left_out: int) -> tuple[int, int]:
+    """The lowest sum, and a bit for each seat that has it."""
+    least, seats = 1 << 30, 0
+    for seat in range(state.public.rules.players):
+        points = hand_sum(state.public.rules, state.hands[seat])
+        if seat != left_out and points <= least:
+            seats = (seats if points == least else 0) | 1 << seat
+            least = points
+    return least, seats
+
+
+@compiled
+def end_round(state: Record, ending: int) -> None:
+    """``ending`` is what the player in turn did; a STOP may turn out to be a FAILED_STOP."""
+    view, rules, actor = state.public, state.public.rules, state.public.seat
+    state.winners = 1 << actor
+    factor = rules.hula_multiplier if ending == HULA else 1
+    for seat in range(rules.players):
+        state.scores[seat] = hand_score(rules, state.hands[seat], view.opened_turn[seat] > 0) * factor
+    if ending == SPECIAL:
+        state.scores[actor] = 0
+    elif ending == EXHAUSTED:
+        state.winners = _lowest_sum(state, -1)[1]
+    elif ending == STOP:
+        least, seats = _lowest_sum(state, actor)
+        if least + rules.stop_tie_wins <= hand_sum(rules, state.hands[actor]):
+            ending, state.winners, total = FAILED_STOP, seats, 0
+            for seat in range(rules.players):
+                total += hand_sum(rules, state.hands[seat])
+                if rules.failed_stop_others != OTHERS_SCORE_HANDS:
+                    state.scores[seat] = 0
+            state.scores[actor] = total * (rules.seven_multiplier if state.hands[actor] & SEVENS else 1)
+    state.ending, view.stage = ending, OVER

@@ -1,0 +1,127 @@
+"""The records that hold a round, and the names of the numbers in them.
+
+A card is an index into a bitboard (see ``_bits``). The two jokers are the spare bits 13 and 14.
+"""
+
+import numpy as np
+
+from rummy._bits import EVERY_LANE
+from rummy._compile import array_of, record
+from rummy._random import STREAM
+from rummy.rules.definitions import HulaRules, codes
+
+ACES, SEVENS, KINGS = EVERY_LANE, EVERY_LANE << 6, EVERY_LANE << 12
+FIRST_JOKER = 13
+JOKERS = 3 << FIRST_JOKER
+SEATS, DECK, MAX_MELDS = 6, 54, 22
+
+ROUND_THE_CORNER, HIGH_OR_LOW, LOW = codes(HulaRules, "ace", "round_the_corner high_or_low low")
+NEXT_PLAYER, ANYONE = codes(HulaRules, "thank_you", "next_player anyone")
+SECOND_TURN, ANY_TURN = codes(HulaRules, "special_turn", "second any")
+(EXPONENTIAL,) = codes(HulaRules, "penalty_growth", "exponential")
+(LARGEST,) = codes(HulaRules, "penalty_stacking", "largest")
+(OTHERS_SCORE_HANDS,) = codes(HulaRules, "failed_stop_others", "hand")
+
+ENDINGS = ("out", "hula", "stop", "failed_stop", "special", "exhausted")
+OUT, HULA, STOP, FAILED_STOP, SPECIAL, EXHAUSTED = range(6)
+
+# The stages of a turn, in order. Each holds one question, which is asked only when there is a choice.
+OVER, CLAIMING, DECLARING, STOPPING, TAKING, SEVENS_DRAWN, PLAYING, DISCARDING, RESHUFFLING = range(9)
+NO_ANSWER = -1
+NEW_MELD = -1
+
+DID_DRAW, DID_TAKE, DID_MELD, DID_LAY_OFF, DID_DISCARD, DID_STOP, DID_DECLARE, DID_RESHUFFLE, RESTOCKED = range(9)
+
+RULES = record(*HulaRules.settings())
+
+# `wilds` are the cards that jokers stand for; `wants` are the natural cards that fit next.
+MELD = record("naturals", "wilds", "wants", "is_set")
+PLAY = record("meld", "naturals", "wilds")
+
+# Everything that all players can see. Bots get this and their own hand, and nothing else.
+VIEW = record(
+    "stage",
+    "seat",  # who is to answer
+    "next_seat",  # whose turn it is unless another claims the discard
+    "turns",
+    "middles",  # the cards that may stand inside a run under the ace rule
+    "stock_size",
+    "pile_size",
+    "meld_count",
+    "wanted",  # what any meld wants
+    "gone",  # cards on the table or in the pile
+    "taken",  # the taken discard, until it is played
+    "spared",  # what the player in turn held back and means to keep; cleared at the discard
+    "reshuffled",
+    "recycled",  # the cards that the last reshuffle put into the stock
+    "nearly_out",  # a bit for each seat with at most two cards
+    rules=RULES,
+    hand_sizes=SEATS,
+    own_turns=SEATS,
+    opened_turn=SEATS,  # 0 until registered
+    thrown=SEATS,
+    picked=SEATS,
+    recycled_held=SEATS,  # follows from the draws and plays since the reshuffle
+    pile=DECK,
+    melds=array_of(MELD, MAX_MELDS),
+)
+
+# What a card's place in the hand is worth, in sixteenths of a point.
+KEEPING = record("pair", "link", "gap", "wanted", "near", "beside_seven", "hurry")
+COUNTING = record("outs", "prospects", "feed", "danger", "safe")
+STOP_WEIGHTS = ("reach", "reach_by_discard", "own_after", "others_after")
+
+CHART_SHAPE = (4, 3, 3, 2, 3)  # own turn, strays, 7s, jokers, the opponents' shortest hand
+CHART_CELLS = int(np.prod(CHART_SHAPE))
+BOT = record(
+    "style",
+    "pauses",  # a bit for each stage at which Python answers
+    "luck",
+    "stop",
+    "stop_at",
+    "give_up",
+    "hoard",
+    "dumps",
+    "last_held",  # the chart cell in which it last held back
+    keeping=array_of(KEEPING, 2),  # unregistered, registered
+    counting=COUNTING,
+    stopping=record(**dict.fromkeys(STOP_WEIGHTS, np.float64)),
+    chart=array_of(np.int8, CHART_CELLS),
+)
+
+# Room for the planner's search.
+STEP = record("free", "jokers", "worth", "meld_count", "next_play", "end", undo=MELD)
+PLAN = record(
+    "size",
+    "cards",
+    "play_count",
+    "meld_count",
+    best=array_of(PLAY, 12),
+    steps=array_of(STEP, 14),
+    melds=array_of(MELD, MAX_MELDS),
+    plays=array_of(PLAY, 1024),
+)
+
+EVENT = record("what", "seat", "meld", "cards", "wilds")
+STATE = record(
+    "seed",
+    "game",
+    "games_done",
+    "ending",
+    "winners",
+    "answer",  # from outside, to the question at which play paused
+    "suggestion",  # the compiled bot's answer to it
+    "logging",
+    "event_count",
+    chance=STREAM,
+    public=VIEW,
+    hands=SEATS,
+    dealt=SEATS,
+    laid_off=SEATS,
+    scores=SEATS,
+    players=SEATS,  # which bot sits in each seat
+    deck=DECK,  # drawn from the end, so the stock is the first `stock_size` cards
+    bots=array_of(BOT, SEATS),
+    plan=PLAN,
+    events=array_of(EVENT, 1200),
+)

@@ -1,0 +1,49 @@
+"""Whether a call of stop is expected to pay.
+
+A caller scores their own hand even when the call succeeds, and a player who goes on can always throw the card
+they drew. So a stop all but never lowers one's own points. It pays by catching the others with more, and a match
+goes by totals; hence it is judged by one's score less the others' mean.
+"""
+
+from rummy._bits import NATURALS, lowest, ranks_in
+from rummy._compile import Record, compiled
+from rummy.hula.moves import is_registered
+from rummy.hula.scoring import hand_score, hand_sum
+from rummy.hula.state import OTHERS_SCORE_HANDS, SEVENS
+
+
+@compiled
+def lowest_thrown(view: Record, seat: int) -> int:
+    """Players throw their highest strays, so what they keep is seldom above this rank."""
+    return lowest(ranks_in(view.thrown[seat] & NATURALS) | 1 << 12) + 1
+
+
+@compiled
+def _chance_of_at_most(points: int, cards: int, reach: float) -> float:
+    """For cards spread evenly from 1 to ``reach``, this is C(points, cards) / reach ** cards while points is small."""
+    chance = 1.0
+    for card in range(cards):
+        chance *= (points - card) / ((card + 1) * reach)
+    return min(chance, 1.0)
+
+
+@compiled
+def stop_pays(view: Record, hand: int, weights: Record) -> bool:
+    rules = view.rules
+    own_sum, own = hand_sum(rules, hand), hand_score(rules, hand, is_registered(view))
+    success, sums, scores = 1.0, 0.0, 0.0
+    for seat in range(rules.players):
+        if seat != view.seat:
+            cards = view.hand_sizes[seat]
+            reach = max(weights.reach + weights.reach_by_discard * lowest_thrown(view, seat), 1.0)
+            if cards <= own_sum - rules.stop_tie_wins:
+                success *= 1 - _chance_of_at_most(own_sum - rules.stop_tie_wins, cards, reach)
+            points = cards * (reach + 1) / 2
+            sums += points
+            scores += points * (1 if view.opened_turn[seat] else rules.unregistered_multiplier)
+    others = scores / (rules.players - 1)
+    if_failed = (own_sum + sums) * (rules.seven_multiplier if hand & SEVENS else 1)
+    if rules.failed_stop_others == OTHERS_SCORE_HANDS:
+        if_failed -= others
+    if_stopping = success * (own - others) + (1 - success) * if_failed
+    return if_stopping < weights.own_after * own - weights.others_after * others
