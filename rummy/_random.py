@@ -56,8 +56,9 @@ def below(stream: Record, limit: int) -> int:
 
 
 @compiled
-def uniform(stream: Record) -> float:
-    return (bits(stream) >> 10) / 2.0**53
+def fraction(random_bits: int) -> float:
+    """From 0 up to 1."""
+    return (random_bits >> 10) / 2.0**53
 
 
 @compiled

@@ -99,9 +99,8 @@ def holds_back(view: Record, hand: int, bot: Record, plan: Record) -> int:
 @compiled
 def discards(view: Record, hand: int, bot: Record) -> int:
     if bot.style == RANDOM:
-        for _ in range((_dice(view, bot) >> 31) * count(hand) >> 32):
-            hand &= hand - 1
-        return hand & -hand
+        onwards = hand & -1 << (_dice(view, bot) & 63) or hand  # the first card from a random place
+        return onwards & -onwards
     if bot.dumps and view.own_turns[view.seat] > bot.give_up and hand & bot.hoard:
         hand = hand & bot.hoard & JOKERS or hand & bot.hoard
         return hand & -hand

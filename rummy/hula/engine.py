@@ -52,7 +52,7 @@ def deal(state: Record) -> None:
         view.hand_sizes[seat] = rules.hand_size
     view.stock_size, view.pile_size, view.pile[0] = left - 1, 1, state.deck[left - 1]
     view.gone, view.middles = top_discard(view), melds.run_middles(rules.ace)
-    view.turns = view.meld_count = view.wanted = view.taken = view.spared = 0
+    view.turns = view.meld_count = view.wanted = view.laid = view.taken = view.spared = 0
     view.reshuffled = view.recycled = view.nearly_out = state.event_count = 0
     _offer_discard(view, 0)
 
@@ -123,10 +123,14 @@ def lay(state: Record, meld: int, naturals: int, wilds: int) -> None:
     else:
         melds.add(view.melds[meld], naturals, wilds, view.middles)
         state.laid_off[seat] += count(naturals) + count(wilds)
-        view.wanted = 0
-        for index in range(view.meld_count):
-            view.wanted |= view.melds[index].wants
-    cards = naturals | first_jokers(view.taken if view.taken & JOKERS and count(wilds) == 1 else state.hands[seat], count(wilds))
+        view.wanted |= view.melds[meld].wants
+        if view.melds[meld].wilds:  # a joker may have filled a place whose own card is still about
+            view.wanted = 0
+            for index in range(view.meld_count):
+                view.wanted |= view.melds[index].wants
+    cards = naturals | first_jokers(state.hands[seat], count(wilds))
+    view.laid |= cards
+    view.wanted &= ~view.laid
     state.hands[seat] ^= cards
     view.gone |= cards
     view.taken = 0

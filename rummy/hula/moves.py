@@ -45,9 +45,14 @@ def may_lay_off_taken(view: Record) -> bool:
 
 @compiled
 def can_take(view: Record, hand: int, plan: Record) -> bool:
-    card = top_discard(view)
+    return can_play_taken(view, hand, top_discard(view), plan)
+
+
+@compiled
+def can_play_taken(view: Record, hand: int, card: int, plan: Record) -> bool:
     wanted = view.wanted * may_lay_off_taken(view)
-    if not ((hand | card) & JOKERS | hand & wanted):  # no joker, and no lay-off that could lead up to the card
+    # Without a joker, or a lay-off that could lead up to the card, a glance is enough.
+    if not ((hand | card) & JOKERS or (hand & wanted and hand & beside(card))):
         return (in_melds(view, hand | card) | wanted) & card != 0
     copy_table(view, plan)
     list_first_plays(view, plan, card, hand & NATURALS, count((hand | card) & JOKERS))
@@ -101,13 +106,16 @@ def list_melds(view: Record, plan: Record, card: int, held: int, jokers: int) ->
 @compiled
 def list_layoffs(view: Record, plan: Record, card: int, held: int, jokers: int) -> None:
     """The lay-offs that end in this card, with whatever it takes to reach it."""
+    reach = card if jokers == 0 and not held & beside(card) else same_lane(lowest(card))
     for index in range(plan.meld_count):
         meld = plan.melds[index]
+        if not meld.wants & reach:
+            continue
         shown = meld.naturals | meld.wilds
         if meld.is_set:
             if meld.wants & card & (held | ~meld.wilds):
                 _note_if_held(plan, index, card, held, jokers)
-        elif shown & same_lane(lowest(card)) and not shown & card:
+        elif not shown & card:
             for upwards in range(2):
                 path, step = card, card
                 for _ in range(12):

@@ -48,7 +48,8 @@ VIEW = record(
     "stock_size",
     "pile_size",
     "meld_count",
-    "wanted",  # what any meld wants
+    "laid",  # cards on the table
+    "wanted",  # the cards that some meld has room for
     "gone",  # cards on the table or in the pile
     "taken",  # the taken discard, until it is played
     "spared",  # what the player in turn held back and means to keep; cleared at the discard

@@ -71,10 +71,10 @@ def _play_what_fits(state: Record, cards: int) -> None:
 def lay_down(state: Record, held: int) -> None:
     """Play as many cards as can be, but for those held back. A taken card is played even if that needs them."""
     view, plan, hand = state.public, state.plan, state.hands[state.public.seat]
-    if held:
+    if held and state.bots[state.players[view.seat]].style != bots.RANDOM:
         view.spared = held | find_plan(view, plan, hand, view.taken)
-        if view.taken and not find_plan(view, plan, hand & ~held | view.taken, view.taken):
-            held = 0
+    if held and view.taken and not moves.can_play_taken(view, hand & ~held & ~view.taken, view.taken, plan):
+        held = 0
     cards = hand & ~held | view.taken
     if not _needs_a_plan(view, cards):
         _play_what_fits(state, cards)

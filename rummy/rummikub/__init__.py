@@ -1,0 +1,18 @@
+"""Rummikub. The public names are the built-in strategies, to play or to subclass, and what a strategy is shown."""
+
+from typing import TYPE_CHECKING
+
+from rummy._lazy import lazy_names
+
+if TYPE_CHECKING:
+    from rummy.rummikub.notation import Tile
+    from rummy.rummikub.strategies import Beginner, Fallible, Random, Rearranger, Steady
+    from rummy.rummikub.view import View
+
+__all__ = ["Beginner", "Fallible", "Random", "Rearranger", "Steady", "Tile", "View"]
+
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    __all__,
+    {"notation": ["Tile"], "strategies": ["Beginner", "Fallible", "Random", "Rearranger", "Steady"], "view": ["View"]},
+)

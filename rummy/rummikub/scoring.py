@@ -1,0 +1,35 @@
+"""Places and scores when a game ends."""
+
+from rummy._compile import Record, compiled
+from rummy.rummikub import tiles
+from rummy.rummikub.state import BLOCKED, DIFFERENCE, OVER
+
+
+@compiled
+def rack_sum(rules: Record, rack: Record) -> int:
+    return tiles.points(rack, rules.joker_penalty)
+
+
+@compiled
+def _standing(state: Record, seat: int) -> int:
+    """Lowest is best: by sum, then by tiles, then by seat."""
+    return (rack_sum(state.public.rules, state.racks[seat]) * 256 + tiles.size(state.racks[seat])) * 8 + seat
+
+
+@compiled
+def end_game(state: Record, ending: int) -> None:
+    rules, winner = state.public.rules, 0
+    for seat in range(rules.players):
+        state.places[seat] = 1
+        for other in range(rules.players):
+            state.places[seat] += _standing(state, other) < _standing(state, seat)
+        if state.places[seat] == 1:
+            winner = seat
+    own = rack_sum(rules, state.racks[winner])
+    by_difference = ending == BLOCKED and rules.blocked_scoring == DIFFERENCE
+    state.scores[winner] = 0 if by_difference else -own
+    for seat in range(rules.players):
+        if seat != winner:
+            state.scores[seat] = (own if by_difference else 0) - rack_sum(rules, state.racks[seat])
+            state.scores[winner] -= state.scores[seat]
+    state.ending, state.public.stage = ending, OVER

@@ -1,0 +1,117 @@
+"""The records that hold a game, and the names of the numbers in them.
+
+A tile is an index into a bitboard (see ``_bits``); a joker is the spare index 13.
+"""
+
+import numpy as np
+
+from rummy._compile import array_of, record
+from rummy._random import STREAM
+from rummy.rules.definitions import RummikubRules, codes
+
+JOKER = 13
+SEATS, BOX, MAX_SETS = 6, 160, 54
+(DIFFERENCE,) = codes(RummikubRules, "blocked_scoring", "difference")
+
+ENDINGS = ("out", "blocked")
+OUT, BLOCKED = range(2)
+
+OVER, HOLDING, MOVING = range(3)  # the stages of a turn
+NO_ANSWER = -1
+DRAW, PLAY, TIME_OUT = range(3)  # drawing from an empty pool is a pass
+
+RULES = record(*RummikubRules.settings())
+
+# A heap of tiles: bitboards of those present at least once, twice and three times.
+TILES = record("once", "twice", "thrice", "jokers")
+MELD = record("naturals", "wilds")  # a set; `wilds` are the tiles that its jokers stand for
+BOARD = record("size", melds=array_of(MELD, MAX_SETS))
+
+# Everything that all players can see. Bots get this and their own rack, and nothing else.
+VIEW = record(
+    "stage",
+    "seat",
+    "turns",
+    "passes",
+    "pool_size",
+    rules=RULES,
+    rack_sizes=SEATS,
+    own_turns=SEATS,
+    opened_turn=SEATS,  # 0 until opened
+    timeouts=SEATS,
+    last_timeout=SEATS,  # the own turn in which it happened
+    table=BOARD,
+)
+
+BOT = record(
+    "style",
+    "pauses",  # a bit for each stage at which Python answers
+    "luck",
+    "by_points",
+    "delay",
+    "hold_jokers",
+    "sets",
+    think=np.float64,
+    per_set=np.float64,
+    spread=np.float64,
+    nerve=np.float64,
+    spill=np.float64,
+)
+
+STATE = record(
+    "seed",
+    "game",
+    "games_done",
+    "ending",
+    "answer",  # from outside, to the question at which play paused
+    "suggestion",  # the compiled bot's answer to it
+    "logging",  # pause after every move, so that it can be written down
+    "last_move",
+    "last_seat",
+    chance=STREAM,
+    public=VIEW,
+    held=TILES,
+    move=BOARD,  # the table as the move would leave it
+    racks=array_of(TILES, SEATS),
+    jokers_dealt=SEATS,
+    scores=SEATS,
+    places=SEATS,
+    players=SEATS,  # which bot sits in each seat
+    deck=BOX,  # drawn from the end, so the pool is the first `pool_size` tiles
+    bots=array_of(BOT, SEATS),
+)
+
+# The solver's room. It is large, but memory that is never touched costs nothing.
+MAX_NODES, MAX_BUCKETS = 2**21, 2**19
+NODE = record("runs", "stage", "jokers", "loss", "waste", "choice", "parent", "link")
+OPTION = record("runs", "choice", "spare", "stranded", "jokers", "owed")
+SEARCH = record(
+    "opening",
+    "by_points",
+    "joker_weight",
+    "jokers",
+    "table_jokers",
+    "bound",
+    "slack",
+    "loss",
+    "stamp",
+    "bucket_mask",
+    "node_count",
+    "stack_size",
+    "heap_size",
+    "goal",
+    least=16,
+    most=16,
+    path=32,
+    own=array_of(OPTION, 40),
+    options=array_of(OPTION, 2**14),
+    buckets=MAX_BUCKETS,
+    stack=MAX_NODES,
+    heap=MAX_NODES,
+    nodes=array_of(NODE, MAX_NODES),
+)
+WORK = record(
+    **dict.fromkeys(["loose", "usable", "left", "offered", "before", "after"], TILES),
+    **dict.fromkeys(["trial", "part", "kept", "simple"], BOARD),
+    search=SEARCH,
+)
