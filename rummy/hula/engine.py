@@ -42,7 +42,7 @@ def deal(state: Record) -> None:
     left = 52 + rules.jokers
     for seat in range(SEATS):
         view.own_turns[seat] = view.opened_turn[seat] = view.thrown[seat] = view.picked[seat] = 0
-        view.recycled_held[seat] = state.laid_off[seat] = 0
+        view.recycled_held[seat] = view.passed_up[seat] = state.laid_off[seat] = 0
     for seat in range(rules.players):
         hand = 0
         for _ in range(rules.hand_size):
@@ -153,6 +153,7 @@ def discard(state: Record, card: int) -> None:
     view.pile_size += 1
     view.gone |= card
     view.thrown[seat] |= card
+    view.passed_up[seat] = view.wanted * (view.opened_turn[seat] > 0)
     view.hand_sizes[seat], view.recycled_held[seat], view.spared = count(hand), count(hand & view.recycled), 0
     view.nearly_out |= (count(hand) <= 2) << seat
     _log(state, names.DID_DISCARD, 0, card, 0)

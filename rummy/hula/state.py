@@ -62,6 +62,7 @@ VIEW = record(
     opened_turn=SEATS,  # 0 until registered
     thrown=SEATS,
     picked=SEATS,
+    passed_up=SEATS,  # what it could have laid off in its last turn, had it held it
     recycled_held=SEATS,  # follows from the draws and plays since the reshuffle
     pile=DECK,
     melds=array_of(MELD, MAX_MELDS),
@@ -78,6 +79,7 @@ BOT = record(
     "style",
     "pauses",  # a bit for each stage at which Python answers
     "luck",
+    "effort",
     "stop",
     "stop_at",
     "give_up",
@@ -112,6 +114,7 @@ STATE = record(
     "winners",
     "answer",  # from outside, to the question at which play paused
     "suggestion",  # the compiled bot's answer to it
+    "playable",  # and, at a pause before playing, the cards of the best plan
     "logging",
     "event_count",
     chance=STREAM,
@@ -122,6 +125,7 @@ STATE = record(
     scores=SEATS,
     players=SEATS,  # which bot sits in each seat
     deck=DECK,  # drawn from the end, so the stock is the first `stock_size` cards
+    first_deck=DECK,  # kept only when logging
     bots=array_of(BOT, SEATS),
     plan=PLAN,
     events=array_of(EVENT, 1200),

@@ -147,6 +147,7 @@ def play_on(state: Record) -> bool:
             if find_plan(view, plan, hand, view.taken) if hand & JOKERS else view.taken | _playable_alone(view, hand):
                 answer = _answer(state, bot, bots.holds_back(view, hand, bot, plan))
                 if answer == NO_ANSWER:
+                    state.playable = find_plan(view, plan, hand, view.taken)
                     return False
                 lay_down(state, answer)
                 if view.stage == names.OVER:
@@ -170,6 +171,9 @@ def _begin(state: Record, game: int, starter: int) -> None:
         state.bots[player].last_held = -1
         player = engine.seat_after(state.public, player)
     engine.shuffle_deck(state)
+    if state.logging:
+        for place in range(len(state.deck)):
+            state.first_deck[place] = state.deck[place]
     engine.deal(state)
 
 

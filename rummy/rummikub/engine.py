@@ -112,6 +112,12 @@ def time_out(state: Record, work: Record) -> None:
         state.deck[place] = tiles.pop(lost)
         view.pool_size += 1
     draw_tiles(state, returned)
+    end_time_out(state)
+
+
+@compiled
+def end_time_out(state: Record) -> None:
+    view = state.public
     melds.copy(view.table, state.move)
     view.passes, view.last_timeout[view.seat] = 0, view.own_turns[view.seat]
     view.timeouts[view.seat] += 1

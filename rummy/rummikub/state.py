@@ -78,6 +78,7 @@ STATE = record(
     places=SEATS,
     players=SEATS,  # which bot sits in each seat
     deck=BOX,  # drawn from the end, so the pool is the first `pool_size` tiles
+    first_deck=BOX,  # kept only when logging
     bots=array_of(BOT, SEATS),
 )
 

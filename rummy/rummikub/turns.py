@@ -56,6 +56,9 @@ def _begin(state: Record, game: int, starter: int) -> None:
         state.players[seat] = (starter + seat) % players
         state.bots[state.players[seat]].luck = _random.key(state.seed, game, _random.FIRST_SEAT + seat)
     engine.shuffle_deck(state, state.public.rules.jokers)
+    if state.logging:
+        for place in range(len(state.deck)):
+            state.first_deck[place] = state.deck[place]
     engine.deal(state)
 
 

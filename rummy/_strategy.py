@@ -1,0 +1,103 @@
+"""What the strategies of both games share: parameters, a label, and knowing which decisions a subclass makes."""
+
+import difflib
+import random
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from rummy._compile import Record
+from rummy._errors import RummyError, nearest, quoted
+from rummy._values import Setting, word, written
+
+
+class Strategy:
+    """A way to play. Parameters are keyword arguments, or attributes of a subclass."""
+
+    name: str
+    _game: ClassVar[str]
+    _stages: ClassVar[dict[str, tuple[int, ...]]]  # for each decision, the stages at which it is made
+    _settings: ClassVar[dict[str, Setting]] = {}
+
+    def __init__(self, **parameters: Any) -> None:
+        for key, value in parameters.items():
+            if word(key) not in self._settings:
+                help_ = nearest(word(key), self._settings) if self._settings else "It takes none."
+                raise RummyError(f"{self.name} has no parameter {quoted(key)}. {help_}")
+            setattr(self, word(key), self._settings[word(key)].kind.read(word(key), value))
+
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
+
+    def __repr__(self) -> str:
+        given = ", ".join(f"{key}={written(value)}" for key, value in vars(self).items() if key in self._settings)
+        return f"{self.name}({given})" if given else str(self.name)
+
+    def _parameters(self) -> dict[str, Any]:
+        return {key: each.kind.read(key, getattr(self, key, each.default)) for key, each in self._settings.items()}
+
+    def _own_classes(self) -> list[type]:
+        """The classes that a user wrote."""
+        return [kind for kind in type(self).__mro__[:-1] if not kind.__module__.startswith("rummy.")]
+
+    def _overridden(self) -> set[str]:
+        own = {name: value for space in (*self._own_classes(), self) for name, value in vars(space).items()}
+        decisions = own.keys() & self._stages.keys()
+        for name, value in own.items():
+            # A misspelt method would silently play as the parent does.
+            if callable(value) and not name.startswith("_") and name not in decisions:
+                if not decisions or difflib.get_close_matches(name, self._stages.keys() - decisions, cutoff=0.85):
+                    raise RummyError(f"{self.name}.{name} is not a decision. {nearest(name, self._stages)}")
+        return decisions
+
+    def _install(self, bot: Record) -> None:
+        """Write the compiled bot's record."""
+        raise NotImplementedError
+
+    def _microseconds(self) -> float:
+        """Roughly what one seat adds to a game, to size batches by."""
+        raise NotImplementedError
+
+
+class BaseView:
+    """A copy of the public record, so nothing hidden can be reached and nothing can be changed."""
+
+    def __init__(self, rules: Any, public: bytes, kind: np.dtype, seed: int, game: int) -> None:
+        self.rules = rules
+        self._array = np.frombuffer(public, kind)
+        self._origin = f"{seed}/{game}"
+        self._suggestions: dict[str, Any] = {}
+
+    def _field(self, name: str) -> Any:
+        return self._array[name][0].tolist()
+
+    def _by_seat(self, name: str) -> list[int]:
+        return self._field(name)[: self.rules.players]
+
+    def _suggested(self, decision: str) -> Any:
+        if decision not in self._suggestions:
+            raise RummyError(f"The parent's {decision}() can be asked only from inside your own {decision}().")
+        return self._suggestions[decision]
+
+    @cached_property
+    def seat(self) -> int:
+        """Your seat, from 0."""
+        return self._field("seat")
+
+    @property
+    def turn(self) -> int:
+        """Your own turn, from 1."""
+        return self._field("own_turns")[self.seat]
+
+    @cached_property
+    def random(self) -> random.Random:
+        """Random numbers that are the same whenever this game is replayed."""
+        return random.Random(f"{self._origin}/{self.seat}/{self._field('turns')}/{self._field('stage')}")
+
+
+def yes_or_no(decision: str, answer: object) -> bool:
+    if answer is None or isinstance(answer, str):
+        raise RummyError(f"{decision}() must return True or False, not {quoted(answer)}.")
+    return bool(answer)

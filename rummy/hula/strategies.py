@@ -1,0 +1,160 @@
+"""The Hula bots, as classes to play or to subclass."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rummy._compile import Record
+from rummy._errors import RummyError
+from rummy._strategy import Strategy
+from rummy._values import Choice, Count, Digits, Setting
+from rummy.hula import bots, state
+from rummy.hula.notation import Card
+from rummy.hula.view import View
+
+WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_text(encoding="utf-8"))
+_Settings = ClassVar[dict[str, Setting]]
+
+
+class HulaStrategy(Strategy):
+    """Override any decision; each is asked only when there is a choice. ``super()`` gives the parent's answer."""
+
+    _game = "hula"
+    _style: ClassVar[int] = bots.PLAIN
+    _weights: ClassVar[dict[str, Any]] = {}
+    _stages: ClassVar[dict[str, tuple[int, ...]]] = {
+        "should_declare": (state.DECLARING, state.SEVENS_DRAWN),
+        "should_stop": (state.STOPPING,),
+        "should_take": (state.CLAIMING, state.TAKING),
+        "should_register": (state.PLAYING,),
+        "hold_back": (state.PLAYING,),
+        "discard": (state.DISCARDING,),
+    }
+
+    def should_declare(self, view: View) -> bool:
+        """Whether to win by a special."""
+        return view._suggested("should_declare")
+
+    def should_stop(self, view: View) -> bool:
+        """Whether to call stop."""
+        return view._suggested("should_stop")
+
+    def should_take(self, view: View) -> bool:
+        """Whether to take the top discard, which must then be played."""
+        return view._suggested("should_take")
+
+    def should_register(self, view: View) -> bool:
+        """Whether to lay a first meld now. Not asked after taking a discard, nor when the hand can go out."""
+        return view._suggested("should_register")
+
+    def hold_back(self, view: View) -> Iterable[str]:
+        """The cards to keep in hand. Of the rest, as many as possible are laid down."""
+        return view._suggested("hold_back")
+
+    def discard(self, view: View) -> Card | str:
+        """The card to throw."""
+        return view._suggested("discard")
+
+    def _install(self, bot: Record) -> None:
+        parameters = self._parameters()
+        bot["style"], bot["stop_at"] = self._style, parameters.get("stop_at", 0)
+        bot["stop"] = bots.STOP_RULES.index(parameters.get("stop", "never"))
+        records = {"unregistered": bot["keeping"][0], "registered": bot["keeping"][1]}
+        for group, weights in self._weights.items():
+            for name, weight in weights.items():
+                (records[group] if group in records else bot[group])[name] = weight
+
+    def _microseconds(self) -> float:
+        return 1
+
+
+class Random(HulaStrategy):
+    """Makes a legal move by chance: takes half the discards it could, holds back some cards, throws any."""
+
+    name = "random"
+    _style = bots.RANDOM
+
+
+class Beginner(HulaStrategy):
+    """Lays down all it can, takes any discard it can use, throws its highest card, and never calls stop."""
+
+    name = "beginner"
+
+
+class Steady(HulaStrategy):
+    """As the beginner, but keeps pairs and connected cards, and calls stop when it expects to gain on the table."""
+
+    name = "steady"
+    _weights = WEIGHTS["steady"]
+    _settings: _Settings = {
+        "stop": Setting("judged", Choice(bots.STOP_RULES), "When to call stop, of the times it may."),
+        "stop_at": Setting(1000, Count(0, 1000), "Never call stop with a sum above this."),
+    }
+
+
+class Hoarder(Steady):
+    """As steady, but holds cards back for its first turns, unless it can go out."""
+
+    name = "hoarder"
+    _style = bots.HOARDER
+    _settings: _Settings = Steady._settings | {
+        "give_up": Setting(3, Count(0, 10_000), "The number of own turns for which it holds back."),
+        "hold": Setting("both", Choice(tuple(bots.HOARDS)), "7s and jokers, one of the two, or every meld."),
+        "then": Setting("meld", Choice(("meld", "discard")), "How it gets rid of its 7s or jokers on giving up."),
+    }
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        parameters = self._parameters()
+        if parameters["hold"] == "melds" and parameters["then"] == "discard":
+            raise RummyError("then=discard throws away 7s or jokers. Use it with hold=sevens, jokers or both.")
+        bot["give_up"], bot["hoard"] = parameters["give_up"], bots.HOARDS[parameters["hold"]]
+        bot["dumps"] = parameters["then"] == "discard"
+
+
+class Charted(Steady):
+    """As steady, but looks up "hold or register" in a chart."""
+
+    name = "charted"
+    _style = bots.CHARTED
+    _settings: _Settings = Steady._settings | {
+        "chart": Setting(WEIGHTS["chart"], Digits(state.CHART_CELLS // 4), "A bit for each cell; 1 is hold."),
+    }
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        chart = int(self._parameters()["chart"], 16)
+        bot["chart"][:] = [chart >> cell & 1 for cell in range(state.CHART_CELLS)]
+
+
+class Counter(Steady):
+    """Remembers the discards, and who threw and took what: for its own draws, for safe discards, and for stop."""
+
+    name = "counter"
+    _style = bots.COUNTER
+    _weights = WEIGHTS["counter"]
+
+
+class Expert(Counter):
+    """Deals the hidden cards in ways that agree with all it has seen, and plays each candidate move out."""
+
+    name = "expert"
+    _settings: _Settings = Counter._settings | {
+        "effort": Setting(5000, Count(0, 1_000_000), "Rounds played out for one decision."),
+    }
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        bot["effort"] = self._parameters()["effort"]
+        if bot["effort"]:
+            searched = (state.STOPPING, state.CLAIMING, state.TAKING, state.PLAYING, state.DISCARDING)
+            bot["pauses"] = sum(1 << stage for stage in searched)
+
+    def _microseconds(self) -> float:
+        return 500 + 8 * self._parameters()["effort"]
+
+
+BOTS: dict[str, type[Strategy]] = {
+    kind.name: kind for kind in (Random, Beginner, Steady, Hoarder, Charted, Counter, Expert)
+}

@@ -1,0 +1,70 @@
+"""A Hula table: the engine with its players, as the rest of the package uses it."""
+
+from typing import Any
+
+import numpy as np
+
+from rummy._notation import Typed
+from rummy._strategy import yes_or_no
+from rummy._table import BaseTable, Results
+from rummy.hula import bots, state, transcript, turns
+from rummy.hula.notation import pick, read_places, write_hand
+from rummy.hula.solver import goes_out
+from rummy.hula.view import View
+from rummy._errors import RummyError, quoted
+
+
+class Table(BaseTable):
+    STATE, COLUMNS, ENDINGS, LOW_SCORE_WINS = state.STATE, turns.COLUMNS, state.ENDINGS, True
+
+    def story(self) -> dict[str, Any]:
+        return transcript.write(self.state, self.rules)
+
+    def _advance(self, games: np.ndarray, starters: np.ndarray, results: Results) -> bool:
+        return turns.play_games(self.states, games, starters, *results)
+
+    def _view(self) -> View:
+        view = View(self.rules, self._public_bytes(), state.VIEW, self.seed, self.state["game"])
+        view._hand = int(self.state["hands"][view.seat])
+        view._playable = int(self.state["playable"]) if view._field("stage") == state.PLAYING else 0
+        return view
+
+    def _ask(self, strategy: Any, view: View, decisions: set[str]) -> int:
+        stage, answer = view._field("stage"), int(self.state["suggestion"])
+        bot = self.state["bots"][self.state["players"][view.seat]]
+        if bot["effort"] and stage not in (state.DECLARING, state.SEVENS_DRAWN):
+            if stage != state.STOPPING or (bot["stop"] == bots.JUDGED and view.hand_sum <= bot["stop_at"]):
+                from rummy.hula.search import expert_answer
+
+                answer = expert_answer(view, answer, int(bot["effort"]), int(bot["luck"]))
+        asked = [decision for decision in decisions if stage in strategy._stages[decision]]
+        if not asked:
+            return answer
+        if stage == state.PLAYING:
+            return _ask_what_to_hold(strategy, view, asked, answer)
+        if stage == state.DISCARDING:
+            view._suggestions["discard"] = write_hand(answer)[0]
+            card = strategy.discard(view)
+            places = read_places(card) if isinstance(card, str) else []
+            if len(places) != 1:
+                raise RummyError(f"discard() must return one card of view.hand, not {quoted(card)}.")
+            return answer if card == view._suggestions["discard"] else pick(places, view._hand, "in the hand")
+        view._suggestions[asked[0]] = bool(answer)
+        return yes_or_no(asked[0], getattr(strategy, asked[0])(view))
+
+
+def _ask_what_to_hold(strategy: Any, view: View, asked: list[str], held: int) -> int:
+    if "should_register" in asked and not (view.registered or view._field("taken") or goes_out(view._hand, view._playable)):
+        parents = view._suggestions["should_register"] = view._playable & ~held != 0
+        registers = yes_or_no("should_register", strategy.should_register(view))
+        if registers != parents:
+            held = 0 if registers else view._playable
+        if not registers:
+            return held
+    if "hold_back" not in asked:
+        return held
+    view._suggestions["hold_back"] = write_hand(held & view._hand)
+    cards: Typed = strategy.hold_back(view)
+    if cards == write_hand(held & view._hand):
+        return held
+    return pick(read_places(cards if isinstance(cards, str) else list(cards)), view._hand, "in the hand")

@@ -1,0 +1,80 @@
+"""What a Python strategy is shown."""
+
+from functools import cached_property
+
+from rummy._strategy import BaseView
+from rummy.hula.notation import CARDS, Card, write_hand, write_meld
+from rummy.hula.scoring import hand_sum
+from rummy.hula.state import CLAIMING
+
+
+class View(BaseView):
+    """All that your seat can see of a Hula round. ``print(view)`` shows it."""
+
+    _hand: int
+    _playable: int
+
+    @cached_property
+    def hand(self) -> list[Card]:
+        return write_hand(self._hand)
+
+    @property
+    def hand_sum(self) -> int:
+        return hand_sum(self.rules, self._hand)
+
+    @property
+    def playable(self) -> list[Card]:
+        """While deciding what to hold back: the cards that the best plan would lay down."""
+        return write_hand(self._playable)
+
+    @property
+    def turn(self) -> int:
+        """Your own turn, from 1."""
+        return super().turn + (self._field("stage") == CLAIMING)
+
+    @property
+    def registered(self) -> bool:
+        return self.registered_seats[self.seat]
+
+    @property
+    def registered_seats(self) -> list[bool]:
+        return [turn > 0 for turn in self._by_seat("opened_turn")]
+
+    @property
+    def hand_sizes(self) -> list[int]:
+        """By seat."""
+        return [len(self.hand) if seat == self.seat else size for seat, size in enumerate(self._by_seat("hand_sizes"))]
+
+    @property
+    def table(self) -> list[list[Card]]:
+        return [write_meld(naturals, wilds) for naturals, wilds, *_ in self._field("melds")[: self._field("meld_count")]]
+
+    @cached_property
+    def discards(self) -> list[Card]:
+        """The pile, with its top card last."""
+        return [CARDS[index] for index in self._field("pile")[: self._field("pile_size")]]
+
+    @property
+    def top_discard(self) -> Card | None:
+        return self.discards[-1] if self.discards else None
+
+    @property
+    def thrown(self) -> list[list[Card]]:
+        """What each seat has discarded."""
+        return [write_hand(cards) for cards in self._by_seat("thrown")]
+
+    @property
+    def taken(self) -> list[list[Card]]:
+        """What each seat has taken from the pile."""
+        return [write_hand(cards) for cards in self._by_seat("picked")]
+
+    @property
+    def stock_size(self) -> int:
+        return self._field("stock_size")
+
+    def __repr__(self) -> str:
+        return (
+            f"Seat {self.seat}, own turn {self.turn}, {'registered' if self.registered else 'not registered'}\n"
+            f"Hand: {' '.join(self.hand)}\nTable: {' | '.join(map(' '.join, self.table)) or 'empty'}\n"
+            f"Discards: {' '.join(self.discards) or 'none'}\nHand sizes: {self.hand_sizes}; stock: {self.stock_size}"
+        )

@@ -1,0 +1,98 @@
+"""The Rummikub bots, as classes to play or to subclass."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from rummy._compile import Record
+from rummy._strategy import Strategy
+from rummy._values import Amount, Choice, Count, Setting
+from rummy.rummikub import bots, state
+from rummy.rummikub.view import View
+
+_Settings = ClassVar[dict[str, Setting]]
+
+
+class RummikubStrategy(Strategy):
+    """Override any decision. ``super()`` gives the parent's answer."""
+
+    _game = "rummikub"
+    _style: ClassVar[int]
+    _stages: ClassVar[dict[str, tuple[int, ...]]] = {
+        "hold_back": (state.HOLDING,),
+        "should_open": (state.MOVING,),
+        "play": (state.MOVING,),
+    }
+
+    def hold_back(self, view: View) -> Iterable[str]:
+        """The tiles that the parent may not use in this turn."""
+        return []
+
+    def should_open(self, view: View) -> bool:
+        """Whether to open now. Asked when the parent would."""
+        return view._suggested("should_open")
+
+    def play(self, view: View) -> list[list[str]] | str | None:
+        """The whole table after your move, or None to draw."""
+        return view._suggested("play")
+
+    def _install(self, bot: Record) -> None:
+        parameters = self._parameters()
+        bot["style"], bot["by_points"] = self._style, parameters.pop("maximise", "") == "points"
+        for key, value in parameters.items():
+            bot[key] = value
+
+    def _microseconds(self) -> float:
+        return 150
+
+
+class Random(RummikubStrategy):
+    """Draws one time in four; else plays as the beginner would with a random part of its rack."""
+
+    name = "random"
+    _style = bots.RANDOM
+
+
+class Beginner(RummikubStrategy):
+    """Lays its own sets and adds single tiles to the table, but never moves a tile that is down."""
+
+    name = "beginner"
+    _style = bots.BEGINNER
+    _settings: _Settings = {
+        "delay": Setting(0, Count(0, 10_000), "Own turns for which it does not open, unless it can go out."),
+        "hold_jokers": Setting(0, Count(0, 10_000), "Own turns for which it keeps jokers, but to open or go out."),
+        "maximise": Setting("tiles", Choice(("tiles", "points")), "What makes a move the best."),
+    }
+
+
+class Rearranger(Beginner):
+    """For each of its tiles, tries rearranging the few sets nearest to that tile."""
+
+    name = "rearranger"
+    _style = bots.REARRANGER
+    _settings: _Settings = Beginner._settings | {
+        "sets": Setting(2, Count(0, state.MAX_SETS), "The most table sets that it takes apart in one move."),
+    }
+
+
+class Steady(Beginner):
+    """Makes the solver's best move in every turn."""
+
+    name = "steady"
+    _style = bots.STEADY
+
+
+class Fallible(Steady):
+    """Attempts the best move, and may run out of time. Its time model is an assumption, not a measurement."""
+
+    name = "fallible"
+    _style = bots.FALLIBLE
+    _settings: _Settings = Beginner._settings | {
+        "think": Setting(10, Amount(0, 86_400), "Assumed seconds to begin a rearrangement."),
+        "per_set": Setting(10, Amount(0, 86_400), "Assumed seconds for each set taken apart."),
+        "spread": Setting(0.6, Amount(0, 1), "The time taken varies evenly by this share either way."),
+        "nerve": Setting(1.5, Amount(0, 100_000), "It attempts moves expected to take up to this many clocks."),
+        "spill": Setting(0.25, Amount(0, 1), "The chance that one set cannot be restored after a time-out."),
+    }
+
+
+BOTS: dict[str, type[Strategy]] = {kind.name: kind for kind in (Random, Beginner, Rearranger, Steady, Fallible)}

@@ -1,0 +1,67 @@
+"""A Rummikub table: the engine with its players, as the rest of the package uses it."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from rummy._errors import RummyError
+from rummy._strategy import yes_or_no
+from rummy._table import BaseTable, Results
+from rummy.rummikub import notation, state, turns
+from rummy.rummikub.moves import check_play
+from rummy.rummikub.solver import workspace
+from rummy.rummikub.transcript import Scribe
+from rummy.rummikub.view import View
+
+
+class Table(BaseTable):
+    STATE, COLUMNS, ENDINGS, LOW_SCORE_WINS = state.STATE, turns.COLUMNS, state.ENDINGS, False
+    _scribe: Scribe | None = None
+
+    def record(self, game: int) -> tuple[dict[str, Any], Results]:
+        self._scribe = Scribe(self.state, self.rules)
+        return super().record(game)
+
+    def story(self) -> dict[str, Any]:
+        assert self._scribe
+        return self._scribe.story
+
+    def _advance(self, games: np.ndarray, starters: np.ndarray, results: Results) -> bool:
+        while True:
+            self.state["last_move"] = state.NO_ANSWER
+            finished = turns.play_games(self.states, workspace(), games, starters, *results)
+            if self._scribe is None or self.state["last_move"] == state.NO_ANSWER:
+                return finished
+            self._scribe.note()
+            if finished:
+                return True
+
+    def _view(self) -> View:
+        view = View(self.rules, self._public_bytes(), state.VIEW, self.seed, self.state["game"])
+        view._rack = notation.places_in(self.state["racks"][view.seat])
+        return view
+
+    def _ask(self, strategy: Any, view: View, decisions: set[str]) -> int:
+        if view._field("stage") == state.HOLDING:
+            tiles = strategy.hold_back(view)
+            held = Counter(notation.read_places(tiles if isinstance(tiles, str) else list(tiles)))
+            if held - view._rack:
+                raise RummyError(f"hold_back() names {notation.listed(held - view._rack)}, which is not on the rack.")
+            self.state["held"] = notation.as_heap(held)
+            return 0
+        choice = int(self.state["suggestion"])
+        view._suggestions["should_open"] = True
+        if "should_open" in decisions and choice == state.PLAY and not view.opened:
+            choice = state.PLAY if yes_or_no("should_open", strategy.should_open(view)) else state.DRAW
+        if "play" not in decisions or choice == state.TIME_OUT:
+            return choice
+        parents = notation.melds_on(self.state["move"])
+        view._suggestions["play"] = notation.write_table(parents) if choice == state.PLAY else None
+        proposed = strategy.play(view)
+        if proposed is None:
+            return state.DRAW
+        move = notation.read_table(proposed)
+        check_play(self.rules, view._rack, view.opened, notation.melds_on(self.state["public"]["table"]), move)
+        notation.set_board(self.state["move"], move)
+        return state.PLAY
