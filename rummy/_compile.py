@@ -34,8 +34,8 @@ def compiled(function: F) -> F:
 
 
 def source_of(game: str) -> tuple[str, ...]:
-    """The files that decide how a game is played."""
-    return "_compile.py", "_bits.py", "_random.py", "rules/definitions.py", f"{game}/*.py", f"{game}/*.json"
+    """The files that a game's kernels are compiled from."""
+    return "_compile.py", "_bits.py", "_random.py", "rules/definitions.py", f"{game}/*.py"
 
 
 class _Announcer(event.Listener):
@@ -93,6 +93,8 @@ def record(*integers: str, **others: Any) -> np.dtype:
 
     One signed width everywhere keeps Numba from turning mixed arithmetic into floats.
     """
+    hidden = [name for name in (*integers, *others) if hasattr(np.void, name)]
+    assert not hidden, f"Outside compiled code, NumPy's own attributes would hide the fields {hidden}."
     fields: list[Any] = [(name, np.int64) for name in integers]
     for name, kind in others.items():
         fields.append((name, np.int64, (kind,)) if isinstance(kind, int) else (name, kind))

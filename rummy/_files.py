@@ -73,6 +73,11 @@ def read_text(path: Path, limit: int) -> str:
     raise RummyError(f"{path} is not text in a known encoding. Save it as UTF-8.")
 
 
+def engine_fingerprint() -> str:
+    """A hash of all that decides how games are played and counted."""
+    return fingerprint("_*.py", "rules/definitions.py", "hula/*.py", "hula/*.json", "rummikub/*.py", "play/*.py")
+
+
 @contextmanager
 def replacing(path: Path, workshop: Path | None = None) -> Iterator[Path]:
     """Yield a scratch path (in ``workshop``, or beside ``path``) that becomes ``path`` if all goes well."""
@@ -86,7 +91,23 @@ def replacing(path: Path, workshop: Path | None = None) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def as_cell(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def check_writable(path: Path) -> None:
+    """Fail before the work, not after it."""
+    if path.is_dir():
+        raise RummyError(f"{path} is a folder. Give the name of a file.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise RummyError(f"Cannot write in {path.parent}: {error.strerror}. Choose another place.") from None
+
+
 def write_text(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    check_writable(path)
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")

@@ -1,5 +1,6 @@
 """What the strategies of both games share: parameters, a label, and knowing which decisions a subclass makes."""
 
+import copy
 import difflib
 import random
 from functools import cached_property
@@ -20,7 +21,7 @@ class Strategy:
     _stages: ClassVar[dict[str, tuple[int, ...]]]  # for each decision, the stages at which it is made
     _settings: ClassVar[dict[str, Setting]] = {}
 
-    def __init__(self, **parameters: Any) -> None:
+    def __init__(self, /, **parameters: Any) -> None:
         for key, value in parameters.items():
             if word(key) not in self._settings:
                 help_ = nearest(word(key), self._settings) if self._settings else "It takes none."
@@ -33,7 +34,18 @@ class Strategy:
 
     def __repr__(self) -> str:
         given = ", ".join(f"{key}={written(value)}" for key, value in vars(self).items() if key in self._settings)
-        return f"{self.name}({given})" if given else str(self.name)
+        name = "".join(c if c.isprintable() else " " for c in str(self.name))
+        return f"{name}({given})" if given else name
+
+    def _changed(self, parameters: dict[str, Any]) -> "Strategy":
+        """A copy with other parameters. A user's class may vary any attribute that it has."""
+        other = copy.copy(self)
+        for key, value in parameters.items():
+            if self._own_classes() and key not in self._settings and hasattr(self, key):
+                setattr(other, key, value)
+            else:
+                Strategy.__init__(other, **{key: value})
+        return other
 
     def _parameters(self) -> dict[str, Any]:
         return {key: each.kind.read(key, getattr(self, key, each.default)) for key, each in self._settings.items()}

@@ -4,6 +4,7 @@ import copy
 import threading
 import traceback
 from collections.abc import Sequence
+from contextvars import ContextVar
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ import numpy as np
 from rummy._errors import RummyError, StrategyError
 from rummy._strategy import Strategy
 from rummy.rules.definitions import as_numbers
+
+CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
 
 class Results(NamedTuple):
@@ -39,7 +42,6 @@ class BaseTable:
 
     def __init__(self, rules: Any, strategies: Sequence[Strategy], seed: int) -> None:
         self.rules, self.strategies, self.seed = rules, strategies, seed
-        self.cancelled = threading.Event()
         self.states = np.zeros(1, self.STATE)
         self.state = self.states[0]
         self.state["public"]["rules"], self.state["seed"], self.state["answer"] = as_numbers(rules), seed, -1
@@ -58,7 +60,7 @@ class BaseTable:
         self.state["games_done"] = 0
         self._copies.clear()
         while not self._advance(games, starters, results):
-            if self.cancelled.is_set():
+            if (cancelled := CANCELLED.get()) and cancelled.is_set():
                 raise KeyboardInterrupt
             self._on_pause()
         return results
@@ -68,6 +70,10 @@ class BaseTable:
         self.state["logging"] = 1
         results = self.play(np.array([game], np.int64), np.zeros(1, np.int64))
         return self.story(), results
+
+    def first_starter(self, match: int) -> int:
+        """Who starts a match's first round."""
+        return 0
 
     def story(self) -> dict[str, Any]:
         """The deal and events of the game being recorded, so far."""
@@ -92,11 +98,11 @@ class BaseTable:
         try:
             self.state["answer"] = self._ask(self._copy_for_game(player), view, self._decisions[player])
         except Exception as error:
+            seated = [self.strategies[each] for each in self.state["players"][: self.rules.players]]
             raise StrategyError(
                 f"{self.strategies[player]!r} failed in game {self.state['game']} of seed {self.seed}, "
                 f"in seat {view.seat}: {_reason(error)}\n{self._view()}\n"
-                f"To watch the game up to here: rummy.replay(rules, {self.state['game']}, bots=..., seed={self.seed}), "
-                "with the bots in the order of this game's seats."
+                f"To watch it up to here, replay game {self.state['game']} of seed {self.seed} with the bots {seated}."
             ) from error
 
     def _copy_for_game(self, player: int) -> Strategy:

@@ -28,7 +28,7 @@ def _dice(view: Record, bot: Record) -> int:
 def _hoard(view: Record, bot: Record) -> int:
     """The cards that a hoarder will not lay down in this turn."""
     turn = view.own_turns[view.seat] + (view.stage == CLAIMING)
-    return bot.hoard if turn <= bot.give_up or bot.dumps else 0
+    return bot.hoard if turn <= bot.give_up or bot.sheds else 0
 
 
 @compiled
@@ -101,7 +101,7 @@ def discards(view: Record, hand: int, bot: Record) -> int:
     if bot.style == RANDOM:
         onwards = hand & -1 << (_dice(view, bot) & 63) or hand  # the first card from a random place
         return onwards & -onwards
-    if bot.dumps and view.own_turns[view.seat] > bot.give_up and hand & bot.hoard:
+    if bot.sheds and view.own_turns[view.seat] > bot.give_up and hand & bot.hoard:
         hand = hand & bot.hoard & JOKERS or hand & bot.hoard
         return hand & -hand
     return sensible_discard(view, hand, bot, bot.style == COUNTER)

@@ -62,12 +62,12 @@ def _list_choices(view: Record, plan: Record, step: Record, taken: int) -> None:
 
 @compiled
 def _keep_as_best(plan: Record, depth: int, hand: int) -> None:
-    plan.size = plan.cards = jokers = 0
+    plan.length = plan.cards = jokers = 0
     for level in range(depth):
         play = plan.plays[plan.steps[level].next_play - 1]
         if play.meld != _KEEP:
-            plan.best[plan.size] = play
-            plan.size += 1
+            plan.best[plan.length] = play
+            plan.length += 1
             plan.cards |= play.naturals
             jokers += count(play.wilds)
     plan.cards |= first_jokers(hand, jokers)
@@ -80,7 +80,7 @@ def find_plan(view: Record, plan: Record, hand: int, taken: int) -> int:
     ``taken``, if any, is one of the cards and is part of the first play.
     """
     moves.copy_table(view, plan)
-    plan.size = plan.cards = best = depth = 0
+    plan.length = plan.cards = best = depth = 0
     step = plan.steps[0]
     step.jokers, step.worth = count(hand & JOKERS), 0
     step.free = _hopeful(view, hand & NATURALS, step.jokers)

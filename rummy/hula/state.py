@@ -84,7 +84,7 @@ BOT = record(
     "stop_at",
     "give_up",
     "hoard",
-    "dumps",
+    "sheds",
     "last_held",  # the chart cell in which it last held back
     keeping=array_of(KEEPING, 2),  # unregistered, registered
     counting=COUNTING,
@@ -95,7 +95,7 @@ BOT = record(
 # Room for the planner's search.
 STEP = record("free", "jokers", "worth", "meld_count", "next_play", "end", undo=MELD)
 PLAN = record(
-    "size",
+    "length",
     "cards",
     "play_count",
     "meld_count",

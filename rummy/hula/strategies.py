@@ -110,7 +110,7 @@ class Hoarder(Steady):
         if parameters["hold"] == "melds" and parameters["then"] == "discard":
             raise RummyError("then=discard throws away 7s or jokers. Use it with hold=sevens, jokers or both.")
         bot["give_up"], bot["hoard"] = parameters["give_up"], bots.HOARDS[parameters["hold"]]
-        bot["dumps"] = parameters["then"] == "discard"
+        bot["sheds"] = parameters["then"] == "discard"
 
 
 class Charted(Steady):

@@ -82,7 +82,7 @@ def lay_down(state: Record, held: int) -> None:
     find_plan(view, plan, cards, view.taken)
     registered = moves.is_registered(view)
     for late in range(2):  # lay-offs wait for the meld that registers
-        for index in range(plan.size):
+        for index in range(plan.length):
             play = plan.best[index]
             if late == (play.meld != NEW_MELD and not registered):
                 engine.lay(state, play.meld, play.naturals, play.wilds)

@@ -22,7 +22,7 @@ def _nearest_sets(table: Record, tile: int, wanted: int) -> int:
     chosen, close = 0, melds.beside(1 << tile)
     for _ in range(wanted):
         best = -1
-        for index in range(table.size):
+        for index in range(table.length):
             meld = table.melds[index]
             every = melds.shown(meld)
             promise = 2 * (every & same_rank(tile) != 0) + 2 * (every & close != 0) + (every & melds.beside(close) != 0)
@@ -41,8 +41,8 @@ def _local_play(view: Record, work: Record, rack: Record, bot: Record, move: Rec
     while untried and bot.sets:
         chosen = _nearest_sets(view.table, lowest(untried), bot.sets)
         untried &= untried - 1
-        work.part.size = work.trial.size = 0
-        for index in range(view.table.size):
+        work.part.length = work.trial.length = 0
+        for index in range(view.table.length):
             meld = view.table.melds[index]
             melds.append(work.part if chosen >> index & 1 else work.trial, meld.naturals, meld.wilds)
         if solver.rearrange(view.rules, work, work.part, rack, bot.by_points, 0):
@@ -61,7 +61,7 @@ def _play_against_the_clock(view: Record, work: Record, rack: Record, bot: Recor
     if not (last and (view.pool_size == 0 or view.own_turns[view.seat] == last + 1)):
         gain = solver.tidy_play(view, work, rack, bot.by_points, move)
         broken = spilt = 0
-        for index in range(view.table.size):
+        for index in range(view.table.length):
             if not melds.survives(view.table.melds[index], move):
                 broken, spilt = broken + 1, index
         if broken == 0:
@@ -72,8 +72,8 @@ def _play_against_the_clock(view: Record, work: Record, rack: Record, bot: Recor
                 return PLAY
             melds.copy(move, view.table)
             if _random.fraction(_dice(view, bot, 2)) < bot.spill:
-                move.size -= 1
-                move.melds[spilt] = move.melds[move.size]
+                move.length -= 1
+                move.melds[spilt] = move.melds[move.length]
             return TIME_OUT
     return PLAY if solver.simple_play(view, work, rack, bot.by_points, move) else DRAW
 
@@ -84,7 +84,7 @@ def _move_with(view: Record, work: Record, rack: Record, bot: Record, move: Reco
         gain = solver.best_opening(view, work, rack, bot.by_points, move)
     elif bot.style == FALLIBLE and view.opened_turn[view.seat] < view.own_turns[view.seat]:
         return _play_against_the_clock(view, work, rack, bot, move)
-    elif bot.style == STEADY or (bot.style == REARRANGER and bot.sets >= view.table.size):
+    elif bot.style == STEADY or (bot.style == REARRANGER and bot.sets >= view.table.length):
         gain = solver.best_play(view, work, rack, bot.by_points, move)
     else:
         gain = _local_play(view, work, rack, bot, move)

@@ -42,7 +42,7 @@ def deal(state: Record) -> None:
     """From the end of the deck: each rack in turn."""
     view = state.public
     view.pool_size = box_size(view.rules)
-    view.turns = view.passes = view.table.size = 0
+    view.turns = view.passes = view.table.length = 0
     for seat in range(view.rules.players):
         view.seat = seat
         view.rack_sizes[seat] = view.own_turns[seat] = view.opened_turn[seat] = 0

@@ -16,7 +16,7 @@ def _lay_runs(board: Record, first: int, tile: int, choice: int) -> None:
     naturals, wilds, begun = choice & 15, choice >> 4 & 15, choice >> 8 & 15
     naturals -= begun
     for long in range(2):  # the runs that are still too short come first
-        for index in range(board.size - 1, first - 1, -1):
+        for index in range(board.length - 1, first - 1, -1):
             if naturals + wilds == 0:
                 break
             meld = board.melds[index]
@@ -34,7 +34,7 @@ def _lay_runs(board: Record, first: int, tile: int, choice: int) -> None:
 @compiled
 def _lay_groups(search: Record, board: Record, place: int, choice: int) -> None:
     """Deal the tiles round the groups, which keeps their sizes even and their colours apart."""
-    groups, first, dealt = choice >> GROUPS & 7, board.size, 0
+    groups, first, dealt = choice >> GROUPS & 7, board.length, 0
     for _ in range(groups):
         melds.append(board, 0, 0)
     for shift in range(0, 4 * LANE, LANE):
@@ -49,7 +49,7 @@ def _lay_groups(search: Record, board: Record, place: int, choice: int) -> None:
 
 @compiled
 def _lay_leading(board: Record, first: int, tile: int, jokers: int) -> None:
-    for index in range(first, board.size):
+    for index in range(first, board.length):
         if melds.shown(board.melds[index]) == 1 << tile:
             board.melds[index].wilds = (1 << tile) - (1 << tile - jokers)
             return
@@ -57,7 +57,7 @@ def _lay_leading(board: Record, first: int, tile: int, jokers: int) -> None:
 
 @compiled
 def _lay_spare_jokers(board: Record, first: int, jokers: int) -> None:
-    for index in range(first, board.size):
+    for index in range(first, board.length):
         while count(melds.shown(board.melds[index])) < 3:
             melds.add_joker(board.melds[index])
             jokers -= 1
@@ -78,7 +78,7 @@ def _lay_spare_jokers(board: Record, first: int, jokers: int) -> None:
 def lay_out(search: Record, board: Record) -> None:
     """Append the sets to the board."""
     last = search.nodes[search.goal].parent
-    first, steps, index = board.size, 0, last
+    first, steps, index = board.length, 0, last
     while index:
         search.path[steps] = index
         steps, index = steps + 1, search.nodes[index].parent

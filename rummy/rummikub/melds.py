@@ -58,27 +58,27 @@ def add_joker(meld: Record) -> bool:
 
 @compiled
 def append(board: Record, naturals: int, wilds: int) -> None:
-    meld = board.melds[board.size]
+    meld = board.melds[board.length]
     meld.naturals, meld.wilds = naturals, wilds
-    board.size += 1
+    board.length += 1
 
 
 @compiled
 def extend(board: Record, more: Record) -> None:
-    for index in range(more.size):
+    for index in range(more.length):
         append(board, more.melds[index].naturals, more.melds[index].wilds)
 
 
 @compiled
 def copy(board: Record, source: Record) -> None:
-    board.size = 0
+    board.length = 0
     extend(board, source)
 
 
 @compiled
 def add_what_fits(board: Record, rack: Record) -> None:
     """Move tiles from the rack to the ends of runs and into groups."""
-    for index in range(board.size):
+    for index in range(board.length):
         meld = board.melds[index]
         while wants(meld) & rack.once:
             tile = 1 << lowest(wants(meld) & rack.once)
@@ -86,7 +86,7 @@ def add_what_fits(board: Record, rack: Record) -> None:
             meld.naturals |= tile
             if meld.wilds & tile:  # the group's joker stands for the last colour now
                 meld.wilds ^= tile | same_rank(lowest(tile)) & ~shown(meld)
-    for index in range(board.size):
+    for index in range(board.length):
         while rack.jokers and add_joker(board.melds[index]):
             rack.jokers -= 1
 
@@ -94,7 +94,7 @@ def add_what_fits(board: Record, rack: Record) -> None:
 @compiled
 def survives(meld: Record, board: Record) -> bool:
     """Whether the set stands on the board, perhaps with tiles added."""
-    for index in range(board.size):
+    for index in range(board.length):
         other = board.melds[index]
         if not meld.naturals & ~other.naturals and count(other.wilds) >= count(meld.wilds):
             if not shown(meld) & ~shown(other) or (is_group(meld) and is_group(other)):

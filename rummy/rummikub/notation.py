@@ -59,11 +59,11 @@ def as_heap(places: Counter[int]) -> tuple[int, ...]:
 
 
 def melds_on(board: Record) -> Melds:
-    return board["melds"][: board["size"]].tolist()
+    return board["melds"][: board["length"]].tolist()
 
 
 def set_board(board: Record, melds: Melds) -> None:
-    board["size"], board["melds"][: len(melds)] = len(melds), melds
+    board["length"], board["melds"][: len(melds)] = len(melds), melds
 
 
 def write_hand(places: Counter[int]) -> list[Tile]:

@@ -98,7 +98,7 @@ def add_and_weigh(view: Record, work: Record, rack: Record, by_points: int, move
 def simple_play(view: Record, work: Record, rack: Record, by_points: int, move: Record) -> int:
     """The rack's own sets and simple additions: nothing on the table is moved."""
     melds.copy(move, view.table)
-    work.part.size = 0
+    work.part.length = 0
     if rearrange(view.rules, work, work.part, rack, by_points, 0):
         lay_out(work.search, move)
     return add_and_weigh(view, work, rack, by_points, move)
@@ -112,17 +112,17 @@ def best_play(view: Record, work: Record, rack: Record, by_points: int, move: Re
     gain = rearrange(view.rules, work, view.table, rack, by_points, simple)
     if not gain:
         return simple
-    move.size = 0
+    move.length = 0
     lay_out(work.search, move)
     return gain
 
 
 @compiled
 def _strike(board: Record, meld: Record) -> bool:
-    for index in range(board.size):
+    for index in range(board.length):
         if board.melds[index].naturals == meld.naturals and board.melds[index].wilds == meld.wilds:
-            board.size -= 1
-            board.melds[index] = board.melds[board.size]
+            board.length -= 1
+            board.melds[index] = board.melds[board.length]
             return True
     return False
 
@@ -138,15 +138,15 @@ def tidy_play(view: Record, work: Record, rack: Record, by_points: int, move: Re
         return gain
     melds.copy(work.trial, move)  # from here on, the sets that replace those still loose
     melds.copy(work.part, view.table)
-    move.size = 0
-    for index in range(view.table.size):
+    move.length = 0
+    for index in range(view.table.length):
         meld = view.table.melds[index]
         _strike(work.part, meld)
         if not _strike(work.trial, meld):
             if not rearrange(view.rules, work, work.part, rack, by_points, gain - 1):
                 melds.append(work.part, meld.naturals, meld.wilds)
                 continue
-            work.trial.size = 0
+            work.trial.length = 0
             lay_out(work.search, work.trial)
         melds.append(move, meld.naturals, meld.wilds)
     melds.extend(move, work.trial)

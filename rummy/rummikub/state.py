@@ -25,7 +25,7 @@ RULES = record(*RummikubRules.settings())
 # A heap of tiles: bitboards of those present at least once, twice and three times.
 TILES = record("once", "twice", "thrice", "jokers")
 MELD = record("naturals", "wilds")  # a set; `wilds` are the tiles that its jokers stand for
-BOARD = record("size", melds=array_of(MELD, MAX_SETS))
+BOARD = record("length", melds=array_of(MELD, MAX_SETS))
 
 # Everything that all players can see. Bots get this and their own rack, and nothing else.
 VIEW = record(

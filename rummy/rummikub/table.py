@@ -1,5 +1,6 @@
 """A Rummikub table: the engine with its players, as the rest of the package uses it."""
 
+import random
 from collections import Counter
 from typing import Any
 
@@ -22,6 +23,15 @@ class Table(BaseTable):
     def record(self, game: int) -> tuple[dict[str, Any], Results]:
         self._scribe = Scribe(self.state, self.rules)
         return super().record(game)
+
+    def first_starter(self, match: int) -> int:
+        """Whoever draws the highest tile. On a tie for that, or a joker, all draw again."""
+        chance = random.Random(f"{self.seed}/{match}")
+        numbers = [*range(1, 14)] * 4 * self.rules.copies + [0] * self.rules.jokers
+        while True:
+            drawn = chance.sample(numbers, self.rules.players)
+            if 0 not in drawn and drawn.count(max(drawn)) == 1:
+                return drawn.index(max(drawn))
 
     def story(self) -> dict[str, Any]:
         assert self._scribe

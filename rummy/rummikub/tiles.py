@@ -65,7 +65,7 @@ def keep_only(tiles: Record, naturals: int) -> None:
 def gather(tiles: Record, board: Record) -> None:
     """Make this the heap of all the tiles in the board's sets."""
     clear(tiles)
-    for index in range(board.size):
+    for index in range(board.length):
         add(tiles, board.melds[index].naturals)
         tiles.jokers += count(board.melds[index].wilds)
 

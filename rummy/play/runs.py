@@ -1,0 +1,51 @@
+"""Open a saved run."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rummy._errors import RummyError, nearest, quoted
+from rummy.play.rows import FORMAT, check_memory
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+METADATA_KEY = b"rummy"
+
+
+def read_metadata(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        unfinished = path.with_name(f"{path.name}.partial").exists()
+        fix = "Its run is unfinished: repeat the command with --resume." if unfinished else "Check the name."
+        raise RummyError(f"There is no file {path}. {fix}")
+    try:
+        run = json.loads((pq.read_metadata(path).metadata or {})[METADATA_KEY])
+        newer = run["format"] > FORMAT
+    except (pa.ArrowException, OSError, KeyError, TypeError, ValueError):
+        raise RummyError(f"{path} is not a whole run in Parquet. Write one with --out FILE.parquet.") from None
+    if newer:
+        raise RummyError(f"{path} has format {run['format']}, and this release reads {FORMAT}. Upgrade rummy-lab.")
+    return run
+
+
+def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+    """Open a Parquet file written by ``simulate``, or only some columns. Its rules, bots and seed are in ``.attrs``."""
+    path = Path(file).expanduser()
+    run = read_metadata(path)
+    with pq.ParquetFile(path) as parquet:
+        names = parquet.schema_arrow.names
+        wanted = names if columns is None else [columns] if isinstance(columns, str) else list(columns)
+        for name in set(wanted) - set(names):
+            raise RummyError(f"{path} has no column {quoted(name)}. {nearest(str(name), names)}")
+        check_memory(parquet.metadata.num_rows * len(wanted) // len(names), "Name fewer columns, or query it with DuckDB.")
+        try:
+            frame = parquet.read(wanted).to_pandas()
+        except (pa.ArrowException, OSError):
+            raise RummyError(f"{path} is damaged. Play it again: its seed is {run['seed']}.") from None
+    frame.attrs = run
+    return frame

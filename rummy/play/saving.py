@@ -1,0 +1,159 @@
+"""Stream a run to its files. They appear, whole, only when the last game is played."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from rummy._errors import RummyError
+from rummy._files import as_cell, check_writable, replacing
+from rummy.play.batches import Crew, in_batches
+from rummy.play.checkpoints import Checkpoints, identity, refuse_other
+from rummy.play.rows import Columns, as_frame, columns_of
+from rummy.play.runs import METADATA_KEY, read_metadata
+from rummy.play.seats import Lineup, table_class
+from rummy.play.transcripts import record_games
+
+PART_ROWS, PART_SECONDS = 2**18, 2  # a kill loses no more than this
+GROUP_ROWS = 2**19
+_TRANSCRIPT = "transcript"
+_Writer = Callable[[pa.RecordBatch], None]
+
+
+def _play(lineup: Lineup, recording: bool, numbers: range) -> pa.RecordBatch:
+    if not recording:
+        return pa.record_batch(columns_of(lineup, numbers, lineup.play(numbers)))
+    transcripts, results = record_games(lineup, numbers)
+    lines = [""] * len(results.scores)
+    lines[:: lineup.rules.players] = [json.dumps(each, separators=(",", ":")) + "\n" for each in transcripts]
+    return pa.record_batch(columns_of(lineup, numbers, results) | {_TRANSCRIPT: lines})
+
+
+def _columns(batch: pa.RecordBatch | pa.Table) -> Columns:
+    return {name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names if name != _TRANSCRIPT}
+
+
+def _typed(lineup: Lineup, batch: pa.RecordBatch) -> pa.Table:
+    return pa.Table.from_pandas(as_frame(lineup, _columns(batch)), preserve_index=False, nthreads=1)
+
+
+@contextmanager
+def _parquet(path: Path, lineup: Lineup, run: dict[str, Any]) -> Iterator[_Writer]:
+    """Row groups have a fixed size, so a resumed run gives the very same bytes."""
+    empty = _typed(lineup, _play(lineup, False, range(0)))
+    schema = empty.schema.with_metadata(empty.schema.metadata | {METADATA_KEY: json.dumps(run).encode()})
+    plain = [name for name in schema.names if name != "game"]
+    waiting: list[pa.Table] = []
+
+    def flush(rows: int) -> None:
+        table = pa.concat_tables(waiting)
+        writer.write_table(table[:rows].combine_chunks(), row_group_size=rows)
+        waiting[:] = [table[rows:]]
+
+    def write(batch: pa.RecordBatch) -> None:
+        waiting.append(_typed(lineup, batch))
+        if sum(map(len, waiting)) >= GROUP_ROWS:
+            flush(GROUP_ROWS)
+
+    options = {"use_dictionary": plain, "column_encoding": {"game": "DELTA_BINARY_PACKED"}, "write_statistics": ["game"]}
+    with pq.ParquetWriter(path, schema, compression="zstd", **options) as writer:
+        yield write
+        if left := sum(map(len, waiting)):
+            flush(left)
+
+
+@contextmanager
+def _csv(path: Path, lineup: Lineup, _: dict[str, Any]) -> Iterator[_Writer]:
+    names = pa.array([as_cell(label) for label in dict.fromkeys(lineup.labels)])
+
+    def write(batch: pa.RecordBatch) -> None:
+        table = _typed(lineup, batch)
+        table = table.set_column(table.schema.names.index("bot"), "bot", names.take(batch["bot"]))
+        pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=file.tell() == 0))
+
+    with path.open("wb") as file:
+        yield write
+
+
+@contextmanager
+def _json_lines(path: Path, *_: Any) -> Iterator[_Writer]:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        yield lambda batch: file.writelines(batch[_TRANSCRIPT].to_pylist())
+
+
+def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
+    targets: dict[Path, Callable[..., Any]] = {}
+    if out is not None:
+        path = Path(out).expanduser()
+        if path.suffix.lower() not in (".parquet", ".csv"):
+            raise RummyError(f"Cannot tell the format of {path}. End its name with .parquet or .csv.")
+        targets[path] = _parquet if path.suffix.lower() == ".parquet" else _csv
+    if transcripts is not None:
+        path = Path(transcripts).expanduser()
+        if any(path.resolve() == other.resolve() for other in targets):
+            raise RummyError(f"The rows and the transcripts cannot both go to {path}. Name two files.")
+        targets[path] = _json_lines
+    for path in targets:
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise RummyError(f"{path} is a device or a pipe. Give the name of a file.")
+        check_writable(path)
+    return {Path(os.path.realpath(path)) if path.is_symlink() else path: kind for path, kind in targets.items()}
+
+
+def _play_the_rest(lineup: Lineup, games: int, crew: Crew, recording: bool, checkpoints: Checkpoints) -> None:
+    numbers, cost = range(checkpoints.games_done(), games), lineup.microseconds * (1 + 30 * recording)
+    waiting: list[pa.RecordBatch] = []
+    saved = time.monotonic()
+    with closing(in_batches(partial(_play, lineup, recording), numbers, cost, crew, lineup.strategies)) as batches:
+        for batch in batches:
+            waiting.append(batch)
+            if sum(map(len, waiting)) >= PART_ROWS or time.monotonic() - saved > PART_SECONDS:
+                checkpoints.add(waiting)
+                waiting, saved = [], time.monotonic()
+    if waiting:
+        checkpoints.add(waiting)
+
+
+def _read_finished(path: Path, lineup: Lineup) -> Iterator[Columns]:
+    endings = pa.array(table_class(lineup.rules.game).ENDINGS)
+    with pq.ParquetFile(path) as file:
+        for batch in file.iter_batches(60 * 1024, columns=["score", "won", "ending"]):  # whole games at any table
+            codes = pyarrow.compute.index_in(batch["ending"].cast(pa.string()), endings)
+            yield _columns(batch.set_column(2, "ending", codes))
+
+
+def save_run(
+    lineup: Lineup, games: int, crew: Crew, out: Any, transcripts: Any, resume: bool
+) -> Generator[Columns, None, None]:
+    """Write the files, and yield the run's columns while doing so."""
+    targets, run = _targets(out, transcripts), identity(lineup, games)
+    first = next(iter(targets))
+    checkpoints = Checkpoints(first, run | {"transcripts": transcripts is not None})
+    if resume and not checkpoints.exist() and targets[first] is _parquet and first.exists():
+        refuse_other(first, read_metadata(first), run)
+        if transcripts is None:
+            yield from _read_finished(first, lineup)
+            return
+    try:
+        with checkpoints.opened(resume), ExitStack() as files:
+            _play_the_rest(lineup, games, crew, transcripts is not None, checkpoints)
+            # Every file is closed before any takes its place.
+            scratches = [files.enter_context(replacing(path, checkpoints.folder if path == first else None)) for path in targets]
+            writers = [files.enter_context(kind(path, lineup, run)) for path, kind in zip(scratches, targets.values(), strict=True)]
+            for batch in checkpoints.read():
+                for write in writers:
+                    write(batch)
+                yield _columns(batch)
+    except OSError as error:
+        raise RummyError(
+            f"Cannot write {first}: {error.strerror or error}. Earlier files are unharmed. Mend that, then add --resume."
+        ) from None

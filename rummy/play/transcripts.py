@@ -1,0 +1,121 @@
+"""Transcripts: one game as JSON, complete enough for another program to referee."""
+
+import json
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rummy._errors import RummyError, StrategyError, quoted
+from rummy._files import encodings_of
+from rummy._table import BaseTable, Frame, Results
+from rummy.play.seats import Lineup, table_class
+from rummy.rules.loading import load_rules
+
+FORMAT = 1
+MAX_GAME_CHARACTERS = 5_000_000
+Transcript = dict[str, Any]
+
+
+def _header(lineup: Lineup, game: int) -> Transcript:
+    return {"format": FORMAT, "rules": lineup.rules.to_dict(), "seed": lineup.seed, "game": game, "bots": lineup.labels}
+
+
+def _record(lineup: Lineup, table: BaseTable, game: int) -> tuple[Transcript, Results]:
+    story, results = table.record(game)
+    columns = dict(zip(table.COLUMNS, results.columns, strict=True))
+    outcome = {
+        "ending": table.ENDINGS[columns["ending"][0]],
+        "winners": np.flatnonzero(columns["won"]).tolist(),
+        "scores": results.scores.tolist(),
+    }
+    return _header(lineup, game) | story | outcome, results
+
+
+def record_games(lineup: Lineup, numbers: range) -> tuple[list[Transcript], Results]:
+    table = lineup.table()
+    transcripts, results = zip(*(_record(lineup, table, game) for game in numbers), strict=True)
+    return list(transcripts), Results(*(np.hstack(arrays) for arrays in zip(*results, strict=True)))
+
+
+def record_until_failure(lineup: Lineup, game: int) -> Transcript:
+    """If a strategy fails, the game so far, with the reason under ``failure``."""
+    table = lineup.table()
+    try:
+        return _record(lineup, table, game)[0]
+    except StrategyError as error:
+        return _header(lineup, game) | table.story() | {"failure": str(error).splitlines()[0]}
+
+
+def frames_of(transcript: Transcript) -> list[Frame]:
+    """Play a transcript through the engine, which checks every move and the outcome."""
+    frames: list[Frame] = []
+    try:
+        if transcript["format"] > FORMAT:
+            raise RummyError(f"This release reads transcripts of format {FORMAT}. Upgrade rummy-lab.")
+        rules = load_rules(dict(transcript["rules"]))
+        game = import_module(f"rummy.{rules.game}.transcript")
+        for frame, state in game.replay(rules, transcript):  # noqa: B007
+            frames.append(frame)
+        if "failure" in transcript:
+            return frames
+        if state.public.stage:
+            raise RummyError("The events end before the game does.")
+        outcome = table_class(rules.game).ENDINGS[state.ending], game.winners(state), state.scores[: rules.players].tolist()
+        if outcome != (transcript["ending"], transcript["winners"], transcript["scores"]):
+            raise RummyError(f"The events lead to another ending, winners or scores: {outcome}.")
+    except RummyError as error:
+        raise RummyError(f"The transcript fails at {f'event {len(frames)}' if frames else 'its start'}: {error}") from None
+    except KeyError as error:
+        raise RummyError(f"The transcript lacks {error}. Write it again with --transcripts.") from None
+    except (TypeError, ValueError, IndexError, AttributeError):
+        raise RummyError("The transcript has a field of the wrong kind. Write it again with --transcripts.") from None
+    return frames
+
+
+def _texts(path: Path) -> Iterator[tuple[int, str]]:
+    """Each game's text and first line. An editor may have spread a game over many lines, or made a list of them."""
+    with path.open("rb") as raw:
+        head = raw.read(2**16)
+    encodings = encodings_of(head)
+    encoding = next((each for each in encodings if "\ufffd" not in head.decode(each, "replace")[:-2]), encodings[0])
+    with path.open(encoding=encoding, errors="replace") as file:
+        pending, start, size = [], 1, 0
+        for number, line in enumerate(iter(lambda: file.readline(MAX_GAME_CHARACTERS + 1), ""), 1):
+            line = line.replace("\ufeff", "").rstrip("\x1a\0\n\t \xa0")
+            if not line and not pending:
+                continue
+            start, size = start if pending else number, size + len(line)
+            if size > MAX_GAME_CHARACTERS:
+                raise RummyError(f"{path}, line {start}: over {MAX_GAME_CHARACTERS:,} characters. Keep one game a line.")
+            pending.append(line)
+            if line in ("}", "]") or (len(pending) == 1 and line.strip() not in ("{", "[")):
+                yield start, "\n".join(pending)
+                pending, size = [], 0
+        if pending:
+            yield start, "\n".join(pending)
+
+
+def read_transcripts(path: Path) -> Iterator[Transcript]:
+    try:
+        for line, text in _texts(path):
+            try:
+                parsed = json.loads(text)
+            except (ValueError, RecursionError):
+                parsed = None
+            for transcript in parsed if isinstance(parsed, list) else [parsed]:
+                if not isinstance(transcript, dict):
+                    raise RummyError(f"{path}, line {line}: {quoted(text)} is not a whole game. Keep one game a line, as JSON.")
+                yield transcript
+    except OSError as error:
+        raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def find_transcript(path: Path, game: int | None) -> Transcript:
+    """The game with this number, or the first."""
+    for transcript in read_transcripts(path):
+        if game is None or transcript.get("game") == game:
+            return transcript
+    raise RummyError(f"{path} holds no game{'' if game is None else f' {game}'}. Games are numbered from 0.")

@@ -1,0 +1,70 @@
+"""``solve``: the best Rummikub move, and its picture."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from rummy._errors import RummyError
+from rummy._notation import Typed, TypedTable
+from rummy._values import Choice
+from rummy.rules.loading import RulesLike, load_rules
+from rummy.rummikub.notation import places_on, write_hand, write_table
+from rummy.rummikub.position import best_move, read_position
+from rummy.widgets.drawing import html_pieces, html_rows, text_pieces
+
+
+@dataclass(frozen=True, repr=False)
+class Solution:
+    """A best move. ``points`` is an opening's worth, or else what the rack's sum falls by."""
+
+    played: list[str]
+    table: list[list[str]]
+    points: int
+    rack: list[str]
+    rack_before: list[str]
+    table_before: list[list[str]]
+
+    def _title(self) -> str:
+        if not self.played:
+            return "Nothing can be played: draw a tile."
+        return f"Play {' '.join(self.played)} for {self.points} points."
+
+    def _rows(self) -> list[tuple[str, list[list[str]], list[str]]]:
+        before = [("Table before", self.table_before, []), ("Rack before", [self.rack_before], self.played)]
+        after = [("Table after", self.table, self.played), ("Rack after", [self.rack] if self.rack else [], [])]
+        return before + after if self.played else before
+
+    def _text(self, colour: bool) -> str:
+        rows = (f"{label + ':':14}{text_pieces('rummikub', sets, colour, new)}" for label, sets, new in self._rows())
+        return "\n".join([self._title(), *rows])
+
+    def __repr__(self) -> str:
+        return self._text(False)
+
+    def _repr_html_(self) -> str:
+        return html_rows(self._title(), ((label, html_pieces("rummikub", sets, new)) for label, sets, new in self._rows()))
+
+
+def solve(
+    rules: RulesLike = "rummikub", *, rack: Typed, table: TypedTable = "", opening: bool = False, maximise: str = "tiles"
+) -> Solution:
+    """The Rummikub move that plays the most ``"tiles"`` or ``"points"``; of equal moves, one that spares the table.
+
+    >>> solve(rack="R10 B10 J K2", opening=True).points
+    30
+    """
+    loaded = load_rules(rules)
+    if loaded.game != "rummikub":
+        raise RummyError("solve is for Rummikub. For a Hula position, use advise.")
+    by_points = Choice(("tiles", "points")).read("maximise", maximise) == "points"
+    position = read_position(loaded, rack, table, opening)
+    if not position.rack:
+        raise RummyError("The rack is empty. Give its tiles, like 'R10 B10 J'.")
+    move, gain = best_move(loaded, position, by_points)
+    played = places_on(move) - places_on(position.table)
+    fall = sum(loaded.joker_penalty if tile.is_joker else tile.number for tile in write_hand(played))
+
+    def names(places: Counter[int]) -> list[str]:
+        return list(map(str, write_hand(places)))
+
+    before, after = ([list(map(str, meld)) for meld in write_table(sets)] for sets in (position.table, move))
+    return Solution(names(played), after, gain if opening else fall, names(position.rack - played), names(position.rack), before)

@@ -1,0 +1,34 @@
+"""Small things that many tests need."""
+
+import random
+from pathlib import Path
+
+from rummy import RummyError, load_rules
+from rummy._values import Choice, Switch
+from rummy.play.seats import Lineup
+from rummy.play.transcripts import record_games
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+_USUAL = {"stop_below": 40, "low_hand": 35, "high_hand": 100, "turn_seconds": 60, "penalty_tiles": 6, "opening_points": 60}
+
+
+def transcripts(rules, bots, games, seed=1):
+    return record_games(Lineup.of(rules, bots, seed), range(games))[0]
+
+
+def random_rules(game, seed):
+    chance = random.Random(f"{game}{seed}")
+    while True:
+        values = {}
+        for key, setting in load_rules(game).settings().items():
+            if isinstance(setting.kind, Switch | Choice):
+                values[key] = chance.choice(getattr(setting.kind, "options", [True, False]))
+            else:
+                low = 60 if key == "high_hand" else setting.kind.low
+                high = 4 if key.endswith("multiplier") else _USUAL.get(key, min(setting.kind.high, 20))
+                values[key] = chance.randint(low, high)
+        try:
+            return load_rules(game, **values)
+        except RummyError:  # no stock left
+            continue

@@ -1,0 +1,103 @@
+"""Whole rounds, before a referee that shares no code with the engine."""
+
+import random
+from collections import Counter
+
+import pytest
+
+import rummy
+from rummy.play.transcripts import frames_of
+from tests.helpers import random_rules, transcripts
+from tests.naive.hula import Referee, hand_sum, most_playable
+
+BOTS = [
+    *("random", "beginner", "steady", "steady(stop=always)", "counter", "charted", "expert(effort=20)"),
+    *("hoarder(give_up=4)", "hoarder(hold=melds)", "hoarder(hold=jokers, give_up=99)", "hoarder(then=discard)"),
+]
+CHANGES = {
+    **{"players": 3, "hand_size": 6, "jokers": 1, "ace": "low", "lone_seven": False, "thank_you": "anyone"},
+    **{"thank_you_layoff": False, "stop_below": 0, "stop_tie_wins": True, "four_sevens": False},
+    **{"special_turn": "never", "low_hand": 25, "high_hand": 70, "reshuffles": 1, "seven_points": 14},
+    **{"joker_points": 5, "seven_multiplier": 1, "joker_multiplier": 1, "unregistered_multiplier": 1},
+    **{"hula_multiplier": 1, "penalty_growth": "exponential", "penalty_stacking": "largest", "failed_stop_others": "hand"},
+}
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_tables_under_random_rules(seed):
+    rules = random_rules("hula", seed)
+    bots = random.Random(seed).choices(BOTS, k=rules.players)
+    rows = rummy.simulate(rules, bots, games=25, seed=seed).fillna({"opened_turn": 0}).groupby("game")
+    for transcript in transcripts(rules, bots, 25, seed):
+        referee, game = Referee(transcript), rows.get_group(transcript["game"])
+        assert game.score.tolist() == transcript["scores"]
+        assert set(game.turns) == {sum(referee.own_turns)}
+        assert game.opened_turn.tolist() == [turn or 0 for turn in referee.opened]
+        assert game.hand_sum.tolist() == [hand_sum(transcript["rules"], hand) for hand in referee.hands]
+        assert list(map(sorted, frames_of(transcript)[-1].hands)) == list(map(sorted, referee.hands))
+
+
+def test_every_ending_and_event_is_met_and_accepted():
+    rules = rummy.load_rules("hula-jokers", reshuffles=1, low_hand=25, players=5)
+    played = transcripts(rules, "random", 600) + transcripts("hoola", "steady", 200)
+    for transcript in played:
+        Referee(transcript)
+    assert {each["ending"] for each in played} == {"out", "hula", "stop", "failed_stop", "special", "exhausted"}
+    assert len({event["do"] for each in played for event in each["events"]}) == 8
+
+
+@pytest.mark.parametrize("key", rummy.load_rules("hula").settings())
+def test_every_rule_changes_the_games(key):
+    bots = ["random", "hoarder(give_up=6)", "steady(stop=always)", "steady"]
+    before = rummy.simulate("hula-jokers", bots, games=5000)
+    rules = rummy.load_rules("hula-jokers", **{key: CHANGES[key]})
+    assert not rummy.simulate(rules, bots[: rules.players], games=5000).score.equals(before.score)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_steady_lays_down_all_it_can_and_a_hoarder_goes_out_when_it_can(seed):
+    rules = rummy.load_rules(random_rules("hula", seed), hand_size=6 + seed % 2, jokers=seed % 3)
+    bot = ["steady", "hoarder(give_up=99)", "steady", "hoarder(give_up=99, hold=melds)"][seed % 4]
+    for transcript in transcripts(rules, bot, 8, seed):
+        possible, events = [], transcript["events"]
+
+        def note(at, possible=possible):
+            hand = at.hands[at.actor]
+            most = most_playable(at.rules, hand, at.table, at.opened[at.actor], at.taken, at.may_lay_off_taken)
+            possible.append((most, len(hand)))
+
+        Referee(transcript, note)
+        laid, turn = Counter(), -1
+        for event in events:
+            turn += event["do"] in ("draw", "take")
+            laid[turn] += len(event.get("cards", []))
+        for turn, (most, size) in enumerate(possible):
+            if most and size - most <= 1:
+                assert size - laid[turn] <= 1
+            elif bot == "steady" and not (transcript["ending"] == "special" and turn == len(possible) - 1):
+                assert laid[turn] == most
+
+
+@pytest.mark.parametrize("jokers", range(3))
+def test_steady_takes_exactly_the_discards_that_it_can_play(jokers):
+    for transcript in transcripts(rummy.load_rules("hula", jokers=jokers), ["steady", "random"] * 2, 25):
+
+        def check(at):
+            if at.actor % 2 == 0 and not at.taken:
+                hand = [*at.hands[at.actor][:-1], at.pile[-1]]
+                assert most_playable(at.rules, hand, at.table, at.opened[at.actor], at.pile[-1]) == -1
+
+        Referee(transcript, check)
+
+
+def test_extreme_rules_do_not_overflow():
+    multipliers = dict.fromkeys(["seven_multiplier", "joker_multiplier", "unregistered_multiplier", "hula_multiplier"], 50)
+    points = {"seven_points": 100, "joker_points": 100, "penalty_growth": "exponential", "four_sevens": False}
+    rules = rummy.load_rules("hula-jokers", players=2, hand_size=10, reshuffles=5, **multipliers, **points)
+    bots = ["hoarder(give_up=999)", "hoarder(give_up=999, hold=melds)"]
+    played = transcripts(rules, bots, 300)
+    for transcript in played:
+        Referee(transcript)
+    assert max(max(each["scores"]) for each in played) > 2**32
+    totals = rummy.simulate(rules, bots, games=300, totals=True)
+    assert totals.mean_score[0] == sum(each["scores"][0] for each in played) / 300

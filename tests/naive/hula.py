@@ -1,0 +1,222 @@
+"""Hula by enumeration, and a referee for transcripts."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations, product
+from math import prod
+
+RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
+DECK = [rank + suit for suit in "SHDC" for rank in RANKS]
+
+
+def face(card):
+    return card.removeprefix("JK=")
+
+
+def physical(card):
+    return card.split("=")[0]
+
+
+def rank(card):
+    return RANKS.index(face(card)[:-1]) + 1
+
+
+def sevens(hand):
+    return sum(card[0] == "7" for card in hand)
+
+
+@cache
+def stretches(ace):
+    line = {"low": RANKS, "high_or_low": [*RANKS, "A"], "round_the_corner": RANKS * 2}[ace]
+    return {frozenset(line[start : start + size]) for size in range(1, 14) for start in range(len(line) - size + 1)}
+
+
+def is_meld(rules, cards, grown=False):
+    naturals = [card for card in cards if not card.startswith("JK")]
+    if not naturals or "JK" in cards or any(card.startswith("JK=7") for card in cards):
+        return False
+    ranks, suits = {face(card)[:-1] for card in cards}, {card[-1] for card in cards}
+    if len(ranks) == 1 and len(cards) in (3, 4):
+        return True
+    is_run = len(suits) == 1 and len(ranks) == len(cards) and frozenset(ranks) in stretches(rules["ace"])
+    return is_run and (len(cards) >= 3 or (rules["lone_seven"] and "7" in ranks and (grown or len(cards) == 1)))
+
+
+def namings(cards, beside=()):
+    """Every way to name the jokers that could matter beside these cards."""
+    naturals = [card for card in cards if card != "JK"]
+    if not naturals and not beside:
+        return
+    anchor = face([*naturals, *beside][0])
+    names = [f"JK={card}" for card in DECK if card[-1] == anchor[-1] or card[:-1] == anchor[:-1]]
+    for chosen in product(names, repeat=len(cards) - len(naturals)):
+        yield (*naturals, *chosen)
+
+
+def subsets(hand, largest):
+    for size in range(1, largest + 1):
+        for cards in set(combinations(sorted(hand), size)):
+            naturals = [card for card in cards if card != "JK"]
+            if len({card[-1] for card in naturals}) <= 1 or len({card[:-1] for card in naturals}) == 1:
+                yield cards
+
+
+def holds_meld(rules, hand):
+    return any(is_meld(rules, named) for cards in subsets(hand, 3) for named in namings(cards))
+
+
+def most_playable(rules, hand, table, registered, taken=None, may_lay_off_taken=True):
+    """The most cards that one turn can lay down; -1 if the taken card cannot be played first."""
+
+    @cache
+    def search(hand, table, registered, taken):
+        best = -1 if taken else 0
+        for cards in subsets(hand, len(hand) if taken else 3):
+            if taken and taken not in cards:
+                continue
+            rest = tuple((Counter(hand) - Counter(cards)).elements())
+            tables = [(*table, named) for named in namings(cards) if is_meld(rules, named)]
+            if registered and (may_lay_off_taken if taken else len(cards) == 1):
+                for index, meld in enumerate(table):
+                    for named in namings(cards, meld):
+                        if is_meld(rules, (*meld, *named), grown=True):
+                            tables.append((*table[:index], (*meld, *named), *table[index + 1 :]))
+            for after in {tuple(sorted(tuple(sorted(meld)) for meld in each)) for each in tables}:
+                best = max(best, len(cards) + search(rest, after, True, None))
+                if best == len(hand):
+                    return best
+        return best
+
+    return search(tuple(sorted(hand)), tuple(map(tuple, table)), registered, taken)
+
+
+def hand_sum(rules, hand, seven=None):
+    seven = rules["seven_points"] if seven is None else seven
+    return sum(rules["joker_points"] if card == "JK" else seven if card[0] == "7" else rank(card) for card in hand)
+
+
+def score(rules, hand, registered):
+    factors = [1 if registered else rules["unregistered_multiplier"]]
+    for held, multiplier in (sevens(hand), rules["seven_multiplier"]), (hand.count("JK"), rules["joker_multiplier"]):
+        if held and multiplier > 1:
+            factors.append(multiplier * held if rules["penalty_growth"] == "linear" else multiplier**held)
+    return hand_sum(rules, hand) * (prod(factors) if rules["penalty_stacking"] == "multiply" else max(factors))
+
+
+class Referee:
+    """Asserts that every event is legal. ``on_draw`` sees each position just after a draw or a take."""
+
+    def __init__(self, transcript, on_draw=None):
+        self.rules, self.on_draw = transcript["rules"], on_draw
+        self.hands = [list(hand) for hand in transcript["hands"]]
+        self.stock, self.pile, self.table = list(transcript["stock"]), [transcript["upcard"]], []
+        self.seats = range(self.rules["players"])
+        self.own_turns, self.opened = [0 for _ in self.seats], [None for _ in self.seats]
+        self.next, self.thrower, self.actor, self.taken, self.outcome = 0, None, None, None, None
+        self.reshuffles, self.must_reshuffle = 0, False
+        assert [len(hand) for hand in self.hands] == [self.rules["hand_size"]] * self.rules["players"]
+        for event in transcript["events"]:
+            assert self.outcome is None and self.must_reshuffle == (event["do"] == "reshuffle")
+            getattr(self, event["do"])(event)
+            everywhere = [*self.stock, *self.pile, *(card for part in self.hands + self.table for card in part)]
+            assert sorted(map(physical, everywhere)) == sorted(DECK + ["JK"] * self.rules["jokers"])
+        assert self.outcome == (transcript["ending"], transcript["winners"], transcript["scores"])
+
+    def begin_turn(self, seat):
+        assert self.actor is None
+        self.actor = seat
+        self.own_turns[seat] += 1
+
+    def draw(self, event):
+        assert event["seat"] == self.next and event["card"] == self.stock.pop(0)
+        self.gain(event)
+
+    def take(self, event):
+        allowed = {"never": [], "next_player": [self.next], "anyone": set(self.seats) - {self.thrower}}
+        assert event["seat"] in allowed[self.rules["thank_you"]] and event["card"] == self.pile.pop()
+        self.taken = event["card"]
+        self.gain(event)
+
+    def gain(self, event):
+        self.begin_turn(event["seat"])
+        self.hands[self.actor].append(event["card"])
+        if self.on_draw:
+            self.on_draw(self)
+
+    @property
+    def may_lay_off_taken(self):
+        return self.rules["thank_you_layoff"] and self.actor == self.next
+
+    def spend(self, event):
+        assert event["seat"] == self.actor and event["cards"]
+        assert self.taken is None or self.taken in map(physical, event["cards"])
+        self.taken = None
+        for card in event["cards"]:
+            self.hands[self.actor].remove(physical(card))
+        if not self.hands[self.actor]:
+            self.go_out()
+
+    def meld(self, event):
+        assert is_meld(self.rules, event["cards"]) and len(set(map(face, event["cards"]))) == len(event["cards"])
+        self.table.append(list(event["cards"]))
+        self.opened[self.actor] = self.opened[self.actor] or self.own_turns[self.actor]
+        self.spend(event)
+
+    def layoff(self, event):
+        assert self.opened[self.actor] and (self.taken is None or self.may_lay_off_taken)
+        self.table[event["meld"]] += event["cards"]
+        assert is_meld(self.rules, self.table[event["meld"]], grown=True)
+        self.spend(event)
+
+    def discard(self, event):
+        assert event["seat"] == self.actor and self.taken is None
+        self.hands[self.actor].remove(event["card"])
+        self.pile.append(event["card"])
+        if not self.hands[self.actor]:
+            self.go_out()
+        elif not self.stock and self.reshuffles < self.rules["reshuffles"] and len(self.pile) > 1:
+            self.must_reshuffle = True
+        elif not self.stock:
+            self.outcome = "exhausted", self.lowest(self.seats), self.scores()
+        self.thrower, self.next, self.actor = self.actor, (self.actor + 1) % len(self.seats), None
+
+    def reshuffle(self, event):
+        assert sorted(event["stock"]) == sorted(self.pile[:-1])
+        self.stock, self.pile = list(event["stock"]), self.pile[-1:]
+        self.reshuffles, self.must_reshuffle = self.reshuffles + 1, False
+
+    def scores(self):
+        return [score(self.rules, self.hands[seat], self.opened[seat]) for seat in self.seats]
+
+    def lowest(self, seats):
+        sums = {seat: hand_sum(self.rules, self.hands[seat]) for seat in seats}
+        return [seat for seat in sums if sums[seat] == min(sums.values())]
+
+    def go_out(self):
+        hula = self.opened[self.actor] == self.own_turns[self.actor]
+        factor = self.rules["hula_multiplier"] if hula else 1
+        self.outcome = "hula" if hula else "out", [self.actor], [factor * each for each in self.scores()]
+
+    def stop(self, event):
+        assert event["seat"] == self.next
+        self.begin_turn(self.next)
+        sums = [hand_sum(self.rules, hand) for hand in self.hands]
+        own, rivals = sums[self.actor], self.lowest(set(self.seats) - {self.actor})
+        assert own < self.rules["stop_below"]
+        if own < sums[rivals[0]] or (own == sums[rivals[0]] and self.rules["stop_tie_wins"]):
+            self.outcome = "stop", [self.actor], self.scores()
+            return
+        scores = self.scores() if self.rules["failed_stop_others"] == "hand" else [0 for _ in self.seats]
+        scores[self.actor] = sum(sums) * (self.rules["seven_multiplier"] if sevens(self.hands[self.actor]) else 1)
+        self.outcome = "failed_stop", sorted(rivals), scores
+
+    def special(self, event):
+        at_start = self.actor is None
+        if at_start:
+            self.begin_turn(self.next)
+        assert event["seat"] == self.actor
+        hand, rules = self.hands[self.actor], self.rules
+        in_time = {"any": True, "never": False, "second": self.own_turns[self.actor] == 2}[rules["special_turn"]]
+        extreme = not rules["low_hand"] < hand_sum(rules, hand, seven=7) < rules["high_hand"]
+        assert (rules["four_sevens"] and sevens(hand) == 4) or (at_start and in_time and extreme and not self.opened[self.actor])
+        self.outcome = "special", [self.actor], [0 if seat == self.actor else each for seat, each in enumerate(self.scores())]
