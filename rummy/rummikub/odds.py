@@ -9,6 +9,7 @@ from rummy.rummikub import engine, tiles
 from rummy.rummikub.solver import search_opening, workspace
 from rummy.rummikub.state import STATE
 
+QUESTIONS = ("opens", "worth", "wait")
 OPENS, WORTH, WAIT = range(3)
 ANY_JOKERS = -1
 

@@ -1,0 +1,1 @@
+"""Speed, memory and bot-strength measurements. Run each as ``python -m benchmarks.NAME``."""

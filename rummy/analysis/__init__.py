@@ -1,0 +1,1 @@
+"""From games to estimates, each with its interval and sample size."""
