@@ -33,6 +33,11 @@ def compiled(function: F) -> F:
     return cast(F, register_jitable(**_OPTIONS)(function))
 
 
+def inlined(function: F) -> F:
+    """As ``compiled``, for what runs in every turn. It makes play a quarter faster and compiling slower."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
 def source_of(game: str) -> tuple[str, ...]:
     """The files that a game's kernels are compiled from."""
     return "_compile.py", "_bits.py", "_random.py", "rules/definitions.py", f"{game}/*.py"

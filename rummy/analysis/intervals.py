@@ -27,13 +27,13 @@ def t_quantile(freedom: int) -> float:
     return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
-def share(hits: int, trials: int) -> Estimate:
-    hits, trials = int(hits), int(trials)
+def share(hits: float, trials: float) -> Estimate:
+    hits, trials = float(hits), float(trials)
     if trials == 0:
         return Estimate(np.nan, np.nan, np.nan, 0)
     centre, half = hits + Z * Z / 2, Z * sqrt(hits * (trials - hits) / trials + Z * Z / 4)
     low, high = (centre - half) / (trials + Z * Z), (centre + half) / (trials + Z * Z)
-    return Estimate(hits / trials, low if hits else 0.0, high if hits < trials else 1.0, trials)
+    return Estimate(hits / trials, low if hits else 0.0, high if hits < trials else 1.0, round(trials))
 
 
 def from_deviation(mean: float, deviation: float, n: int) -> Estimate:

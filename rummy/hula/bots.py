@@ -2,12 +2,12 @@
 
 from rummy import _random
 from rummy._bits import count
-from rummy._compile import Record, compiled
+from rummy._compile import Record, compiled, inlined
 from rummy.hula import moves
 from rummy.hula.discards import sensible_discard
 from rummy.hula.scoring import hand_sum
 from rummy.hula.solver import find_plan, goes_out
-from rummy.hula.state import CHART_SHAPE, CLAIMING, JOKERS, SEVENS, SEVENS_DRAWN
+from rummy.hula.state import CELLS_A_TURN, CHART_SHAPE, CLAIMING, JOKERS, SEVENS, SEVENS_DRAWN
 from rummy.hula.stopping import stop_pays
 
 RANDOM, PLAIN, COUNTER, HOARDER, CHARTED = range(5)
@@ -18,7 +18,7 @@ HOARDS = {"both": SEVENS | JOKERS, "sevens": SEVENS, "jokers": JOKERS, "melds": 
 CHART_TURNS = CHART_SHAPE[0]
 
 
-@compiled
+@inlined
 def _dice(view: Record, bot: Record) -> int:
     """Random bits from the seat's own stream; the same if the same question is asked again."""
     return _random.bits_at(bot.luck, view.turns * 16 + view.stage)
@@ -78,12 +78,17 @@ def chart_cell(view: Record, hand: int, playable: int) -> int:
     return cell * 3 + (shortest > 2) + (shortest > 4)
 
 
-@compiled
+@inlined
 def holds_back(view: Record, hand: int, bot: Record, plan: Record) -> int:
     """The cards not to lay down in this turn."""
     if bot.style == RANDOM:
         dice = _dice(view, bot)
         return hand & dice & dice >> 5
+    return _holds_on_purpose(view, hand, bot, plan) if bot.style >= HOARDER else 0
+
+
+@compiled
+def _holds_on_purpose(view: Record, hand: int, bot: Record, plan: Record) -> int:
     if bot.style == HOARDER and _hoard(view, bot) & hand:
         playable = find_plan(view, plan, hand, view.taken)
         if not goes_out(hand, playable):
@@ -91,12 +96,13 @@ def holds_back(view: Record, hand: int, bot: Record, plan: Record) -> int:
     if bot.style == CHARTED and not (moves.is_registered(view) or view.taken or view.own_turns[view.seat] > CHART_TURNS):
         playable = find_plan(view, plan, hand, 0)
         if playable and not goes_out(hand, playable) and bot.chart[chart_cell(view, hand, playable)]:
-            bot.last_held = chart_cell(view, hand, playable)
+            turn, cell = divmod(chart_cell(view, hand, playable), CELLS_A_TURN)
+            bot.held_in |= cell + 1 << 7 * turn
             return playable
     return 0
 
 
-@compiled
+@inlined
 def discards(view: Record, hand: int, bot: Record) -> int:
     if bot.style == RANDOM:
         onwards = hand & -1 << (_dice(view, bot) & 63) or hand  # the first card from a random place

@@ -1,7 +1,7 @@
 """Which card a sensible player throws: the one with the most points for the least promise."""
 
 from rummy._bits import EVERY_LANE, NATURALS, count, lowest, rank_of, ranks_twice, same_rank
-from rummy._compile import Record, compiled
+from rummy._compile import Record, compiled, inlined
 from rummy.hula.engine import seat_after
 from rummy.hula.melds import above, below, beside, completing, lone_sevens
 from rummy.hula.moves import is_registered
@@ -30,7 +30,7 @@ def _counted_worth(view: Record, naturals: int, card: int, weights: Record) -> i
     return worth
 
 
-@compiled
+@inlined
 def worst_card(view: Record, hand: int, choices: int, bot: Record, counting: bool) -> int:
     """The card to throw among ``choices``, which are natural cards of the hand."""
     rules, naturals = view.rules, hand & NATURALS
@@ -62,7 +62,7 @@ def worst_card(view: Record, hand: int, choices: int, bot: Record, counting: boo
     return 1 << (worst & 63)
 
 
-@compiled
+@inlined
 def sensible_discard(view: Record, hand: int, bot: Record, counting: bool) -> int:
     """Never what was held back, nor a joker, while there is anything else."""
     choices = hand & ~view.spared or hand

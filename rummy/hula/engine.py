@@ -2,7 +2,7 @@
 
 from rummy import _random
 from rummy._bits import NATURALS, count, lowest
-from rummy._compile import Record, compiled
+from rummy._compile import Record, compiled, inlined
 from rummy.hula import melds
 from rummy.hula import state as names
 from rummy.hula.moves import top_discard
@@ -16,7 +16,7 @@ def full_deck(rules: Record) -> int:
     return NATURALS | ((1 << rules.jokers) - 1) << FIRST_JOKER
 
 
-@compiled
+@inlined
 def _log(state: Record, what: int, meld: int, cards: int, wilds: int) -> None:
     if state.logging:
         event = state.events[state.event_count]
@@ -62,7 +62,7 @@ def seat_after(view: Record, seat: int) -> int:
     return seat + 1 if seat + 1 < view.rules.players else 0
 
 
-@compiled
+@inlined
 def _offer_discard(view: Record, next_seat: int) -> None:
     view.seat = view.next_seat = next_seat
     if view.rules.thank_you == ANYONE:
@@ -78,7 +78,7 @@ def _start_turn(view: Record) -> None:
     view.stage = names.DECLARING
 
 
-@compiled
+@inlined
 def pass_claim(view: Record) -> None:
     """Offer the discard to the next in line, but not to whoever threw it."""
     view.seat = seat_after(view, view.seat)
@@ -87,7 +87,7 @@ def pass_claim(view: Record) -> None:
         _start_turn(view)
 
 
-@compiled
+@inlined
 def draw(state: Record) -> None:
     view = state.public
     view.stock_size -= 1
@@ -97,7 +97,7 @@ def draw(state: Record) -> None:
     _log(state, names.DID_DRAW, 0, card, 0)
 
 
-@compiled
+@inlined
 def take(state: Record) -> None:
     view = state.public
     if view.stage == names.CLAIMING:
@@ -111,7 +111,7 @@ def take(state: Record) -> None:
     _log(state, names.DID_TAKE, 0, view.taken, 0)
 
 
-@compiled
+@inlined
 def lay(state: Record, meld: int, naturals: int, wilds: int) -> None:
     """A new meld, or a lay-off on the meld with this number."""
     view, seat = state.public, state.public.seat
@@ -145,7 +145,7 @@ def _go_out(state: Record) -> None:
     end_round(state, names.HULA if view.opened_turn[view.seat] == view.own_turns[view.seat] else names.OUT)
 
 
-@compiled
+@inlined
 def discard(state: Record, card: int) -> None:
     view, seat = state.public, state.public.seat
     hand = state.hands[seat] = state.hands[seat] ^ card

@@ -1,7 +1,7 @@
 """What makes a meld, and what may be added to one."""
 
 from rummy._bits import EVERY_LANE, NATURALS, count, lowest, ranks_in, ranks_thrice, ranks_twice, same_lane, same_rank
-from rummy._compile import Record, compiled
+from rummy._compile import Record, compiled, inlined
 from rummy.hula.state import ACES, HIGH_OR_LOW, KINGS, LOW, SEVENS
 
 
@@ -29,7 +29,7 @@ def run_middles(ace: int) -> int:
     return NATURALS & ~ACES if ace == HIGH_OR_LOW else NATURALS
 
 
-@compiled
+@inlined
 def in_runs(naturals: int, middles: int) -> int:
     centres = naturals & above(naturals) & below(naturals) & middles
     return centres | beside(centres)
@@ -45,7 +45,7 @@ def lone_sevens(rules: Record, naturals: int) -> int:
     return naturals & SEVENS * rules.lone_seven
 
 
-@compiled
+@inlined
 def in_melds(view: Record, naturals: int) -> int:
     """The cards that are part of some meld made without jokers."""
     return in_runs(naturals, view.middles) | in_sets(naturals) | lone_sevens(view.rules, naturals)
@@ -60,13 +60,13 @@ def completing_runs(naturals: int, middles: int) -> int:
     )
 
 
-@compiled
+@inlined
 def completing(naturals: int, middles: int) -> int:
     """The cards that would make a run or a set with two of these."""
     return (completing_runs(naturals, middles) | ranks_twice(naturals) * EVERY_LANE) & ~naturals
 
 
-@compiled
+@inlined
 def add(meld: Record, naturals: int, wilds: int, middles: int) -> None:
     meld.naturals |= naturals
     meld.wilds |= wilds
@@ -78,7 +78,7 @@ def add(meld: Record, naturals: int, wilds: int, middles: int) -> None:
         meld.wants = beside(shown & middles) & ~shown
 
 
-@compiled
+@inlined
 def begin(meld: Record, naturals: int, wilds: int, middles: int) -> None:
     meld.naturals = meld.wilds = 0
     meld.is_set = (naturals | wilds) & ~same_lane(lowest(naturals)) != 0

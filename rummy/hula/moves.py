@@ -1,7 +1,7 @@
 """The legal moves: when one may stop, declare or take, and the melds and lay-offs that a card can be part of."""
 
 from rummy._bits import NATURALS, count, lowest, same_lane, same_rank
-from rummy._compile import Record, compiled
+from rummy._compile import Record, compiled, inlined
 from rummy.hula.melds import above, below, beside, in_melds, lone_sevens
 from rummy.hula.scoring import face_sum, hand_sum
 from rummy.hula.state import ANY_TURN, JOKERS, NEW_MELD, SECOND_TURN, SEVENS
@@ -17,7 +17,7 @@ def top_discard(view: Record) -> int:
     return 1 << view.pile[view.pile_size - 1]
 
 
-@compiled
+@inlined
 def can_stop(view: Record, hand: int) -> bool:
     return hand_sum(view.rules, hand) < view.rules.stop_below
 
@@ -27,7 +27,7 @@ def has_four_sevens(view: Record, hand: int) -> bool:
     return hand & SEVENS == SEVENS and view.rules.four_sevens != 0
 
 
-@compiled
+@inlined
 def can_declare(view: Record, hand: int, own_turn: int) -> bool:
     """At the start of a turn."""
     rules = view.rules
@@ -43,17 +43,22 @@ def may_lay_off_taken(view: Record) -> bool:
     return is_registered(view) & (view.rules.thank_you_layoff != 0) & (view.seat == view.next_seat)
 
 
-@compiled
+@inlined
 def can_take(view: Record, hand: int, plan: Record) -> bool:
     return can_play_taken(view, hand, top_discard(view), plan)
 
 
-@compiled
+@inlined
 def can_play_taken(view: Record, hand: int, card: int, plan: Record) -> bool:
     wanted = view.wanted * may_lay_off_taken(view)
     # Without a joker, or a lay-off that could lead up to the card, a glance is enough.
-    if not ((hand | card) & JOKERS or (hand & wanted and hand & beside(card))):
+    if not ((hand | card) & JOKERS or (hand & wanted & same_lane(lowest(card)) != 0) & (hand & beside(card) != 0)):
         return (in_melds(view, hand | card) | wanted) & card != 0
+    return _has_first_play(view, hand, card, plan)
+
+
+@compiled
+def _has_first_play(view: Record, hand: int, card: int, plan: Record) -> bool:
     copy_table(view, plan)
     list_first_plays(view, plan, card, hand & NATURALS, count((hand | card) & JOKERS))
     return plan.play_count > 0

@@ -1,7 +1,7 @@
 """What a hand is worth, and who wins and pays what when a round ends."""
 
 from rummy._bits import count, rank_sum
-from rummy._compile import Record, compiled
+from rummy._compile import Record, compiled, inlined
 from rummy.hula.state import (
     EXHAUSTED,
     EXPONENTIAL,
@@ -17,13 +17,13 @@ from rummy.hula.state import (
 )
 
 
-@compiled
+@inlined
 def face_sum(rules: Record, hand: int) -> int:
     """The sum with a 7 as 7, as the low and high hands count it."""
     return rank_sum(hand) + count(hand & JOKERS) * rules.joker_points
 
 
-@compiled
+@inlined
 def hand_sum(rules: Record, hand: int) -> int:
     return face_sum(rules, hand) + count(hand & SEVENS) * (rules.seven_points - 7)
 

@@ -74,7 +74,7 @@ COUNTING = record("outs", "prospects", "feed", "danger", "safe")
 STOP_WEIGHTS = ("reach", "reach_by_discard", "own_after", "others_after")
 
 CHART_SHAPE = (4, 3, 3, 2, 3)  # own turn, strays, 7s, jokers, the opponents' shortest hand
-CHART_CELLS = int(np.prod(CHART_SHAPE))
+CHART_CELLS, CELLS_A_TURN = int(np.prod(CHART_SHAPE)), int(np.prod(CHART_SHAPE[1:]))
 BOT = record(
     "style",
     "pauses",  # a bit for each stage at which Python answers
@@ -85,7 +85,7 @@ BOT = record(
     "give_up",
     "hoard",
     "sheds",
-    "last_held",  # the chart cell in which it last held back
+    "held_in",  # for each own turn, seven bits: 1 + the cell of that turn's chart in which it held back
     keeping=array_of(KEEPING, 2),  # unregistered, registered
     counting=COUNTING,
     stopping=record(**dict.fromkeys(STOP_WEIGHTS, np.float64)),

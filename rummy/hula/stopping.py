@@ -21,10 +21,10 @@ def lowest_thrown(view: Record, seat: int) -> int:
 @compiled
 def _chance_of_at_most(points: int, cards: int, reach: float) -> float:
     """For cards spread evenly from 1 to ``reach``, this is C(points, cards) / reach ** cards while points is small."""
-    chance = 1.0
+    ways = every = 1.0
     for card in range(cards):
-        chance *= (points - card) / ((card + 1) * reach)
-    return min(chance, 1.0)
+        ways, every = ways * (points - card), every * (card + 1) * reach
+    return min(ways / every, 1.0)
 
 
 @compiled

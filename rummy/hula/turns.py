@@ -4,7 +4,7 @@ import numpy as np
 
 from rummy import _random
 from rummy._bits import NATURALS, count, lowest, same_rank
-from rummy._compile import Record, compiled, kernel
+from rummy._compile import Record, compiled, inlined, kernel
 from rummy.hula import bots, engine, moves
 from rummy.hula import state as names
 from rummy.hula.melds import beside, in_melds, in_runs, in_sets, lone_sevens
@@ -14,11 +14,11 @@ from rummy.hula.state import JOKERS, NEW_MELD, NEXT_PLAYER, NO_ANSWER, SEVENS
 
 COLUMNS = (
     *("won", "ending", "turns", "opened_turn", "hand_sum", "cards_left", "sevens_dealt", "jokers_dealt"),
-    *("sevens_left", "jokers_left", "laid_off", "stock_left", "_last_held"),
+    *("sevens_left", "jokers_left", "laid_off", "stock_left", "_held_in"),
 )
 
 
-@compiled
+@inlined
 def _answer(state: Record, bot: Record, suggestion: int) -> int:
     """The bot's answer, or one left by Python, or NO_ANSWER if Python must first be asked."""
     if state.answer != NO_ANSWER:
@@ -30,12 +30,12 @@ def _answer(state: Record, bot: Record, suggestion: int) -> int:
     return suggestion
 
 
-@compiled
+@inlined
 def _playable_alone(view: Record, naturals: int) -> int:
     return in_melds(view, naturals) | naturals & view.wanted * moves.is_registered(view)
 
 
-@compiled
+@inlined
 def _needs_a_plan(view: Record, cards: int) -> bool:
     """Whether one play could spoil another. If not, playing whatever fits, in any order, is the best plan."""
     if cards & JOKERS or view.taken & ~(in_melds(view, cards) | view.wanted * moves.may_lay_off_taken(view)):
@@ -44,7 +44,7 @@ def _needs_a_plan(view: Record, cards: int) -> bool:
     return (beside(cards) & cards) & (NATURALS if view.gone & JOKERS else contested) != 0
 
 
-@compiled
+@inlined
 def _play_what_fits(state: Record, cards: int) -> None:
     view = state.public
     while True:
@@ -78,7 +78,13 @@ def lay_down(state: Record, held: int) -> None:
     cards = hand & ~held | view.taken
     if not _needs_a_plan(view, cards):
         _play_what_fits(state, cards)
-        return
+    else:
+        _follow_plan(state, cards)
+
+
+@compiled
+def _follow_plan(state: Record, cards: int) -> None:
+    view, plan = state.public, state.plan
     find_plan(view, plan, cards, view.taken)
     registered = moves.is_registered(view)
     for late in range(2):  # lay-offs wait for the meld that registers
@@ -168,7 +174,7 @@ def _begin(state: Record, game: int, starter: int) -> None:
     for seat in range(state.public.rules.players):
         state.players[seat] = player
         state.bots[player].luck = _random.key(state.seed, game, _random.FIRST_SEAT + seat)
-        state.bots[player].last_held = -1
+        state.bots[player].held_in = 0
         player = engine.seat_after(state.public, player)
     engine.shuffle_deck(state)
     if state.logging:
@@ -195,7 +201,7 @@ def _write_results(state: Record, scores: np.ndarray, columns: np.ndarray) -> No
             count(hand & JOKERS),
             state.laid_off[seat],
             view.stock_size,
-            state.bots[state.players[seat]].last_held,
+            state.bots[state.players[seat]].held_in,
         )
         scores[row] = state.scores[seat]
         for column in range(len(values)):

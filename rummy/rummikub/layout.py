@@ -3,7 +3,8 @@
 from rummy._bits import EVERY_LANE, LANE, RANKS, count, highest, lowest, same_rank
 from rummy._compile import Record, compiled
 from rummy.rummikub import melds
-from rummy.rummikub.search import GROUP_JOKERS, GROUPS, HAS_RUN, LEADING, LEADING_COLOUR, PLACED
+from rummy.rummikub.options import HAS_RUN, PLACED
+from rummy.rummikub.search import GROUP_JOKERS, GROUPS, LEADING, LEADING_COLOUR
 
 
 @compiled

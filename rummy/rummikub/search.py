@@ -10,55 +10,28 @@ where a joker lies, so jokers are spent only where needed, and the spare ones ar
 """
 
 from rummy._bits import EVERY_LANE, LANE, count, highest, ranks_in
-from rummy._compile import Record, compiled
-from rummy.rummikub.state import MAX_BUCKETS, MAX_NODES
+from rummy._compile import Record, compiled, inlined
+from rummy.rummikub.options import COUNTS, HAS_RUN, LEFT_OVER, LONG, ONE, OWED, PLACED, SPENT, TWO, list_options
+from rummy.rummikub.state import FRONT, MAX_NODES
 
-# A node's `stage` is how many numbers are placed, plus HAS_RUN once any run has begun.
-PLACED, HAS_RUN, GOAL = 15, 16, 14
-# Each colour's lane of `runs` holds three counts of four bits: runs of length one, two, and three or more.
-ONE, TWO, LONG = 1, 1 << 4, 1 << 8
-# Each lane of an edge's `choice` holds the naturals and jokers put in runs, and the runs begun.
-NATURAL, WILD, BEGUN = 1, 1 << 4, 1 << 8
-# The four bits left in the lanes hold the groups, the jokers in groups, and jokers put before a run with its colour.
+GOAL = 14  # the stage after the last number
+# The top four bits of the lanes of an edge's `choice`: groups, jokers in groups, jokers before a run, and its colour.
 GROUPS, GROUP_JOKERS, LEADING, LEADING_COLOUR = 12, 28, 44, 60
 TILE_LOSS = 2048  # in an opening one tile outweighs any points
 _OUTDONE = 1 << 40
-_FEW_BUCKETS = 2**11
+_COUNT, _GUARDS = 0xF * EVERY_LANE, 0x888 * EVERY_LANE
 _INDEX_BITS = 24
 _INDEX = (1 << _INDEX_BITS) - 1
 
 
-@compiled
-def _bucket(search: Record, runs: int, stage: int) -> int:
-    return (runs * 31 + stage) * 0x2545F4914F6CDD1D >> 40 & search.bucket_mask
-
-
-@compiled
-def _first_in(search: Record, bucket: int) -> int:
-    """Buckets are never cleared: an entry counts only if it carries this search's stamp."""
-    entry = search.buckets[bucket]
-    return entry & _INDEX if entry >> _INDEX_BITS == search.stamp else 0
-
-
-@compiled
-def _spread_out(search: Record) -> None:
-    search.stamp += 1
-    search.bucket_mask = MAX_BUCKETS - 1
-    for index in range(1, search.node_count):
-        node = search.nodes[index]
-        bucket = _bucket(search, node.runs, node.stage)
-        node.link = _first_in(search, bucket)
-        search.buckets[bucket] = search.stamp << _INDEX_BITS | index
-
-
-@compiled
-def _queue(search: Record, index: int, loss: int) -> None:
+@inlined
+def _queue(search: Record, index: int, priority: int) -> None:
     """Nodes as good as the present one go on a stack, the rest on a heap that yields the newest among equals."""
-    if loss == search.loss:
+    if priority <= search.priority:
         search.stack[search.stack_size & _INDEX] = index
         search.stack_size += 1
         return
-    entry, place = loss << _INDEX_BITS | _INDEX - index, search.heap_size
+    entry, place = priority << _INDEX_BITS | _INDEX - index, search.heap_size
     search.heap_size += 1
     while place > 0 and search.heap[place - 1 >> 1] > entry:
         search.heap[place] = search.heap[place - 1 >> 1]
@@ -66,7 +39,7 @@ def _queue(search: Record, index: int, loss: int) -> None:
     search.heap[place] = entry
 
 
-@compiled
+@inlined
 def _next_node(search: Record) -> int:
     if search.stack_size:
         search.stack_size -= 1
@@ -82,113 +55,67 @@ def _next_node(search: Record) -> int:
         search.heap[place] = search.heap[child]
         place = child
     search.heap[place] = entry
-    search.loss = first >> _INDEX_BITS
+    search.priority = first >> _INDEX_BITS
     return _INDEX - (first & _INDEX)
 
 
 @compiled
+def _at_most(first: int, second: int) -> bool:
+    """For every count of four bits at once."""
+    return (second | _GUARDS) - first & _GUARDS == _GUARDS
+
+
+@inlined
+def _outdoes(first: Record, second: Record) -> bool:
+    """Whether every way on from the second is open to the first, at no more loss."""
+    return (
+        (first.terms == second.terms)
+        & (first.loss <= second.loss)
+        & (first.waste <= second.waste)
+        & _at_most(first.duties, second.duties)
+        & _at_most(second.chances, first.chances)
+    )
+
+
+@inlined
 def _reach(search: Record, parent: int, option: Record, stage: int, lost: int, wasted: int) -> None:
     """Add the node that this option leads to, unless one at least as good is known."""
     before = search.nodes[parent]
     waste = before.waste + wasted  # the points that an opening has forgone
     loss, jokers = before.loss + lost + wasted, before.jokers + option.jokers
-    if loss >= search.bound or waste > search.slack:
+    foreseen = loss + search.doomed[(search.jokers - jokers) << 4 | stage & PLACED]
+    if foreseen >= search.bound or waste > search.slack:
         return
-    spare_jokers_fit = stage & HAS_RUN != 0 and not search.opening
-    bucket = _bucket(search, option.runs, stage)
-    link = other = _first_in(search, bucket)
-    while other:
-        known = search.nodes[other]
-        if known.runs == option.runs and known.stage == stage and (spare_jokers_fit or known.jokers == jokers):
-            if known.loss <= loss and known.waste <= waste and known.jokers <= jokers:
-                return
-            if known.loss >= loss and known.waste >= waste and known.jokers >= jokers:
-                known.loss = _OUTDONE
-        other = known.link
-    index = search.node_count
+    first = (stage & 31) * FRONT
+    end, index = first + search.front_sizes[stage & 31], search.node_count
+    ones, twos, longs = option.runs & _COUNT, option.runs >> 4 & _COUNT, option.runs >> 8 & _COUNT
+    new = search.fronts[end]
+    new.loss, new.waste, new.node = loss, waste, index
+    new.duties, new.chances = ones * 0x11 + twos * 0x10 + (jokers << 8), longs * 0x111 + twos * 0x110 + ones * 0x100
+    # A joker saved is an advantage only if it can be put somewhere later; an opening may yet lead a new run with one.
+    new.terms = ones << 4 | jokers if search.opening else 0 if stage & HAS_RUN else jokers
+    place = end
+    while place > first:
+        place -= 1
+        known = search.fronts[place]
+        if _outdoes(known, new):
+            return
+        if _outdoes(new, known):
+            search.nodes[known.node].loss = _OUTDONE
+            end -= 1
+            search.fronts[place] = search.fronts[end]
+    search.fronts[end] = new
+    search.front_sizes[stage & 31] = min(end - first + 1, FRONT - 1)
     if index == MAX_NODES:
         raise MemoryError("This position is too large for the Rummikub solver.")
     search.node_count += 1
     node = search.nodes[index]
     node.runs, node.stage, node.jokers, node.loss, node.waste = option.runs, stage, jokers, loss, waste
-    node.choice, node.parent, node.link = option.choice, parent, link
-    search.buckets[bucket] = search.stamp << _INDEX_BITS | index
-    _queue(search, index, loss)
-    if index == _FEW_BUCKETS:
-        _spread_out(search)
+    node.choice, node.parent = option.choice, parent
+    _queue(search, index, foreseen)
 
 
-@compiled
-def _most_groups(available: int, jokers: int) -> int:
-    """From one number's tiles, given as a count in each lane."""
-    groups = usable = 0
-    while True:
-        usable += count(available + (7 - groups) * EVERY_LANE & 8 * EVERY_LANE)  # the colours with another copy
-        if usable + jokers < 3 * (groups + 1) or usable <= groups:
-            return groups
-        groups += 1
-
-
-@compiled
-def _list_colour(search: Record, node: Record, shift: int, groups: int) -> int:
-    """The ways to put one colour's tiles of the next number in runs. Returns how many are in ``search.own``."""
-    place, jokers = node.stage & PLACED, search.jokers - node.jokers
-    least, most = search.least[place] >> shift & 7, search.most[place] >> shift & 7
-    ahead, further = search.most[place + 1] >> shift & 7, search.most[place + 2 & 15] >> shift & 7
-    ones, twos, longs = node.runs >> shift & 15, node.runs >> shift + 4 & 15, node.runs >> shift + 8 & 15
-    short, found = ones + twos, 0
-    # With three jokers, swapping one for a natural tile could leave a set of jokers alone.
-    freely = search.opening and search.jokers > 2
-    fewest = 0 if freely else max(least - groups, min(most - groups, short + longs), min(most, short), 0)
-    for naturals in range(fewest, most + 1):
-        needed = extra = max(short - naturals, 0)
-        if search.opening and (freely or naturals == most):
-            extra = min(short + longs, jokers)
-        elif naturals == most:  # a joker may carry a long run over to a tile that ends it
-            extra = max(needed, min(short + min(longs, ahead) - naturals, jokers))
-        for wilds in range(extra, needed - 1, -1):
-            carried = min(naturals + wilds - short, longs)
-            begun = naturals + wilds - short - carried
-            owed = wilds + max(begun + ones - ahead, 0) + max(begun - further, 0)
-            if owed > jokers:
-                continue
-            useful = twos + carried  # forgetting long runs that cannot go on makes equal states meet
-            if not search.opening:
-                useful = min(useful, max(ahead - begun - ones, 0) + min(further, jokers - owed))
-            option = search.own[found]
-            option.runs = begun * ONE + ones * TWO + useful * LONG << shift
-            option.choice = naturals * NATURAL + wilds * WILD + begun * BEGUN << shift
-            option.spare = (1 << most - naturals) - 1 << shift  # in unary, so that bits can be counted
-            option.stranded = (1 << max(least - naturals, 0)) - 1
-            option.jokers, option.owed = wilds, owed
-            found += 1
-    return found
-
-
-@compiled
-def _list_options(search: Record, node: Record) -> tuple[int, int]:
-    """Combine the four colours' ways. Returns where they begin and end in ``search.options``."""
-    jokers = search.jokers - node.jokers
-    groups = _most_groups(search.most[node.stage & PLACED], jokers)
-    start, end = 1, 2
-    empty = search.options[start]
-    empty.runs = empty.choice = empty.spare = empty.stranded = empty.jokers = empty.owed = 0
-    for shift in range(0, 4 * LANE, LANE):
-        if not (search.most[node.stage & PLACED] | node.runs) >> shift & 0xFFF:
-            continue
-        ways, size = _list_colour(search, node, shift, groups), end
-        for earlier in range(start, end):
-            for way in range(ways):
-                first, second, both = search.options[earlier], search.own[way], search.options[size]
-                both.runs, both.choice = first.runs | second.runs, first.choice | second.choice
-                both.spare, both.stranded = first.spare | second.spare, first.stranded | second.stranded
-                both.jokers, both.owed = first.jokers + second.jokers, first.owed + second.owed
-                size += both.owed <= jokers
-        start, end = end, size
-    return start, end
-
-
-@compiled
+@inlined
 def _losses(search: Record, tiles: int, points: int) -> tuple[int, int]:
     """(loss, waste) for leaving this much on the rack."""
     if search.opening:
@@ -200,21 +127,23 @@ def _losses(search: Record, tiles: int, points: int) -> tuple[int, int]:
 def _place_number(search: Record, index: int) -> None:
     node, edge = search.nodes[index], search.options[0]
     number, jokers = (node.stage & PLACED) + 1, search.jokers - node.jokers
-    start, end = _list_options(search, node)
+    start, end = list_options(search, node)
     for each in range(start, end):
-        option = search.options[each]
-        stage = node.stage + 1 | (HAS_RUN if option.choice else 0)
-        groups = highest(ranks_in(option.stranded)) + 1
+        option, common = search.options[each], search.common
+        runs, choice, spent = option.runs + common.runs, option.choice + common.choice, option.jokers + common.jokers
+        spare, free = runs >> LEFT_OVER & 7 * EVERY_LANE, jokers - (spent >> OWED)
+        groups = highest(ranks_in(choice >> LEFT_OVER & 7 * EVERY_LANE)) + 1
+        stage = node.stage + 1 | (HAS_RUN if choice & COUNTS else 0)
         while True:
-            grouped = count(option.spare & ((1 << groups) - 1) * EVERY_LANE)
+            grouped = count(spare & ((1 << groups) - 1) * EVERY_LANE)
             needed = max(3 * groups - grouped, 0)
-            if needed > jokers - option.owed or grouped < groups:
+            if (needed > free) | (grouped < groups):
                 break
-            left = count(option.spare) - grouped
-            extra = min(4 * groups - grouped, jokers - option.owed) if search.opening or not stage & HAS_RUN else needed
+            left = count(spare) - grouped
+            extra = min(4 * groups - grouped, free) if search.opening or not stage & HAS_RUN else needed
             for wilds in range(extra, needed - 1, -1):
-                edge.runs, edge.jokers = option.runs, option.jokers + wilds
-                edge.choice = option.choice | groups << GROUPS | wilds << GROUP_JOKERS
+                edge.runs, edge.jokers = runs & COUNTS, (spent & SPENT) + wilds
+                edge.choice = choice & COUNTS | groups << GROUPS | wilds << GROUP_JOKERS
                 lost, wasted = _losses(search, left, left * number + edge.jokers * (13 - number) * search.opening)
                 _reach(search, index, edge, stage, lost, wasted)
             if left == 0 and not search.opening and stage & HAS_RUN:
@@ -253,9 +182,10 @@ def _finish(search: Record, index: int) -> None:
 @compiled
 def run(search: Record) -> bool:
     """Look for a path with a loss below ``search.bound``. If there is one, ``search.goal`` is the end of the best."""
-    search.stamp += 1
-    search.bucket_mask, search.node_count = _FEW_BUCKETS - 1, 1
-    search.loss = search.heap_size = search.stack_size = 0
+    for stage in range(32):
+        search.front_sizes[stage] = 0
+    search.node_count = 1
+    search.priority = search.heap_size = search.stack_size = 0
     _queue(search, 0, 0)  # node 0, all zeros, is the start
     while search.stack_size or search.heap_size:
         index = _next_node(search)

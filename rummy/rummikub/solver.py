@@ -6,6 +6,7 @@ import numpy as np
 
 from rummy._compile import Record, compiled, kernel
 from rummy.rummikub import melds, search, tiles
+from rummy.rummikub.bounds import foresee_losses, foresee_nothing
 from rummy.rummikub.layout import lay_out
 from rummy.rummikub.state import WORK
 
@@ -45,7 +46,10 @@ def search_opening(rules: Record, work: Record, rack: Record, by_points: int, at
     total = tiles.points(work.usable, 13)
     work.search.opening, work.search.by_points = 1, by_points
     work.search.bound, work.search.slack = _UNBOUNDED, total - max(at_least, 1)
-    if work.search.slack < 0 or not search.run(work.search):
+    if work.search.slack < 0:
+        return 0
+    foresee_nothing(work.search)
+    if not search.run(work.search):
         return 0
     return total - work.search.nodes[work.search.goal].waste
 
@@ -71,9 +75,12 @@ def rearrange(rules: Record, work: Record, part: Record, rack: Record, by_points
     total = weight(rules, work.usable, by_points)
     work.search.opening, work.search.by_points, work.search.bound, work.search.slack = 0, by_points, total - beat, 0
     work.search.joker_weight = rules.joker_penalty if by_points else 1
-    if total <= beat or not search.run(work.search):
+    if total <= beat:
         return 0
-    return total - work.search.loss
+    foresee_losses(work.search, work.loose, work.usable)
+    if not search.run(work.search):
+        return 0
+    return total - work.search.nodes[work.search.goal].loss
 
 
 @compiled

@@ -83,9 +83,11 @@ STATE = record(
 )
 
 # The solver's room. It is large, but memory that is never touched costs nothing.
-MAX_NODES, MAX_BUCKETS = 2**21, 2**19
-NODE = record("runs", "stage", "jokers", "loss", "waste", "choice", "parent", "link")
-OPTION = record("runs", "choice", "spare", "stranded", "jokers", "owed")
+MAX_NODES, FRONT = 2**21, 2**13 + 5  # not a power of two, or the fronts would share cache lines
+NODE = record("runs", "stage", "jokers", "loss", "waste", "choice", "parent")
+RIVAL = record("terms", "duties", "chances", "loss", "waste", "node")  # a node, in the form in which nodes are compared
+OPTION = record("runs", "choice", "jokers")
+SITUATIONS, KNOWN_WAYS = 2**14, 2**16
 SEARCH = record(
     "opening",
     "by_points",
@@ -94,19 +96,22 @@ SEARCH = record(
     "table_jokers",
     "bound",
     "slack",
-    "loss",
-    "stamp",
-    "bucket_mask",
+    "priority",
     "node_count",
     "stack_size",
     "heap_size",
     "goal",
+    "way_count",
     least=16,
     most=16,
+    doomed=5 * 16,  # by jokers left and numbers placed: a loss that is sure to come
     path=32,
-    own=array_of(OPTION, 40),
+    common=OPTION,
+    situations=SITUATIONS,
+    ways=array_of(OPTION, KNOWN_WAYS),
     options=array_of(OPTION, 2**14),
-    buckets=MAX_BUCKETS,
+    front_sizes=32,
+    fronts=array_of(RIVAL, 32 * FRONT),  # for each stage, the nodes that no other outdoes
     stack=MAX_NODES,
     heap=MAX_NODES,
     nodes=array_of(NODE, MAX_NODES),
