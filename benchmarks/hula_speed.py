@@ -62,12 +62,15 @@ def _games_a_second(first: Any, games: int) -> float:
 
 def measure(repeats: int) -> Iterator[Line]:
     rates = interleaved(
-        {"ours": _our_turns_a_second, "OpenSpiel": _open_spiel_turns_a_second, "RLCard": _rlcard_turns_a_second}, repeats
+        {"ours": _our_turns_a_second, "OpenSpiel": _open_spiel_turns_a_second, "RLCard": _rlcard_turns_a_second},
+        repeats,
     )
     ours = rates.pop("ours")
     ratio = ours / max(rates.values(), key=np.median)
     peers = "; ".join(f"{name} {spread(rate)}" for name, rate in rates.items())
-    yield Line("Hula, random play, turns a second", spread(ours), peers, spread(ratio, "×"), "300×", np.median(ratio) >= 300)
+    yield Line(
+        "Hula, random play, turns a second", spread(ours), peers, spread(ratio, "×"), "300×", np.median(ratio) >= 300
+    )
 
     generator, decks = np.random.default_rng(1), np.tile(np.arange(52), (GAMES, 1))
     narrow = decks.astype(np.int8)
@@ -83,10 +86,15 @@ def measure(repeats: int) -> Iterator[Line]:
     for way, shuffle in times.items():
         each, ratio = [spread(taken / GAMES * 1e6, " µs") for taken in (ours, shuffle)], ours / shuffle
         work = "Hula, four `steady` bots, all rows kept, a game"
-        yield Line(work, each[0], f"`permuted`, {way}: {each[1]}", spread(ratio, "×"), "at most 3×", np.median(ratio) <= 3)
+        yield Line(
+            work, each[0], f"`permuted`, {way}: {each[1]}", spread(ratio, "×"), "at most 3×", np.median(ratio) <= 3
+        )
 
     rates = interleaved(
-        {"Python": lambda: _games_a_second(HighestCard, 5000), "`expert`": lambda: _games_a_second("expert", 50)}, repeats
+        {"Python": lambda: _games_a_second(HighestCard, 5000), "`expert`": lambda: _games_a_second("expert", 50)},
+        repeats,
     )
     for (seat, rate), target in zip(rates.items(), (2000, 20), strict=True):
-        yield Line(f"Hula, one {seat} seat, games a second", spread(rate), "", "", f"{target:,}", np.median(rate) >= target)
+        yield Line(
+            f"Hula, one {seat} seat, games a second", spread(rate), "", "", f"{target:,}", np.median(rate) >= target
+        )

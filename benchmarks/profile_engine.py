@@ -1,6 +1,6 @@
 """Where the compiled engines spend their time, by function. Needs Linux and ``perf``.
 
-    python benchmarks/profile_engine.py hula steady
+python benchmarks/profile_engine.py hula steady
 """
 
 import os

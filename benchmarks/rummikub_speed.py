@@ -36,7 +36,9 @@ def _peer_move(ruleset: Any, position: Position) -> partial[Any]:
     from rummikub_solver import SolverMode
 
     def tiles(places: Any) -> list[Any]:
-        return [ruleset.tiles[52 if place == JOKER else (place >> 4) * 13 + (place & 15)] for place in places.elements()]
+        return [
+            ruleset.tiles[52 if place == JOKER else (place >> 4) * 13 + (place & 15)] for place in places.elements()
+        ]
 
     state = ruleset.new_game()
     state.initial = False
@@ -61,9 +63,20 @@ def measure(repeats: int) -> Iterator[Line]:
     positions = _positions(rules)
     ruleset, tried = _fastest_back_end(positions)
     theirs = [_peer_move(ruleset, position) for position in positions]
-    plain, tidy = ([partial(solve_position, as_states(rules, each), workspace(), 0, way) for each in positions] for way in (0, 1))
-    agreed = sum(ours() == (len(move.tiles) if (move := peer()) else 0) for ours, peer in zip(plain, theirs, strict=True))
-    yield Line("Rummikub, the same optimum", f"{agreed} of {POSITIONS} positions", f"back ends tried: {tried}", "", "all", agreed == POSITIONS)
+    plain, tidy = (
+        [partial(solve_position, as_states(rules, each), workspace(), 0, way) for each in positions] for way in (0, 1)
+    )
+    agreed = sum(
+        ours() == (len(move.tiles) if (move := peer()) else 0) for ours, peer in zip(plain, theirs, strict=True)
+    )
+    yield Line(
+        "Rummikub, the same optimum",
+        f"{agreed} of {POSITIONS} positions",
+        f"back ends tried: {tried}",
+        "",
+        "all",
+        agreed == POSITIONS,
+    )
 
     times, game = np.zeros((3, repeats, POSITIONS)), np.zeros(repeats)
     for repeat in range(repeats):
@@ -75,12 +88,39 @@ def measure(repeats: int) -> Iterator[Line]:
     for name, ours in ("as bots play it", times[1]), ("tidied, as `solve` gives it", times[2]):
         middle, worst = np.median(ours, axis=1), np.median(ours, axis=0).argmax()
         ratio = peer / middle
-        yield Line(f"Rummikub best move, {name}, median", spread(middle * 1e6, " µs"), beside, spread(ratio, "×"), "500×", np.median(ratio) >= 500)
-        ratio, least = times[0, :, worst] / ours[:, worst], (np.median(times[0], axis=0) / np.median(ours, axis=0)).min()
-        there, result = spread(times[0, :, worst] * 1e3, " ms"), f"{spread(ratio, '×')}; lowest on any position {least:.0f}×"
-        yield Line("The same, our worst position", spread(ours[:, worst] * 1e6, " µs"), there, result, "20×", np.median(ratio) >= 20)
+        yield Line(
+            f"Rummikub best move, {name}, median",
+            spread(middle * 1e6, " µs"),
+            beside,
+            spread(ratio, "×"),
+            "500×",
+            np.median(ratio) >= 500,
+        )
+        ratio, least = (
+            times[0, :, worst] / ours[:, worst],
+            (np.median(times[0], axis=0) / np.median(ours, axis=0)).min(),
+        )
+        there, result = (
+            spread(times[0, :, worst] * 1e3, " ms"),
+            f"{spread(ratio, '×')}; lowest on any position {least:.0f}×",
+        )
+        yield Line(
+            "The same, our worst position",
+            spread(ours[:, worst] * 1e6, " µs"),
+            there,
+            result,
+            "20×",
+            np.median(ratio) >= 20,
+        )
     ratio = peer / game
-    yield Line("A Rummikub game, four `steady` bots", spread(game * 1e6, " µs"), "one move of the peer", spread(ratio, " games"), "30 games", np.median(ratio) >= 30)
+    yield Line(
+        "A Rummikub game, four `steady` bots",
+        spread(game * 1e6, " µs"),
+        "one move of the peer",
+        spread(ratio, " games"),
+        "30 games",
+        np.median(ratio) >= 30,
+    )
 
     check = partial(rummy.opening_odds, rules, samples=RACKS, workers=1, progress=False)
     rate = RACKS / interleaved({"": lambda: seconds(check)}, repeats)[""]

@@ -38,23 +38,57 @@ def _threads_and_games(repeats: int) -> Iterator[Line]:
     for game, games in ("hula", 1_000_000), ("rummikub", 8000):
         one, two = interleaved({f"{n}": partial(_totals, game, games, n) for n in (1, 2)}, repeats).values()
         ratio, work = one / two, f"Two threads, {games:,} {game.title()} games"
-        yield Line(work, spread(two, " s"), f"one thread: {spread(one, ' s')}", spread(ratio, "×"), "1.8×", np.median(ratio) >= 1.8)
+        yield Line(
+            work,
+            spread(two, " s"),
+            f"one thread: {spread(one, ' s')}",
+            spread(ratio, "×"),
+            "1.8×",
+            np.median(ratio) >= 1.8,
+        )
     few, many = interleaved({f"{n}": partial(_totals, "hula", n, 1) for n in (300_000, 3_000_000)}, repeats).values()
     ratio = many / few
-    yield Line("3,000,000 Hula games", spread(many, " s"), f"a tenth: {spread(few, ' s')}", spread(ratio, "×"), "at most 10.5×", np.median(ratio) <= 10.5)
+    yield Line(
+        "3,000,000 Hula games",
+        spread(many, " s"),
+        f"a tenth: {spread(few, ' s')}",
+        spread(ratio, "×"),
+        "at most 10.5×",
+        np.median(ratio) <= 10.5,
+    )
 
 
 def _memory() -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
-        for kept, games, flags in ("totals", 2_000_000, []), ("to Parquet", 10_000_000, ["--out", f"{folder}/run.parquet"]):
-            (_, few), (taken, many) = (command("simulate", "hula", "--games", f"{n}", *flags) for n in (games, 10 * games))
+        for kept, games, flags in (
+            ("totals", 2_000_000, []),
+            ("to Parquet", 10_000_000, ["--out", f"{folder}/run.parquet"]),
+        ):
+            (_, few), (taken, many) = (
+                command("simulate", "hula", "--games", f"{n}", *flags) for n in (games, 10 * games)
+            )
             size = f", {os.path.getsize(flags[1]) / 1e9:.1f} GB" if flags else ""
-            work, ours = f"Peak memory, {10 * games:,} Hula games, {kept}, one run", f"{many:.0f} MB ({taken:.0f} s{size})"
-            yield Line(work, ours, f"a tenth: {few:.0f} MB", f"{many / few:.2f}×", "the same (within 10%), under 500 MB", many < min(500, 1.1 * few))
+            work, ours = (
+                f"Peak memory, {10 * games:,} Hula games, {kept}, one run",
+                f"{many:.0f} MB ({taken:.0f} s{size})",
+            )
+            yield Line(
+                work,
+                ours,
+                f"a tenth: {few:.0f} MB",
+                f"{many / few:.2f}×",
+                "the same (within 10%), under 500 MB",
+                many < min(500, 1.1 * few),
+            )
 
 
 def _waits(repeats: int) -> Iterator[Line]:
-    for line, target in ("--help", 0.3), ("rules hula", 0.3), ("simulate hula --games 100", 2), ("simulate rummikub --games 100", 2):
+    for line, target in (
+        ("--help", 0.3),
+        ("rules hula", 0.3),
+        ("simulate hula --games 100", 2),
+        ("simulate rummikub --games 100", 2),
+    ):
         taken = np.array([command(*line.split())[0] for _ in range(repeats + 1)][1:])
         yield Line(f"`rummy {line}`", spread(taken, " s"), "", "", f"under {target} s", np.median(taken) < target)
     for game in "hula", "rummikub":

@@ -6,8 +6,8 @@ Every other module is private and may change.
 
 from typing import TYPE_CHECKING
 
-from rummy._lazy import lazy_names
 from rummy._errors import RummyError, StrategyError
+from rummy._lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.analysis.advice import advise

@@ -67,7 +67,9 @@ class Notation:
                 raise self._unreadable(around or atom)
 
     def _unreadable(self, text: str) -> RummyError:
-        return RummyError(f"Cannot read {quoted(text.upper())} as a {self.noun}. Write {self.noun}s like {self.example}.")
+        return RummyError(
+            f"Cannot read {quoted(text.upper())} as a {self.noun}. Write {self.noun}s like {self.example}."
+        )
 
     def read(self, typed: Typed) -> list[Piece]:
         pieces: list[Piece] = []

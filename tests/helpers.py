@@ -10,7 +10,14 @@ from rummy.play.transcripts import record_games
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
-_USUAL = {"stop_below": 40, "low_hand": 35, "high_hand": 100, "turn_seconds": 60, "penalty_tiles": 6, "opening_points": 60}
+_USUAL = {
+    "stop_below": 40,
+    "low_hand": 35,
+    "high_hand": 100,
+    "turn_seconds": 60,
+    "penalty_tiles": 6,
+    "opening_points": 60,
+}
 
 
 def transcripts(rules, bots, games, seed=1):

@@ -30,7 +30,8 @@ def _play(trial: Trial, turn: int, deals: range) -> np.ndarray:
     places = (cells * len(deals) + np.arange(len(deals))[:, None]).ravel()
     change = MEASURES["against_table"](holds) - MEASURES["against_table"](registers)
     totals, counts = (
-        np.bincount(places, weights, (CELLS_A_TURN + 1) * len(deals)).reshape(-1, len(deals)) for weights in (change.ravel(), None)
+        np.bincount(places, weights, (CELLS_A_TURN + 1) * len(deals)).reshape(-1, len(deals))
+        for weights in (change.ravel(), None)
     )
     return np.array([moments(total, count) for total, count in zip(totals[1:], counts[1:], strict=True)])
 

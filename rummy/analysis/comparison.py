@@ -81,7 +81,10 @@ def compare(
     >>> compare("hula", "hoarder(give_up=0)", "steady", games=100).difference
     0.0
     """
-    trial, wanted = Trial.of(rules, [b, a], field, seed), precision if precision is None else _PRECISION.read("precision", precision)
+    trial, wanted = (
+        Trial.of(rules, [b, a], field, seed),
+        precision if precision is None else _PRECISION.read("precision", precision),
+    )
     deals = DEALS.read("games", games if games is not None else 10**8 if wanted else 10_000)
     sums: Any = 0
     with closing(trial.batches(deals, Crew(workers, client, progress))) as batches:

@@ -66,6 +66,14 @@ def histogram_mean(counts: np.ndarray) -> Estimate:
     return from_deviation(mean, sqrt(((values - mean) ** 2 * counts).sum() / max(n - 1, 1)), n)
 
 
+def negated(estimate: Estimate) -> Estimate:
+    return Estimate(-estimate.value, -estimate.high, -estimate.low, estimate.n)
+
+
+def shifted(estimate: Estimate, by: float) -> Estimate:
+    return Estimate(estimate.value + by, estimate.low + by, estimate.high + by, estimate.n)
+
+
 def gap(first: Estimate, second: Estimate) -> Estimate:
     """The first less the second, from independent samples. For shares this is Newcombe's interval."""
     value = first.value - second.value

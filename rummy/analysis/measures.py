@@ -30,6 +30,11 @@ class Hands:
         """The opponents' mean."""
         return (np.einsum("dos->do", self._by_seat(name)) - self[name]) / (self.rules.players - 1)
 
+    def squared_gaps(self) -> np.ndarray:
+        """The mean square of the gap between the own score and one opponent's."""
+        gaps = (self._by_seat("score") - self["score"][:, :, None]).astype(float)
+        return np.einsum("dos,dos->do", gaps, gaps) / (self.rules.players - 1)
+
     def ended(self, ending: str) -> np.ndarray:
         return self["ending"] == self._table.ENDINGS.index(ending)
 
@@ -82,7 +87,22 @@ MEASURES: dict[str, Callable[[Hands], np.ndarray]] = {
     "unregistered_penalty": _penalty(2),
     # An opponent's hula, a failed stop or a special: whatever makes the score differ from the hand's own.
     "by_ending": lambda hands: hands["score"] - sum(MEASURES[source](hands) for source in SOURCES[:-1]),
-    "timeouts": lambda hands: hands["timeouts"],
+    "others_cards": lambda hands: hands.others("cards_left"),
+    "gap_squared": lambda hands: hands.squared_gaps(),
     **{f"over_{points}": _over(points) for points in RUINOUS},
 }
 SHARES = {"won", "hula", *(f"over_{points}" for points in RUINOUS)}
+
+LAST_HULA_TURN = 7
+# For each way to split hands: how many groups, and each hand's.
+GROUPS: dict[str | None, tuple[int, Callable[[Hands], np.ndarray]]] = {
+    None: (1, lambda hands: np.zeros_like(hands["won"])),
+    "sevens_dealt": (4, lambda hands: np.minimum(hands["sevens_dealt"], 3)),
+    "jokers_dealt": (3, lambda hands: hands["jokers_dealt"]),
+    "dealt_a_joker": (2, lambda hands: np.minimum(hands["jokers_dealt"], 1)),
+    # This one is an outcome, not part of the deal. It describes a bot's games, and cannot compare two bots.
+    "hula_turn": (
+        LAST_HULA_TURN + 1,
+        lambda hands: MEASURES["hula"](hands) * np.minimum(hands["opened_turn"], LAST_HULA_TURN),
+    ),
+}

@@ -34,7 +34,9 @@ def _count_answers(rules: Any, size: int, question: str, jokers: int, seed: int,
     return np.bincount(answers, minlength=_LARGEST_ANSWER)
 
 
-def rack_histogram(rules: Any, size: int, question: str, jokers: int, samples: int, seed: int, crew: Crew) -> np.ndarray:
+def rack_histogram(
+    rules: Any, size: int, question: str, jokers: int, samples: int, seed: int, crew: Crew
+) -> np.ndarray:
     """How many sampled racks gave each answer. ``jokers`` is how many each rack holds, or -1 to leave it to chance."""
     work = partial(_count_answers, rules, size, question, jokers, seed)
     return sum(in_batches(work, range(samples), 5, crew), np.zeros(_LARGEST_ANSWER, np.int64))

@@ -7,17 +7,15 @@ from functools import partial
 import numpy as np
 
 from rummy.analysis.intervals import Estimate, moments, ratio, share
-from rummy.analysis.measures import MEASURES, SHARES, Hands
+from rummy.analysis.measures import GROUPS, MEASURES, SHARES, Hands
 from rummy.play.batches import Crew, in_batches
 from rummy.play.seats import BotLike, Lineup
 from rummy.rules.loading import RulesLike, load_rules
 
-GROUP_SIZES = {None: 1, "sevens_dealt": 5, "jokers_dealt": 5}
-
 
 @dataclass(frozen=True)
 class Trial:
-    """The first lineup is the baseline. ``by`` splits hands by something that the deal alone decides."""
+    """The first lineup is the baseline. ``by`` names one of the GROUPS to split the hands by."""
 
     lineups: tuple[Lineup, ...]
     measures: tuple[str, ...] = ("score", "against_table")
@@ -42,11 +40,11 @@ class Trial:
 
 
 def _play(trial: Trial, deals: range) -> np.ndarray:
-    sums = np.zeros((len(trial.lineups), len(trial.measures), GROUP_SIZES[trial.by], 2, 6))
+    sums = np.zeros((len(trial.lineups), len(trial.measures), GROUPS[trial.by][0], 2, 6))
     baseline: dict[tuple[int, int], np.ndarray] = {}
     for candidate, lineup in enumerate(trial.lineups):
         hands = Hands(lineup, lineup.play_in_every_seat(deals))
-        dealt = hands[trial.by] if trial.by else np.zeros_like(hands["won"])
+        dealt = GROUPS[trial.by][1](hands)
         values = [MEASURES[measure](hands) for measure in trial.measures]
         for group in range(int(dealt.max()) + 1):
             chosen = (dealt == group).astype(float)

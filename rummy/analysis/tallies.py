@@ -23,7 +23,7 @@ def _specials(rules: Any, columns: dict[str, np.ndarray], games: np.ndarray) -> 
 
 
 def _count(lineup: Lineup, numbers: range) -> np.ndarray:
-    """A row for each histogram, and last the moments of each seat's score."""
+    """A row for each histogram, and last the moments of the mean score and of the first seat's lead."""
     table, players, results = table_class(lineup.rules.game), lineup.rules.players, lineup.play(numbers)
     columns = {name: column.reshape(-1, players) for name, column in zip(table.COLUMNS, results.columns, strict=True)}
     games = np.arange(len(numbers))
@@ -42,15 +42,20 @@ def _count(lineup: Lineup, numbers: range) -> np.ndarray:
     counts = np.zeros((len(_HISTOGRAMS) + 1, _LONGEST))
     for name, values in seen.items():
         counts[_HISTOGRAMS.index(name)] = np.bincount(np.minimum(values, _LONGEST - 1), minlength=_LONGEST)
-    for seat in range(players):
-        counts[-1, 6 * seat : 6 * seat + 6] = moments(results.scores[seat::players], np.ones(len(numbers)))
-    mean_scores = np.einsum("gs->g", results.scores.reshape(-1, players))
-    counts[-1, -6:] = moments(mean_scores, np.full(len(numbers), players))
+    total, first, ones = (
+        np.einsum("gs->g", results.scores.reshape(-1, players)),
+        results.scores[::players],
+        np.ones(len(games)),
+    )
+    lead = (first - (total - first) / (players - 1)) * (-1 if table.LOW_SCORE_WINS else 1)
+    counts[-1, :12] = [*moments(total, ones * players), *moments(lead, ones)]
     return counts
 
 
 def count_games(lineup: Lineup, games: int, crew: Crew) -> np.ndarray:
-    return np.asarray(sum(in_batches(partial(_count, lineup), range(games), lineup.microseconds, crew, lineup.strategies)))
+    return np.asarray(
+        sum(in_batches(partial(_count, lineup), range(games), lineup.microseconds, crew, lineup.strategies))
+    )
 
 
 @dataclass(frozen=True)
@@ -73,10 +78,18 @@ class Tally:
         return share(self.histogram(name)[values].sum(), self.games)
 
     def ending(self, name: str) -> Estimate:
-        return self.share("special", SPECIALS.index(name)) if name in SPECIALS else self.share("ending", self.endings.index(name))
+        return (
+            self.share("special", SPECIALS.index(name))
+            if name in SPECIALS
+            else self.share("ending", self.endings.index(name))
+        )
 
     def mean(self, name: str) -> Estimate:
         return histogram_mean(self.histogram(name))
 
-    def score(self, seat: int | None = None) -> Estimate:
-        return ratio(self.counts[-1, -6:] if seat is None else self.counts[-1, 6 * seat : 6 * seat + 6])
+    def score(self) -> Estimate:
+        return ratio(self.counts[-1, :6])
+
+    def edge(self) -> Estimate:
+        """The points by which the first seat beats the others' mean."""
+        return ratio(self.counts[-1, 6:12])

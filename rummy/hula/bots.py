@@ -93,7 +93,9 @@ def _holds_on_purpose(view: Record, hand: int, bot: Record, plan: Record) -> int
         playable = find_plan(view, plan, hand, view.taken)
         if not goes_out(hand, playable):
             return playable if bot.hoard == EVERYTHING else bot.hoard & hand
-    if bot.style == CHARTED and not (moves.is_registered(view) or view.taken or view.own_turns[view.seat] > CHART_TURNS):
+    if bot.style == CHARTED and not (
+        moves.is_registered(view) or view.taken or view.own_turns[view.seat] > CHART_TURNS
+    ):
         playable = find_plan(view, plan, hand, 0)
         if playable and not goes_out(hand, playable) and bot.chart[chart_cell(view, hand, playable)]:
             turn, cell = divmod(chart_cell(view, hand, playable), CELLS_A_TURN)

@@ -8,7 +8,7 @@ from rummy.hula import state as names
 from rummy.hula.moves import top_discard
 from rummy.hula.scoring import end_round
 from rummy.hula.solver import first_jokers
-from rummy.hula.state import ANYONE, FIRST_JOKER, JOKERS, NEW_MELD, SEATS
+from rummy.hula.state import ANYONE, FIRST_JOKER, NEW_MELD, SEATS
 
 
 @compiled

@@ -56,7 +56,9 @@ def completing_runs(naturals: int, middles: int) -> int:
     """The cards that would make a run of three with two of these."""
     centres = naturals & middles
     return (
-        above(centres & above(naturals)) | below(centres & below(naturals)) | above(naturals) & below(naturals) & middles
+        above(centres & above(naturals))
+        | below(centres & below(naturals))
+        | above(naturals) & below(naturals) & middles
     )
 
 
@@ -98,7 +100,7 @@ def is_meld(view: Record, naturals: int, wilds: int, grown: bool = False) -> boo
         return False
     if size < 3:
         seven = lone_sevens(view.rules, naturals)
-        return bool(seven) and count(shown) == size and (size == 1 or grown and bool(beside(seven) & shown))
+        return bool(seven) and count(shown) == size and (size == 1 or (grown and bool(beside(seven) & shown)))
     if count(ranks_in(shown)) == 1:
         return size <= 4
     one_suit = not shown & ~same_lane(lowest(shown)) and count(shown) == size

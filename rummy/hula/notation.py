@@ -83,6 +83,8 @@ def read_table(view: Any, table: TypedTable) -> list[tuple[int, int]]:
     for text, pieces in NOTATION.read_melds(table):
         meld = as_meld(pieces, lambda naturals, wilds: is_meld(view, naturals, wilds, grown=True))
         if meld is None:
-            raise RummyError(f"{quoted(text)} is not a meld under these rules. Part melds with |, like '7H | 2S 3S 4S'.")
+            raise RummyError(
+                f"{quoted(text)} is not a meld under these rules. Part melds with |, like '7H | 2S 3S 4S'."
+            )
         melds.append(meld)
     return melds

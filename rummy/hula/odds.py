@@ -65,5 +65,8 @@ def count_openings(rules: HulaRules, cards: int, kinds: tuple[str, ...] = KINDS)
     total, without = comb(52 + rules.jokers, cards), 0
     for jokers in range(min(rules.jokers, cards) + 1):
         if cards - jokers <= 52:
-            without += comb(rules.jokers, jokers) * _meldless(rules.ace, rules.lone_seven, jokers, frozenset(kinds))[cards - jokers]
+            without += (
+                comb(rules.jokers, jokers)
+                * _meldless(rules.ace, rules.lone_seven, jokers, frozenset(kinds))[cards - jokers]
+            )
     return total - without, total

@@ -22,7 +22,11 @@ def first_jokers(hand: int, wanted: int) -> int:
 @compiled
 def _worth(view: Record, naturals: int, jokers: int) -> int:
     """More cards first; then the 7s and jokers, for their penalties; then points."""
-    return ((count(naturals) + jokers) << 16) + ((count(naturals & SEVENS) + jokers) << 12) + hand_sum(view.rules, naturals)
+    return (
+        ((count(naturals) + jokers) << 16)
+        + ((count(naturals & SEVENS) + jokers) << 12)
+        + hand_sum(view.rules, naturals)
+    )
 
 
 @compiled

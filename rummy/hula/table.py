@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from rummy._errors import RummyError, quoted
 from rummy._notation import Typed
 from rummy._strategy import yes_or_no
 from rummy._table import BaseTable, Results
@@ -11,7 +12,6 @@ from rummy.hula import bots, state, transcript, turns
 from rummy.hula.notation import pick, read_places, write_hand
 from rummy.hula.solver import goes_out
 from rummy.hula.view import View
-from rummy._errors import RummyError, quoted
 
 
 class Table(BaseTable):
@@ -54,7 +54,9 @@ class Table(BaseTable):
 
 
 def _ask_what_to_hold(strategy: Any, view: View, asked: list[str], held: int) -> int:
-    if "should_register" in asked and not (view.registered or view._field("taken") or goes_out(view._hand, view._playable)):
+    if "should_register" in asked and not (
+        view.registered or view._field("taken") or goes_out(view._hand, view._playable)
+    ):
         parents = view._suggestions["should_register"] = view._playable & ~held != 0
         registers = yes_or_no("should_register", strategy.should_register(view))
         if registers != parents:

@@ -64,7 +64,10 @@ def _lay(state: Record, event: dict[str, Any]) -> None:
     naturals = cards & ~names.JOKERS
     wilds = sum({1 << piece.stands_for for piece in pieces if piece.stands_for is not None})
     _require(pieces and wilds.bit_count() == sum(piece.place == JOKER for piece in pieces), "Name each joker's card.")
-    _require(not view.taken or cards & (names.JOKERS if view.taken & names.JOKERS else view.taken), "The taken card comes first.")
+    _require(
+        not view.taken or cards & (names.JOKERS if view.taken & names.JOKERS else view.taken),
+        "The taken card comes first.",
+    )
     if event["do"] == "meld":
         _require(melds.is_meld(view, naturals, wilds), "That is not a meld.")
         engine.lay(state, names.NEW_MELD, naturals, wilds)
@@ -73,7 +76,10 @@ def _lay(state: Record, event: dict[str, Any]) -> None:
     _require(event["meld"] in range(view.meld_count), "There is no such meld.")
     meld = view.melds[event["meld"]]
     fits = not wilds & meld.wilds and melds.is_meld(view, meld.naturals | naturals, meld.wilds | wilds, grown=True)
-    _require(fits and (meld.is_set or len({index >> 4 for index in indexes(meld.naturals | naturals)}) == 1), "That does not fit.")
+    _require(
+        fits and (meld.is_set or len({index >> 4 for index in indexes(meld.naturals | naturals)}) == 1),
+        "That does not fit.",
+    )
     engine.lay(state, int(event["meld"]), naturals, wilds)
 
 
@@ -118,7 +124,10 @@ def replay(rules: Any, story: dict[str, Any]) -> Iterator[tuple[Frame, Record]]:
     state = np.zeros(1, names.STATE)[0]
     view = state.public
     state["public"]["rules"] = as_numbers(rules)
-    _require([len(read_places(hand)) for hand in story["hands"]] == [rules.hand_size] * rules.players, "A hand has the wrong size.")
+    _require(
+        [len(read_places(hand)) for hand in story["hands"]] == [rules.hand_size] * rules.players,
+        "A hand has the wrong size.",
+    )
     cards = [*(card for hand in story["hands"] for card in hand), story["upcard"], *story["stock"]]
     state.deck[: 52 + rules.jokers] = _in_order(cards, engine.full_deck(rules), "left in the deck")
     engine.deal(state)

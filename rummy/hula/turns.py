@@ -126,7 +126,9 @@ def play_on(state: Record) -> bool:
 
         if view.stage == names.TAKING or view.stage == names.CLAIMING:
             answer = 0
-            if (view.stage == names.CLAIMING or view.rules.thank_you == NEXT_PLAYER) and moves.can_take(view, hand, plan):
+            if (view.stage == names.CLAIMING or view.rules.thank_you == NEXT_PLAYER) and moves.can_take(
+                view, hand, plan
+            ):
                 answer = _answer(state, bot, int(bots.takes(view, hand, bot, plan)))
                 if answer == NO_ANSWER:
                     return False

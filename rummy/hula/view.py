@@ -47,7 +47,9 @@ class View(BaseView):
 
     @property
     def table(self) -> list[list[Card]]:
-        return [write_meld(naturals, wilds) for naturals, wilds, *_ in self._field("melds")[: self._field("meld_count")]]
+        return [
+            write_meld(naturals, wilds) for naturals, wilds, *_ in self._field("melds")[: self._field("meld_count")]
+        ]
 
     @cached_property
     def discards(self) -> list[Card]:

@@ -81,7 +81,14 @@ def in_batches(
     else:
         results = _on_threads(work, batches, min(crew.workers or cores(), -(-len(numbers) // size) or 1))
     # The bar appears only for long work, and only in a terminal or a notebook.
-    bar = tqdm(total=len(numbers), unit=" games", unit_scale=True, delay=1, leave=False, disable=None if crew.progress else True)
+    bar = tqdm(
+        total=len(numbers),
+        unit=" games",
+        unit_scale=True,
+        delay=1,
+        leave=False,
+        disable=None if crew.progress else True,
+    )
     with closing(results), bar:
         for index, result in enumerate(results):
             bar.update(min(size, len(numbers) - index * size))

@@ -101,7 +101,9 @@ class Checkpoints:
 
     def add(self, batches: list[pa.RecordBatch]) -> None:
         sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, batches[0].schema, options=pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)) as writer:
+        with pa.ipc.new_stream(
+            sink, batches[0].schema, options=pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+        ) as writer:
             for batch in batches:
                 writer.write_batch(batch)
         data, start, stop = sink.getvalue(), batches[0]["game"][0].as_py(), batches[-1]["game"][-1].as_py() + 1

@@ -83,7 +83,9 @@ def simulate(  # type: ignore[misc]
             if not keep_rows:
                 adder.add(columns)
                 continue
-            whole = whole or {name: np.empty(count * lineup.rules.players, each.dtype) for name, each in columns.items()}
+            whole = whole or {
+                name: np.empty(count * lineup.rules.players, each.dtype) for name, each in columns.items()
+            }
             for name, column in columns.items():
                 whole[name][done : done + len(column)] = column
             done += len(columns["game"])

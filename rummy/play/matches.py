@@ -57,7 +57,9 @@ def play_matches(
     lineup, count, rounds = Lineup.of(rules, bots, seed), GAMES.read("matches", matches), ROUNDS.read("rounds", rounds)
     players, crew = lineup.rules.players, Crew(workers, client, progress)
     check_memory(count * players, "Play fewer matches at a time.")
-    batches = in_batches(partial(_play, lineup, rounds), range(count), lineup.microseconds * rounds, crew, lineup.strategies)
+    batches = in_batches(
+        partial(_play, lineup, rounds), range(count), lineup.microseconds * rounds, crew, lineup.strategies
+    )
     totals, wins, starts = (np.vstack(arrays) for arrays in zip(*batches, strict=True))
     best = totals.min(axis=1) if table_class(lineup.rules.game).LOW_SCORE_WINS else totals.max(axis=1)
     return pd.DataFrame(

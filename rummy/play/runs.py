@@ -42,7 +42,9 @@ def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None)
         wanted = names if columns is None else [columns] if isinstance(columns, str) else list(columns)
         for name in set(wanted) - set(names):
             raise RummyError(f"{path} has no column {quoted(name)}. {nearest(str(name), names)}")
-        check_memory(parquet.metadata.num_rows * len(wanted) // len(names), "Name fewer columns, or query it with DuckDB.")
+        check_memory(
+            parquet.metadata.num_rows * len(wanted) // len(names), "Name fewer columns, or query it with DuckDB."
+        )
         try:
             frame = parquet.read(wanted).to_pandas()
         except (pa.ArrowException, OSError):

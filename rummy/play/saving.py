@@ -64,7 +64,11 @@ def _parquet(path: Path, lineup: Lineup, run: dict[str, Any]) -> Iterator[_Write
         if sum(map(len, waiting)) >= GROUP_ROWS:
             flush(GROUP_ROWS)
 
-    options = {"use_dictionary": plain, "column_encoding": {"game": "DELTA_BINARY_PACKED"}, "write_statistics": ["game"]}
+    options = {
+        "use_dictionary": plain,
+        "column_encoding": {"game": "DELTA_BINARY_PACKED"},
+        "write_statistics": ["game"],
+    }
     with pq.ParquetWriter(path, schema, compression="zstd", **options) as writer:
         yield write
         if left := sum(map(len, waiting)):
@@ -147,8 +151,13 @@ def save_run(
         with checkpoints.opened(resume), ExitStack() as files:
             _play_the_rest(lineup, games, crew, transcripts is not None, checkpoints)
             # Every file is closed before any takes its place.
-            scratches = [files.enter_context(replacing(path, checkpoints.folder if path == first else None)) for path in targets]
-            writers = [files.enter_context(kind(path, lineup, run)) for path, kind in zip(scratches, targets.values(), strict=True)]
+            scratches = [
+                files.enter_context(replacing(path, checkpoints.folder if path == first else None)) for path in targets
+            ]
+            writers = [
+                files.enter_context(kind(path, lineup, run))
+                for path, kind in zip(scratches, targets.values(), strict=True)
+            ]
             for batch in checkpoints.read():
                 for write in writers:
                     write(batch)

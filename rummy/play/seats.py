@@ -122,7 +122,9 @@ class Lineup:
         return table_class(self.rules.game)(self.rules, self.strategies, self.seed)
 
     def play(self, numbers: range) -> Results:
-        return self.table().play(np.arange(numbers.start, numbers.stop, dtype=np.int64), np.zeros(len(numbers), np.int64))
+        return self.table().play(
+            np.arange(numbers.start, numbers.stop, dtype=np.int64), np.zeros(len(numbers), np.int64)
+        )
 
     def play_in_every_seat(self, deals: range) -> Results:
         """Each deal once for each seat that the first strategy can have, in the order of those seats."""

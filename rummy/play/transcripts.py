@@ -63,11 +63,17 @@ def frames_of(transcript: Transcript) -> list[Frame]:
             return frames
         if state.public.stage:
             raise RummyError("The events end before the game does.")
-        outcome = table_class(rules.game).ENDINGS[state.ending], game.winners(state), state.scores[: rules.players].tolist()
+        outcome = (
+            table_class(rules.game).ENDINGS[state.ending],
+            game.winners(state),
+            state.scores[: rules.players].tolist(),
+        )
         if outcome != (transcript["ending"], transcript["winners"], transcript["scores"]):
             raise RummyError(f"The events lead to another ending, winners or scores: {outcome}.")
     except RummyError as error:
-        raise RummyError(f"The transcript fails at {f'event {len(frames)}' if frames else 'its start'}: {error}") from None
+        raise RummyError(
+            f"The transcript fails at {f'event {len(frames)}' if frames else 'its start'}: {error}"
+        ) from None
     except KeyError as error:
         raise RummyError(f"The transcript lacks {error}. Write it again with --transcripts.") from None
     except (TypeError, ValueError, IndexError, AttributeError):
@@ -89,7 +95,9 @@ def _texts(path: Path) -> Iterator[tuple[int, str]]:
                 continue
             start, size = start if pending else number, size + len(line)
             if size > MAX_GAME_CHARACTERS:
-                raise RummyError(f"{path}, line {start}: over {MAX_GAME_CHARACTERS:,} characters. Keep one game a line.")
+                raise RummyError(
+                    f"{path}, line {start}: over {MAX_GAME_CHARACTERS:,} characters. Keep one game a line."
+                )
             pending.append(line)
             if line in ("}", "]") or (len(pending) == 1 and line.strip() not in ("{", "[")):
                 yield start, "\n".join(pending)
@@ -107,7 +115,9 @@ def read_transcripts(path: Path) -> Iterator[Transcript]:
                 parsed = None
             for transcript in parsed if isinstance(parsed, list) else [parsed]:
                 if not isinstance(transcript, dict):
-                    raise RummyError(f"{path}, line {line}: {quoted(text)} is not a whole game. Keep one game a line, as JSON.")
+                    raise RummyError(
+                        f"{path}, line {line}: {quoted(text)} is not a whole game. Keep one game a line, as JSON."
+                    )
                 yield transcript
     except OSError as error:
         raise RummyError(f"Cannot read {path}: {error.strerror}.") from None

@@ -47,7 +47,7 @@ def _scalars(text: str, path: Path) -> list[tuple[str, int]]:
             if aliases > MAX_ALIASES or event.anchor not in anchors:
                 raise RummyError(f"{path}, line {line}: an unknown alias, or over {MAX_ALIASES}. Write the value out.")
             scalars.append((anchors[event.anchor], line))
-        elif isinstance(event, yaml.ScalarEvent) and (event.value or mappings and event.start_mark.column):
+        elif isinstance(event, yaml.ScalarEvent) and (event.value or (mappings and event.start_mark.column)):
             if not mappings:
                 raise RummyError(f"{path}, line {line}: this is not a rule. {_SHAPE}")
             anchors[event.anchor] = event.value

@@ -80,7 +80,12 @@ def list_options(search: Record, node: Record) -> tuple[int, int]:
         for slot in range(SITUATIONS):
             search.situations[slot] = 0
     place, jokers = node.stage & PLACED, search.jokers - node.jokers
-    supply = search.least[place] | search.most[place] << 2 | search.most[place + 1 & 15] << 4 | search.most[place + 2 & 15] << 6
+    supply = (
+        search.least[place]
+        | search.most[place] << 2
+        | search.most[place + 1 & 15] << 4
+        | search.most[place + 2 & 15] << 6
+    )
     mode = 4 + search.opening * (1 + (search.jokers > 2))
     shared = jokers << 20 | _most_groups(search.most[place], jokers) << 23 | mode << 26
     runs = choice = spent = 0

@@ -84,7 +84,9 @@ def points(tiles: Record, joker_points: int) -> int:
 @compiled
 def copies_by_colour(tiles: Record, place: int) -> int:
     """How many tiles of the number ``place + 1`` there are, one count in each lane."""
-    return (tiles.once >> place & EVERY_LANE) + (tiles.twice >> place & EVERY_LANE) + (tiles.thrice >> place & EVERY_LANE)
+    return (
+        (tiles.once >> place & EVERY_LANE) + (tiles.twice >> place & EVERY_LANE) + (tiles.thrice >> place & EVERY_LANE)
+    )
 
 
 @compiled

@@ -87,7 +87,12 @@ def _write_results(state: Record, scores: np.ndarray, columns: np.ndarray) -> No
 
 @kernel("the Rummikub engine")
 def play_games(
-    states: np.ndarray, works: np.ndarray, games: np.ndarray, starters: np.ndarray, scores: np.ndarray, columns: np.ndarray
+    states: np.ndarray,
+    works: np.ndarray,
+    games: np.ndarray,
+    starters: np.ndarray,
+    scores: np.ndarray,
+    columns: np.ndarray,
 ) -> bool:
     """Play the games with these numbers. False means a pause: set ``answer``, if asked, and call again."""
     state = states[0]

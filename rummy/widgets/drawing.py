@@ -16,9 +16,19 @@ class Ink(NamedTuple):
 
 _BLACK, _RED, _JOKER = "#1a1a1a", "#c8102e", Ink("☺", "#7b3294", "35")
 _INKS = {
-    "hula": {"S": Ink("♠", _BLACK, "39"), "H": Ink("♥", _RED, "31"), "D": Ink("♦", _RED, "31"), "C": Ink("♣", _BLACK, "39")},
+    "hula": {
+        "S": Ink("♠", _BLACK, "39"),
+        "H": Ink("♥", _RED, "31"),
+        "D": Ink("♦", _RED, "31"),
+        "C": Ink("♣", _BLACK, "39"),
+    },
     # The letter under a tile's number keeps the colours apart for every eye.
-    "rummikub": {"B": Ink("B", "#0060b0", "94"), "R": Ink("R", _RED, "91"), "O": Ink("O", "#c77700", "33"), "K": Ink("K", _BLACK, "39")},
+    "rummikub": {
+        "B": Ink("B", "#0060b0", "94"),
+        "R": Ink("R", _RED, "91"),
+        "O": Ink("O", "#c77700", "33"),
+        "K": Ink("K", _BLACK, "39"),
+    },
 }
 _PIECE = (
     "display:inline-block;box-sizing:border-box;width:30px;height:42px;margin:2px 1px;padding-top:3px;"
@@ -54,7 +64,9 @@ def html_pieces(game: str, melds: Sequence[Sequence[str]], new: Iterable[str] = 
         for piece, mark in zip(meld, marks, strict=True):
             upper, lower, ink = looks(game, piece)
             ground = "#fff" if game == "hula" else "#fdf6e3"
-            frame = "background:#d9f2e4;border:2px solid #00754f" if mark else f"background:{ground};border:1px solid #888"
+            frame = (
+                "background:#d9f2e4;border:2px solid #00754f" if mark else f"background:{ground};border:1px solid #888"
+            )
             size = 15 if lower in "♠♥♦♣" else 10
             pieces.append(
                 f'<span title="{escape(piece)}" style="{_PIECE}{frame};color:{ink.colour}">{escape(upper)}<br>'

@@ -41,11 +41,18 @@ class Solution:
         return self._text(False)
 
     def _repr_html_(self) -> str:
-        return html_rows(self._title(), ((label, html_pieces("rummikub", sets, new)) for label, sets, new in self._rows()))
+        return html_rows(
+            self._title(), ((label, html_pieces("rummikub", sets, new)) for label, sets, new in self._rows())
+        )
 
 
 def solve(
-    rules: RulesLike = "rummikub", *, rack: Typed, table: TypedTable = "", opening: bool = False, maximise: str = "tiles"
+    rules: RulesLike = "rummikub",
+    *,
+    rack: Typed,
+    table: TypedTable = "",
+    opening: bool = False,
+    maximise: str = "tiles",
 ) -> Solution:
     """The Rummikub move that plays the most ``"tiles"`` or ``"points"``; of equal moves, one that spares the table.
 
@@ -67,4 +74,6 @@ def solve(
         return list(map(str, write_hand(places)))
 
     before, after = ([list(map(str, meld)) for meld in write_table(sets)] for sets in (position.table, move))
-    return Solution(names(played), after, gain if opening else fall, names(position.rack - played), names(position.rack), before)
+    return Solution(
+        names(played), after, gain if opening else fall, names(position.rack - played), names(position.rack), before
+    )

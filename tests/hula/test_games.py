@@ -19,7 +19,12 @@ CHANGES = {
     **{"thank_you_layoff": False, "stop_below": 0, "stop_tie_wins": True, "four_sevens": False},
     **{"special_turn": "never", "low_hand": 25, "high_hand": 70, "reshuffles": 1, "seven_points": 14},
     **{"joker_points": 5, "seven_multiplier": 1, "joker_multiplier": 1, "unregistered_multiplier": 1},
-    **{"hula_multiplier": 1, "penalty_growth": "exponential", "penalty_stacking": "largest", "failed_stop_others": "hand"},
+    **{
+        "hula_multiplier": 1,
+        "penalty_growth": "exponential",
+        "penalty_stacking": "largest",
+        "failed_stop_others": "hand",
+    },
 }
 
 
@@ -91,7 +96,9 @@ def test_steady_takes_exactly_the_discards_that_it_can_play(jokers):
 
 
 def test_extreme_rules_do_not_overflow():
-    multipliers = dict.fromkeys(["seven_multiplier", "joker_multiplier", "unregistered_multiplier", "hula_multiplier"], 50)
+    multipliers = dict.fromkeys(
+        ["seven_multiplier", "joker_multiplier", "unregistered_multiplier", "hula_multiplier"], 50
+    )
     points = {"seven_points": 100, "joker_points": 100, "penalty_growth": "exponential", "four_sevens": False}
     rules = rummy.load_rules("hula-jokers", players=2, hand_size=10, reshuffles=5, **multipliers, **points)
     bots = ["hoarder(give_up=999)", "hoarder(give_up=999, hold=melds)"]

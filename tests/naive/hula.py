@@ -218,5 +218,11 @@ class Referee:
         hand, rules = self.hands[self.actor], self.rules
         in_time = {"any": True, "never": False, "second": self.own_turns[self.actor] == 2}[rules["special_turn"]]
         extreme = not rules["low_hand"] < hand_sum(rules, hand, seven=7) < rules["high_hand"]
-        assert (rules["four_sevens"] and sevens(hand) == 4) or (at_start and in_time and extreme and not self.opened[self.actor])
-        self.outcome = "special", [self.actor], [0 if seat == self.actor else each for seat, each in enumerate(self.scores())]
+        assert (rules["four_sevens"] and sevens(hand) == 4) or (
+            at_start and in_time and extreme and not self.opened[self.actor]
+        )
+        self.outcome = (
+            "special",
+            [self.actor],
+            [0 if seat == self.actor else each for seat, each in enumerate(self.scores())],
+        )

@@ -40,8 +40,15 @@ def is_set(meld):
 @cache
 def every_set(jokers):
     """The tiles that a set uses, and the most it can be worth. A run of 10 or more can always be cut in two."""
-    shapes = [[f"{c}{n}" for n in range(start, start + size)] for c in COLOURS for size in range(3, 10) for start in range(1, 15 - size)]
-    shapes += [[f"{c}{n}" for c in colours] for n in range(1, 14) for size in (3, 4) for colours in combinations(COLOURS, size)]
+    shapes = [
+        [f"{c}{n}" for n in range(start, start + size)]
+        for c in COLOURS
+        for size in range(3, 10)
+        for start in range(1, 15 - size)
+    ]
+    shapes += [
+        [f"{c}{n}" for c in colours] for n in range(1, 14) for size in (3, 4) for colours in combinations(COLOURS, size)
+    ]
     worth = {}
     for shape in shapes:
         # Only jokers can keep a longer run from being cut: three of them alone are no set.
@@ -53,7 +60,9 @@ def every_set(jokers):
 
 
 def _possible_sets(tiles):
-    return [(Counter(used), worth) for used, worth in every_set(tiles["J"]).items() if all(tiles[tile] for tile in used)]
+    return [
+        (Counter(used), worth) for used, worth in every_set(tiles["J"]).items() if all(tiles[tile] for tile in used)
+    ]
 
 
 def brute_force(rules, rack, table, opening, maximise):
@@ -136,7 +145,11 @@ def referee(transcript):
             opened.add(seat)
         else:
             penalty, lost = pool[: rules["penalty_tiles"]], tiles_on(table) - tiles_on(event["table"])
-            assert event["do"] == "timeout" and all(map(is_set, event["table"])) and tiles_on(event["table"]) <= tiles_on(table)
+            assert (
+                event["do"] == "timeout"
+                and all(map(is_set, event["table"]))
+                and tiles_on(event["table"]) <= tiles_on(table)
+            )
             assert event["drawn"][: len(penalty)] == penalty and len(event["drawn"]) == len(penalty) + lost.total()
             rack.update(event["drawn"])
             pool = list(event["pool"])

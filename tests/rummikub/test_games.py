@@ -38,7 +38,9 @@ def test_every_ending_and_event_is_met_and_accepted():
     positions = [position for transcript in played for position in referee(transcript)]
     assert {each["ending"] for each in played} == {"out", "blocked"}
     assert {event["do"] for *_, event in positions} == {"draw", "pass", "play", "timeout"}
-    assert any(event["do"] == "timeout" and tiles_on(table) - tiles_on(event["table"]) for _, table, _, event in positions)
+    assert any(
+        event["do"] == "timeout" and tiles_on(table) - tiles_on(event["table"]) for _, table, _, event in positions
+    )
 
 
 @pytest.mark.parametrize("key", rummy.load_rules("rummikub").settings())

@@ -48,7 +48,9 @@ def test_small_positions_against_brute_force(seed):
             assert gain(rules, rack, table, *question) == expected, (rules, rack, table, question)
 
 
-@pytest.mark.parametrize(("preset", "bot"), [("rummikub", "steady"), ("rummikub", "beginner"), ("rummikub-six", "steady")])
+@pytest.mark.parametrize(
+    ("preset", "bot"), [("rummikub", "steady"), ("rummikub", "beginner"), ("rummikub-six", "steady")]
+)
 def test_positions_from_real_games_against_an_integer_programme(preset, bot):
     rules, chance = rummy.load_rules(preset), random.Random(1)
     positions = [position for each in transcripts(rules, bot, 4) for position in naive.referee(each)]
@@ -112,7 +114,13 @@ def test_of_equal_moves_one_spares_the_table():
 
 @pytest.mark.parametrize(
     ("rack", "table", "named"),
-    [("R1", "B1 B2 B4", "B1 B2 B4"), ("R1", "R5 R5 B5", "R5 R5 B5"), ("R5 R5", "R4 R5 R6", "R5"), ("J J J", "", "jokers"), ("R14", "", "R14")],
+    [
+        ("R1", "B1 B2 B4", "B1 B2 B4"),
+        ("R1", "R5 R5 B5", "R5 R5 B5"),
+        ("R5 R5", "R4 R5 R6", "R5"),
+        ("J J J", "", "jokers"),
+        ("R14", "", "R14"),
+    ],
 )
 def test_impossible_positions_are_refused_by_name(rack, table, named):
     with pytest.raises(rummy.RummyError, match=named):

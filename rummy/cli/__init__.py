@@ -1,0 +1,1 @@
+"""The ``rummy`` command: it parses arguments and prints."""

@@ -1,0 +1,196 @@
+"""One function for each command: call the package, and word the result. Each imports only what it needs."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import rummy
+from rummy._errors import RummyError
+from rummy._values import written
+from rummy.rules.loading import describe, differences, load_rules, parse_overrides, presets
+
+_CREW = ("games", "seed", "workers", "client")
+SHOWN_CHANGES = 20
+
+
+class Outcome(NamedTuple):
+    text: str
+    data: dict[str, Any]
+    status: int = 0
+
+
+def _rules(options: Namespace, name: str = "rules") -> Any:
+    return load_rules(getattr(options, name), **parse_overrides(options.set))
+
+
+def _given(options: Namespace, *names: str) -> dict[str, Any]:
+    """The flags that were used, so that every default lives in the package."""
+    return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
+
+
+def _bots(texts: Iterable[str]) -> list[Any]:
+    from rummy.play.seats import from_command_line
+
+    return [from_command_line(text) for text in texts]
+
+
+def _columns(rows: Iterable[Sequence[object]]) -> str:
+    cells = [list(map(str, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _assumptions(bots: Iterable[str]) -> str:
+    return "\nfallible's time model is an assumption, not a measurement." * any(
+        bot.startswith("fallible") for bot in bots
+    )
+
+
+def _check(options: Namespace, arguments: dict[str, Any]) -> Outcome:
+    if options.param:
+        raise RummyError("--check uses the recorded parameters. Leave out --param.")
+    if options.lang == "ko" and options.out is None:
+        arguments["out"] = Path("reports", "ko")
+    changes = rummy.reports.check_reports(options.names, **arguments)
+    first = list({change.file: change for change in reversed(changes)}.values())[::-1]
+    shown = changes if len(changes) <= SHOWN_CHANGES else first[:SHOWN_CHANGES]
+    table = _columns([("File", "Place", "Stored", "Now"), *shown])
+    summary = f"Differences: {len(changes):,}, in {len(first)} files. If they are meant, write the reports again."
+    text = f"{table}\n{summary}" if changes else "The reports match a fresh run."
+    return Outcome(text, {"changes": [change._asdict() for change in changes]}, int(bool(changes)))
+
+
+def report(options: Namespace) -> Outcome:
+    arguments = _given(options, "rules", "out", *_CREW) | {"overrides": parse_overrides(options.set)}
+    if options.check:
+        return _check(options, arguments)
+    from rummy.reports.parameters import typed_parameters
+
+    extra = {"quick": options.quick, "parameters": typed_parameters(options.param), **_given(options, "lang")}
+    folders = rummy.reports.write_reports(options.names, **arguments, **extra)
+    lines = [
+        *(f"Wrote {folder}" for folder in folders),
+        f"Each has README.md and report.html; {folders[0].parent} has an index.",
+    ]
+    return Outcome("\n".join(lines), {"reports": list(map(str, folders))})
+
+
+def rules(options: Namespace) -> Outcome:
+    from rummy.rules.writing import save_rules, schema
+
+    if options.schema:
+        return Outcome(json.dumps(schema(), indent=1), schema())
+    if options.rules is None:
+        if options.set or options.save:
+            raise RummyError("Name the rules to start from, like: rummy rules hula --save mine.yml")
+        loaded = {name: load_rules(name) for name in presets()}
+        changed = {name: differences(load_rules(each.game), each) for name, each in loaded.items()}
+        rows = [
+            (name, ", ".join(f"{key}={written(new)}" for key, (_, new) in keys.items()) or "the defaults")
+            for name, keys in changed.items()
+        ]
+        return Outcome(_columns(rows), {"presets": list(loaded)})
+    chosen = _rules(options)
+    if options.save:
+        return Outcome(f"Wrote {save_rules(chosen, options.save)}", chosen.to_dict())
+    table = _columns(
+        (key, written(getattr(chosen, key)), setting.meaning) for key, setting in chosen.settings().items()
+    )
+    return Outcome(f"{describe(chosen)}\n{table}", chosen.to_dict())
+
+
+def odds(options: Namespace) -> Outcome:
+    found = rummy.opening_odds(_rules(options), **_given(options, "cards", "samples", "seed", "workers"))
+    if found.exact:
+        text = f"{found.cards} cards hold a meld {found.probability:.4%} of the time: exactly {found.favourable:,} of {found.total:,}."
+    else:
+        sample = f"95% interval {found.low:.2%} to {found.high:.2%}; {found.total:,} racks, seed {options.seed or 1}"
+        text = f"{found.cards} tiles can open {found.probability:.2%} of the time ({sample})."
+    return Outcome(text, asdict(found))
+
+
+def simulate(options: Namespace) -> Outcome:
+    from rummy.analysis.intervals import from_deviation, share
+    from rummy.reports.numbers import interval
+
+    chosen, arguments = _rules(options), _given(options, "out", "transcripts", "resume", *_CREW)
+    totals = rummy.simulate(chosen, _bots(options.bot) or "steady", totals=True, **arguments)
+    endings = [
+        (name, f"{count:,}", interval(share(count, totals.games), True)) for name, count in totals.endings.items()
+    ]
+    seats = [
+        (seat, bot, interval(from_deviation(mean, deviation, totals.games)), interval(share(wins, totals.games), True))
+        for seat, (bot, mean, deviation, wins) in enumerate(
+            zip(totals.bots, totals.mean_score, totals.score_deviation, totals.wins, strict=True)
+        )
+    ]
+    heading = f"{totals.games:,} games of {describe(chosen)}, seed {totals.seed}, 95% intervals"
+    tables = (
+        _columns([("Ending", "Games", "Share"), *endings]),
+        _columns([("Seat", "Bot", "Mean score", "Wins"), *seats]),
+    )
+    files = "".join(f"\nWrote {file}" for file in (options.out, options.transcripts) if file)
+    return Outcome("\n\n".join([heading, *tables]) + _assumptions(totals.bots) + files, asdict(totals))
+
+
+def compare(options: Namespace) -> Outcome:
+    found = rummy.compare(
+        _rules(options), *_bots([options.a, options.b, options.field]), **_given(options, "precision", *_CREW)
+    )
+    return Outcome(repr(found) + _assumptions([found.a, found.b, found.field]), asdict(found))
+
+
+def diff(options: Namespace) -> Outcome:
+    first, second, arguments = load_rules(options.a), _rules(options, "b"), _given(options, *_CREW)
+    if options.out:
+        from rummy.reports.orders import as_parameter
+
+        differences(first, second)
+        arguments |= {
+            "rules": options.b,
+            "overrides": parse_overrides(options.set),
+            "parameters": {"baseline": as_parameter(first)},
+        }
+        (folder,) = rummy.reports.write_reports("rule-diff", out=options.out, **arguments)
+        return Outcome(f"Wrote {folder}", {"reports": [str(folder)]})
+    found = rummy.diff(first, second, **arguments)
+    return Outcome(repr(found), asdict(found) | {"effects": found.effects.to_dict("records")})
+
+
+def solve(options: Namespace) -> Outcome:
+    from rummy.widgets.drawing import wants_colour
+
+    move = rummy.solve(_rules(options), **_given(options, "rack", "table", "opening", "maximise"))
+    return Outcome(move._text(wants_colour()), asdict(move))
+
+
+def advise(options: Namespace) -> Outcome:
+    position = _given(options, "hand", "table", "discards", "opponents", "turn", "stock", "drawn", "samples", "seed")
+    advice = rummy.advise(_rules(options), **position)
+    return Outcome(repr(advice), asdict(advice) | {"moves": advice.moves.to_dict("records")})
+
+
+def replay(options: Namespace) -> Outcome:
+    from rummy.widgets.drawing import wants_colour
+
+    source = _rules(options, "source") if options.set else options.source
+    game = rummy.replay(source, bots=_bots(options.bot) or None, **_given(options, "game", "seed"))
+    return Outcome(game._text(wants_colour()), game.transcript)
+
+
+def lab(options: Namespace) -> Outcome:
+    from rummy.reports.workbench import copy_notebooks, open_lab
+
+    folder = Path(options.folder).expanduser()
+    text = f"Copied {len(copy_notebooks(folder))} notebooks to {folder}; any that were there are as you left them."
+    if options.copy_only:
+        return Outcome(text, {})
+    print(text, flush=True)
+    return Outcome(
+        "JupyterLab has stopped.",
+        {},
+        open_lab(folder, [*options.extra, *([f"--port={options.port}"] if options.port else [])]),
+    )

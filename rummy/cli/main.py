@@ -1,0 +1,49 @@
+"""The entry point. Bad input exits with 2 and a message; a check that finds changes, with 1."""
+
+import io
+import json
+import math
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from typing import Any
+
+from rummy._errors import RummyError
+from rummy.cli import commands
+from rummy.cli.parser import parse
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity."""
+    if isinstance(value, dict):
+        return {key: _finite(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _run(arguments: list[str]) -> int:
+    options = parse(arguments)
+    as_json = getattr(options, "json", False)
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's strategy may print
+        outcome: commands.Outcome = getattr(commands, options.command)(options)
+    print(json.dumps(_finite(outcome.data)) if as_json else outcome.text, flush=True)
+    return outcome.status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # an old console may lack a sign
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (RummyError, OSError, MemoryError) as error:
+        print(f"rummy: {error or 'Out of memory. Ask for less.'}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nrummy: Interrupted. No file was changed; a run to a file goes on with --resume.", file=sys.stderr)
+        return 130

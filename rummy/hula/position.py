@@ -1,0 +1,131 @@
+"""A typed position, as the public record that the engine and its search work on."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from rummy._bits import indexes
+from rummy._errors import RummyError, quoted
+from rummy._notation import JOKER, Typed, TypedTable
+from rummy._values import Count
+from rummy.hula import engine, melds
+from rummy.hula import state as names
+from rummy.hula.notation import pick, read_places, read_table
+from rummy.rules.definitions import as_numbers
+
+
+@dataclass
+class Position:
+    """The player sits in seat 0. ``assumed`` lists what was not given."""
+
+    rules: Any
+    views: np.ndarray = field(default_factory=lambda: np.zeros(1, names.VIEW))
+    hand: int = 0
+    assumed: list[str] = field(default_factory=list)
+
+    def given(self, value: Any, default: Any, assumption: str) -> Any:
+        if value is None:
+            self.assumed.append(assumption)
+        return default if value is None else value
+
+
+def _numbers(name: str, typed: Any, kind: Count) -> list[int]:
+    parts = typed.replace(",", " ").split() if isinstance(typed, str) else np.ravel(typed).tolist()
+    return [kind.read(name, part) for part in parts]
+
+
+def _place_cards(position: Position, hand: Typed, table: TypedTable, discards: Typed) -> list[int]:
+    """Fill in the hand and the table, and return the named discards."""
+    view, unseen = position.views[0], engine.full_deck(position.rules)
+
+    def claim(places: list[int]) -> int:
+        nonlocal unseen
+        cards = pick(
+            places, unseen, f"left: there is one of each card, and the rules have jokers: {position.rules.jokers}"
+        )
+        unseen ^= cards
+        return cards
+
+    position.hand = claim(read_places(hand))
+    for naturals, wilds in read_table(view, table):
+        view.laid |= claim([*indexes(naturals), *[JOKER] * wilds.bit_count()])
+        melds.begin(view.melds[view.meld_count], naturals, wilds, view.middles)
+        view.wanted |= view.melds[view.meld_count].wants
+        view.meld_count += 1
+    pile = [next(indexes(claim([place]))) for place in read_places(discards)]
+    view.wanted &= ~view.laid
+    view.gone = view.laid | sum(1 << card for card in pile)
+    return pile
+
+
+def _seat_opponents(position: Position, sizes: Any, turn: int) -> None:
+    view, rules = position.views[0], position.rules
+    others = rules.players - 1
+    if sizes is None:
+        laid = max(int(view.laid).bit_count() - (rules.hand_size - view.hand_sizes[0]), 0)
+        sharing = max(min(others, view.meld_count - (view.opened_turn[0] > 0)), 1)
+        counts = [
+            max(rules.hand_size - (laid + seat) // sharing, 1) if seat < sharing else rules.hand_size
+            for seat in range(others)
+        ]
+        position.assumed.append(f"the opponents hold {', '.join(map(str, counts))} cards")
+    else:
+        counts = _numbers("opponents", sizes, Count(1, rules.hand_size))
+        if len(counts) != others:
+            raise RummyError(
+                f"opponents needs {others} hand sizes, in turn order, not {quoted(sizes)}. Or set players."
+            )
+    for seat, cards in enumerate(counts, 1):
+        view.hand_sizes[seat], view.own_turns[seat] = cards, max(turn - 1, cards < rules.hand_size)
+        view.opened_turn[seat] = cards < rules.hand_size  # only melding shortens a hand
+        view.nearly_out |= (cards <= 2) << seat
+
+
+def read_position(
+    rules: Any,
+    hand: Typed,
+    table: TypedTable | None,
+    discards: Typed | None,
+    opponents: Any,
+    turn: int | None,
+    stock: int | None,
+    drawn: bool | None,
+) -> Position:
+    position = Position(rules)
+    view = position.views[0]
+    view["rules"] = as_numbers(rules)
+    view.middles = melds.run_middles(view.rules.ace)
+    table_was_given = table is not None
+    pile = _place_cards(
+        position,
+        hand,
+        table or "",
+        position.given(discards, "", "the discards are unknown, so the top one is not taken"),
+    )
+    held = position.hand.bit_count()
+    drawn = position.given(
+        drawn, held > rules.hand_size, f"you have {'' if held > rules.hand_size else 'not yet '}drawn"
+    )
+    if not 1 <= held - drawn <= rules.hand_size:
+        raise RummyError(f"A hand has 1 to {rules.hand_size} cards, and one more after drawing; this has {held}.")
+    registered = held - drawn < rules.hand_size
+    position.assumed.append(f"you are {'' if registered else 'not '}registered, by the size of your hand")
+    if not table_was_given:
+        position.assumed.append("nothing on the table takes a lay-off" if registered else "the table is empty")
+    guess = max(1 + max(len(pile) - 1, 0) // rules.players, 3 if registered else 2 if view.meld_count else 1)
+    own_turn = Count(1 + registered, 500).read("turn", position.given(turn, guess, f"it is your turn {guess}"))
+    view.hand_sizes[0], view.own_turns[0], view.opened_turn[0] = held - drawn, own_turn, registered
+    view.turns = (own_turn - 1) * rules.players + 1
+    _seat_opponents(position, opponents, own_turn)
+
+    unseen = 52 + rules.jokers - held - int(view.gone).bit_count() - int(view.hand_sizes[1:].sum())
+    most, least = unseen - (not pile), int(not drawn)
+    if most < least:
+        raise RummyError("The hands, the table and the discards need more cards than there are. Check opponents.")
+    guess = max(min(most, 51 + rules.jokers - rules.players * rules.hand_size - (view.turns - 1) - drawn), least)
+    view.stock_size = Count(least, most).read("stock", position.given(stock, guess, f"the stock has {guess} cards"))
+    view.pile_size = unseen - view.stock_size + len(pile)  # the search fills in the unnamed ones
+    view.pile[view.pile_size - len(pile) : view.pile_size] = pile
+    view.stage = names.SEVENS_DRAWN if drawn else names.DECLARING
+    return position

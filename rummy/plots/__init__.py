@@ -1,0 +1,1 @@
+"""A DataFrame of estimates in, a Matplotlib figure out."""

@@ -1,0 +1,136 @@
+"""``explore``: controls for the rules and the bots, and the three answers beside the default rules' answers."""
+
+from functools import cache
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from rummy._errors import RummyError
+from rummy._values import Choice, Count, Setting, Switch
+from rummy.analysis.difference import HOARD_TURNS, headline
+from rummy.analysis.intervals import Estimate
+from rummy.analysis.lab import Lab
+from rummy.play.batches import Crew
+from rummy.play.seats import built_in, read_bot
+from rummy.reports.numbers import interval
+from rummy.rules.loading import RulesLike, describe, load_rules
+from rummy.rules.writing import save_rules
+
+GAMES = 40_000
+_QUESTIONS = {
+    "opening": ("The deal holds an opening meld", True),
+    "exhausted": ("The stock runs out", True),
+    "blocked": ("The game blocks", True),
+    "hoarding_cost": (f"Points that hoarding 7s and jokers for {HOARD_TURNS} turns costs", False),
+    "joker_holding_cost": ("Points that holding jokers until going out costs", False),
+}
+_LOOK: dict[str, Any] = {"style": {"description_width": "12.5em"}, "layout": {"width": "24em"}}
+
+
+def _control(key: str, setting: Setting, value: Any) -> Any:
+    options = {"value": value, "description": key, "tooltip": setting.meaning, **_LOOK}
+    if isinstance(setting.kind, Switch):
+        return ipywidgets.Checkbox(**options)
+    if isinstance(setting.kind, Choice):
+        return ipywidgets.Dropdown(options=setting.kind.options, **options)
+    if isinstance(setting.kind, Count):
+        return ipywidgets.BoundedIntText(min=setting.kind.low, max=setting.kind.high, **options)
+    return ipywidgets.Text(continuous_update=False, **options | {"value": str(value)})
+
+
+@cache
+def _answers(rules: Any, bot: str) -> dict[str, Estimate]:
+    """A slow bot plays fewer games, so that the answers still come in about a second."""
+    slower = max(read_bot(rules.game, bot)._microseconds() / read_bot(rules.game, "steady")._microseconds(), 1)
+    lab = Lab(GAMES, 1, Crew(progress=False), fewest=2)
+    return {name: estimate for name, estimate in headline(lab, rules, bot, slower) if name in _QUESTIONS}
+
+
+def _bar(estimate: Estimate, percent: bool, largest: float, colour: str) -> str:
+    sample = "exact" if percent and estimate.low == estimate.high else f"n = {estimate.n:,}"
+    width = 100 * abs(estimate.value) / (largest or 1)
+    return (
+        f'<td style="width:17em;padding:0 1em 6px;line-height:1.5">{interval(estimate, percent)} <small>{sample}</small>'
+        f'<div style="height:8px;width:{width:.0f}%;background:{colour}"></div></td>'
+    )
+
+
+def _answers_html(rules: Any, bot: str) -> str:
+    yours, usual, rows = _answers(rules, bot), _answers(load_rules(rules.game), bot), []
+    for name in yours:
+        question, percent = _QUESTIONS[name]
+        largest = max(abs(yours[name].value), abs(usual[name].value))
+        bars = _bar(yours[name], percent, largest, "#0072B2") + _bar(usual[name], percent, largest, "#999999")
+        rows.append(f'<tr><td style="line-height:1.3;width:14em">{question}</td>{bars}</tr>')
+    note = " Its time model is an assumption." * bot.startswith("fallible")
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><table><tr><th></th><th>Your rules</th><th>Default rules</th></tr>{"".join(rows)}</table>'
+        f"{escape(describe(rules))}, at a table of {escape(bot)}.{note} Seed 1, 95% intervals.</div>"
+    )
+
+
+class Explorer(ipywidgets.VBox):
+    """``rules`` are those that the controls show now."""
+
+    def __init__(self, rules: Any) -> None:
+        self._start = rules
+        self._rule_controls = {
+            key: _control(key, setting, getattr(rules, key)) for key, setting in rules.settings().items()
+        }
+        self._bot = ipywidgets.Dropdown(
+            options=list(built_in(rules.game)), value="steady", description="the table plays as", **_LOOK
+        )
+        self._bot_controls, self._answers, self._message = self._flow([]), ipywidgets.HTML(), ipywidgets.Label()
+        self._file = ipywidgets.Text(f"my-{rules.game}.yml", description="file", **_LOOK)
+        self._button = ipywidgets.Button(description="Save rules")
+        self._button.on_click(self._save)
+        self._bot.observe(self._choose_bot, "value")
+        for control in self._rule_controls.values():
+            control.observe(self._redraw, "value")
+        rules_box, saving = (
+            self._flow(self._rule_controls.values()),
+            self._flow([self._file, self._button, self._message]),
+        )
+        super().__init__([self._answers, rules_box, ipywidgets.HTML("<hr>"), self._bot, self._bot_controls, saving])
+        self._choose_bot()
+
+    @staticmethod
+    def _flow(controls: Any) -> Any:
+        return ipywidgets.HBox(list(controls), layout={"flex_flow": "row wrap"})
+
+    @property
+    def rules(self) -> Any:
+        return load_rules(self._start, **{key: control.value for key, control in self._rule_controls.items()})
+
+    def _choose_bot(self, _: object = None) -> None:
+        settings = built_in(self._start.game)[self._bot.value]._settings
+        # A full-strength expert could not answer in a second.
+        self._bot_controls.children = [
+            _control(key, each, 100 if key == "effort" else each.default) for key, each in settings.items()
+        ]
+        for control in self._bot_controls.children:
+            control.observe(self._redraw, "value")
+        self._redraw()
+
+    def _redraw(self, _: object = None) -> None:
+        settings = built_in(self._start.game)[self._bot.value]._settings
+        chosen = {control.description: control.value for control in self._bot_controls.children}
+        changed = {key: value for key, value in chosen.items() if str(value) != str(settings[key].default)}
+        try:
+            self._answers.value = _answers_html(
+                self.rules, repr(read_bot(self._start.game, self._bot.value)._changed(changed))
+            )
+        except RummyError as error:
+            self._answers.value = f'<b style="color:#c8102e">{escape(str(error))}</b>'
+
+    def _save(self, _: object) -> None:
+        try:
+            self._message.value = f"Saved {save_rules(self.rules, self._file.value)}"
+        except (RummyError, OSError) as error:
+            self._message.value = str(error)
+
+
+def explore(rules: RulesLike = "hula") -> Explorer:
+    """A notebook widget: change any rule or bot, watch the three answers move, and save the rules as YAML."""
+    return Explorer(load_rules(rules))

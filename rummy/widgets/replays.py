@@ -1,0 +1,149 @@
+"""``replay``: any game, move by move."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rummy._errors import RummyError, quoted
+from rummy._table import Frame
+from rummy._values import GAMES, Count
+from rummy.play.seats import BotsLike, Lineup
+from rummy.play.transcripts import Transcript, find_transcript, frames_of, record_until_failure
+from rummy.rules.definitions import Rules
+from rummy.rules.loading import load_rules
+from rummy.widgets.drawing import html_pieces, html_rows, text_pieces
+
+_NUMBER = Count(0, GAMES.high * 100)
+TRANSCRIPT_SUFFIXES = (".jsonl", ".ndjson")
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    """A game's ``transcript``. Printed, it lists the moves; in a notebook it draws the table, with a slider."""
+
+    transcript: Transcript
+    _frames: list[Frame]
+
+    @property
+    def _game(self) -> str:
+        return load_rules(self.transcript["rules"]).game
+
+    def _title(self) -> str:
+        return (
+            f"{self._game.title()}, game {self.transcript.get('game', '?')} of seed {self.transcript.get('seed', '?')}"
+        )
+
+    def _outcome(self) -> str:
+        if "failure" in self.transcript:
+            return f"Stopped: {self.transcript['failure']}"
+        ending, winners, scores = (self.transcript[key] for key in ("ending", "winners", "scores"))
+        return (
+            f"Ending: {ending}. Won by seat {' and '.join(map(str, winners))}. Scores: {', '.join(map(str, scores))}."
+        )
+
+    def _seat(self, seat: int) -> str:
+        bots = self.transcript.get("bots")
+        name = str(bots[seat]) if isinstance(bots, list) and seat < len(bots) else ""
+        return f"Seat {seat} {''.join(filter(str.isprintable, name))}".strip()
+
+    def _text(self, colour: bool) -> str:
+        def pieces(melds: list[list[str]]) -> str:
+            return text_pieces(self._game, melds, colour)
+
+        def hands(frame: Frame) -> list[str]:
+            return [f"  {self._seat(seat)}: {pieces([hand])}" for seat, hand in enumerate(frame.hands)]
+
+        first, last = self._frames[0], self._frames[-1]
+        lines = [self._title(), *hands(first), *([f"  Upcard: {pieces([first.pile])}"] if first.pile else []), ""]
+        for step, (before, frame) in enumerate(zip(self._frames, self._frames[1:], strict=False), 1):
+            held = "" if frame.seat is None else f"holds {pieces([frame.hands[frame.seat]])}"
+            lines.append(f"{step:3} {frame.caption:34} {held}")
+            if frame.table != before.table:
+                lines.append(f"      table: {pieces(frame.table)}")
+        return "\n".join([*lines, "", *hands(last), self._outcome()])
+
+    def _html(self, step: int) -> str:
+        frame, before, game = self._frames[step], self._frames[max(step - 1, 0)], self._game
+
+        def row(label: str, now: list[list[str]], earlier: list[list[str]]) -> tuple[str, str]:
+            here, there = (Counter(piece.split("=")[0] for meld in melds for piece in meld) for melds in (now, earlier))
+            return label, html_pieces(game, [meld for meld in now if meld], (here - there).elements())
+
+        rows = [
+            row(f"{'▶ ' * (seat == frame.seat)}{self._seat(seat)}", [hand], [before.hands[seat]])
+            for seat, hand in enumerate(frame.hands)
+        ]
+        rows.append(row("Table", frame.table, before.table))
+        rows += [row("Discards", [frame.pile], [before.pile])] if game == "hula" else []
+        rows.append(("Stock" if game == "hula" else "Pool", str(frame.stock_size)))
+        outcome = f" {self._outcome()}" if step == len(self._frames) - 1 else ""
+        return html_rows(f"{self._title()}. {frame.caption}.{outcome}", rows)
+
+    def __repr__(self) -> str:
+        return self._text(False)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        import ipywidgets
+
+        slider = ipywidgets.IntSlider(0, 0, len(self._frames) - 1, description="Move", layout={"width": "36em"})
+        picture = ipywidgets.HTML(self._html(0))
+        slider.observe(lambda change: setattr(picture, "value", self._html(change["new"])), "value")
+        return {**ipywidgets.VBox([slider, picture])._repr_mimebundle_(), "text/plain": repr(self)}
+
+
+def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Transcript:
+    if not {"rules", "bots", "seed"} <= run.keys():
+        raise RummyError("This table does not carry its rules and seed. Use one from simulate or load_run, not a mix.")
+    game = Count(0, run["games"] - 1).read("game", game)
+    try:
+        lineup = Lineup.of(
+            run["rules"], bots or [getattr(label, "strategy", label) for label in run["bots"]], run["seed"]
+        )
+    except RummyError as error:
+        raise RummyError(f"{error} A file does not hold your own strategy's code: give the bots again.") from None
+    return record_until_failure(lineup, game)
+
+
+def _transcript(source: Any, game: int | None, bots: BotsLike | None, seed: int) -> Transcript:
+    if hasattr(source, "attrs"):
+        if game is None and "game" not in source:
+            raise RummyError("This row has no game column. Give the game's number too.")
+        number = game if game is not None else source["game"] if source.ndim == 1 else source["game"].iloc[0]
+        transcript = _from_run(source.attrs, number, bots)
+        if source.ndim == 1 and game is None and {"score", "seat"} <= set(source.index) and "scores" in transcript:
+            if transcript["scores"][int(source["seat"])] != source["score"]:
+                raise RummyError("The replay scores otherwise than this row: its bots or the engine have changed.")
+        return transcript
+    if isinstance(source, Mapping) and "events" in source:
+        return dict(source)
+    if not isinstance(source, str | os.PathLike | Rules | Mapping):
+        raise RummyError(
+            f"Cannot replay {quoted(source)}. Give rules, a games table or one of its rows, or a transcript."
+        )
+    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else Path()
+    if path.suffix.lower() == ".parquet":
+        from rummy.play.runs import read_metadata
+
+        return _from_run(read_metadata(path), game or 0, bots)
+    if path.suffix.lower() in TRANSCRIPT_SUFFIXES or (os.path.isfile(path) and _holds_events(path)):
+        return find_transcript(path, game)
+    return record_until_failure(Lineup.of(source, bots or "steady", seed), game or 0)
+
+
+def _holds_events(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b'"events"' in file.read(2**16).replace(b"\0", b"")
+
+
+def replay(source: Any = "hula", game: int | None = None, *, bots: BotsLike | None = None, seed: int = 1) -> Replay:
+    """Replay a game from rules with its number, ``bots`` and ``seed``; from a row of a games table, or the table or its
+    Parquet file with a number; or from a transcript, or a file of them with a number.
+
+    >>> replay("hula", 17, seed=1).transcript["game"]
+    17
+    """
+    transcript = _transcript(source, None if game is None else _NUMBER.read("game", game), bots, seed)
+    return Replay(transcript, frames_of(transcript))
