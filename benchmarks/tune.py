@@ -23,13 +23,21 @@ from rummy.play.batches import Crew
 SEED = 2**62
 CREW = Crew(progress=False)
 Weights = dict[str, dict[str, float]]
-_KEEPING = {"pair": 60, "link": 60, "gap": 30, "wanted": 100, "near": 20, "beside_seven": 30, "hurry": 8}
+_KEEPING: dict[str, float] = {
+    "pair": 60,
+    "link": 60,
+    "gap": 30,
+    "wanted": 100,
+    "near": 20,
+    "beside_seven": 30,
+    "hurry": 8,
+}
 START: Weights = {
     "unregistered": _KEEPING,
     "registered": _KEEPING,
     "stopping": {"reach": 7, "reach_by_discard": 0, "own_after": 0.6, "others_after": 0.7},
 }
-COUNTING = {"outs": 10, "prospects": 3, "feed": 10, "danger": 2, "safe": 3}
+COUNTING: dict[str, float] = {"outs": 10, "prospects": 3, "feed": 10, "danger": 2, "safe": 3}
 STEPS = {
     "hurry": 4,
     "outs": 8,

@@ -90,7 +90,11 @@ class _Kernel:
 
 def kernel(what: str) -> Callable[[F], F]:
     """``what`` finishes the sentence "Compiling ...", which the first user of the kernel sees."""
-    return lambda function: cast(F, _Kernel(function, what))
+
+    def mark(function: F) -> F:
+        return cast(F, _Kernel(function, what))
+
+    return mark
 
 
 def record(*integers: str, **others: Any) -> np.dtype:

@@ -25,7 +25,8 @@ from rummy.rules.loading import RulesLike, load_rules
 class Advice:
     """``moves``, lowest expected ``score`` first, and what was ``assumed`` about the rest of the position.
 
-    ``behind`` is the score less the best move's on the same samples; ``against_table`` is the score less the others' mean.
+    ``behind`` is the score less the best move's on the same samples; ``against_table`` is the score less the
+    others' mean.
     """
 
     moves: pd.DataFrame

@@ -41,7 +41,7 @@ def weigh_cells(trial: Trial, turn: int, deals: int, crew: Crew) -> np.ndarray:
 
 
 def solve_chart(rules: Any, seed: int, weigh: Callable[[Trial, int], np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """(where to hold, an Estimate for each cell of what holding costs against the table). Hold where it clearly gains."""
+    """(where holding clearly gains, an Estimate for each cell of what it costs against the table)."""
     holds, costs = np.zeros((CHART_SHAPE[0], CELLS_A_TURN), bool), np.empty((CHART_SHAPE[0], CELLS_A_TURN), object)
     for turn in reversed(range(CHART_SHAPE[0])):
         registering, holding = holds.copy(), holds.copy()

@@ -46,9 +46,11 @@ class Comparison:
 
         table = self.against_table
         return (
-            f"{self.a} less {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% intervals)\n"
+            f"{self.a} less {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% "
+            "intervals)\n"
             f"Own score:         {self.difference:+.3f} ({self.low:+.3f} to {self.high:+.3f}): {verdict(self.better)}\n"
-            f"Against the table: {table.value:+.3f} ({table.low:+.3f} to {table.high:+.3f}): {verdict(self.better_against_table)}"
+            f"Against the table: {table.value:+.3f} ({table.low:+.3f} to {table.high:+.3f}): "
+            f"{verdict(self.better_against_table)}"
             + ("\nThe wanted precision was not reached: allow more games." if self.precise is False else "")
         )
 

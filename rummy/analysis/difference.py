@@ -56,7 +56,7 @@ def effects(lab: Lab, first: Any, second: Any) -> pd.DataFrame:
 
 @dataclass(frozen=True, repr=False)
 class Difference:
-    """``rules`` maps each key that differs to its two values. ``effects`` has each measure under a and b, and the change."""
+    """``rules`` has the two values of each key that differs; ``effects``, each measure under a, b and the change."""
 
     a: str
     b: str

@@ -5,7 +5,7 @@ A result is kept under a hash of its rules, bots, seed, size and all the code th
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -115,12 +115,14 @@ class Lab:
             rows += [(*keys, "own", own_estimate(measures[measure], own)), (*keys, "change", ratio(change))]
         return tidy(["bot", "measure", "dealt", "kind"], rows).assign(played=deals)
 
-    def changes(self, rules: Any, bots: dict[Any, BotLike], key: str, *arguments: Any, **options: Any) -> pd.DataFrame:
+    def changes(
+        self, rules: Any, bots: Mapping[Any, BotLike], key: str, *arguments: Any, **options: Any
+    ) -> pd.DataFrame:
         """The ``change`` rows of ``versus``, with the bots' keys in a column named ``key``."""
         found = pick(
             self.versus(rules, list(bots.values()), *arguments, **options), kind="change", bot=[*range(len(bots))]
         )
-        found.insert(0, key, [list(bots)[place] for place in found["bot"]])
-        return found.drop(columns=["bot", "kind", *([] if options.get("by") else ["dealt", "played"])]).reset_index(
-            drop=True
-        )
+        keys = [list(bots)[place] for place in found["bot"]]
+        found = found.drop(columns=["bot", "kind", *([] if options.get("by") else ["dealt", "played"])])
+        found.insert(0, key, keys)
+        return found.reset_index(drop=True)

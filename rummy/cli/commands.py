@@ -105,7 +105,8 @@ def rules(options: Namespace) -> Outcome:
 def odds(options: Namespace) -> Outcome:
     found = rummy.opening_odds(_rules(options), **_given(options, "cards", "samples", "seed", "workers"))
     if found.exact:
-        text = f"{found.cards} cards hold a meld {found.probability:.4%} of the time: exactly {found.favourable:,} of {found.total:,}."
+        count = f"exactly {found.favourable:,} of {found.total:,}"
+        text = f"{found.cards} cards hold a meld {found.probability:.4%} of the time: {count}."
     else:
         sample = f"95% interval {found.low:.2%} to {found.high:.2%}; {found.total:,} racks, seed {options.seed or 1}"
         text = f"{found.cards} tiles can open {found.probability:.2%} of the time ({sample})."

@@ -28,7 +28,7 @@ class _Parser(argparse.ArgumentParser):
         raise RummyError(f"{message[0].upper()}{message[1:].rstrip('.')}. See: {self.prog} --help")
 
 
-def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     top = _Parser(prog="rummy", description="Answers about Hula and Rummikub, under any house rules.")
     top.add_argument("--version", action="version", version=f"rummy-lab {rummy.__version__}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND")

@@ -45,7 +45,7 @@ class Card(str):
 
 CARDS = {16 * lane + place: Card(rank + suit) for lane, suit in enumerate("SHDC") for place, rank in enumerate(_RANKS)}
 CARDS |= dict.fromkeys([JOKER, JOKER + 1], Card("JK"))
-_PLACES = {card: place for place, card in CARDS.items() if place != JOKER + 1}
+_PLACES: dict[str, int] = {card: place for place, card in CARDS.items() if place != JOKER + 1}
 
 
 def write_hand(cards: int) -> list[Card]:

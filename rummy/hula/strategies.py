@@ -14,7 +14,6 @@ from rummy.hula.notation import Card
 from rummy.hula.view import View
 
 WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_text(encoding="utf-8"))
-_Settings = ClassVar[dict[str, Setting]]
 
 
 class HulaStrategy(Strategy):
@@ -87,7 +86,7 @@ class Steady(HulaStrategy):
 
     name = "steady"
     _weights = WEIGHTS["steady"]
-    _settings: _Settings = {
+    _settings: ClassVar[dict[str, Setting]] = {
         "stop": Setting("judged", Choice(bots.STOP_RULES), "When to call stop, of the times it may."),
         "stop_at": Setting(1000, Count(0, 1000), "Never call stop with a sum above this."),
     }
@@ -98,7 +97,7 @@ class Hoarder(Steady):
 
     name = "hoarder"
     _style = bots.HOARDER
-    _settings: _Settings = Steady._settings | {
+    _settings: ClassVar[dict[str, Setting]] = Steady._settings | {
         "give_up": Setting(3, Count(0, 10_000), "The number of own turns for which it holds back."),
         "hold": Setting("both", Choice(tuple(bots.HOARDS)), "7s and jokers, one of the two, or every meld."),
         "then": Setting("meld", Choice(("meld", "discard")), "How it gets rid of its 7s or jokers on giving up."),
@@ -118,7 +117,7 @@ class Charted(Steady):
 
     name = "charted"
     _style = bots.CHARTED
-    _settings: _Settings = Steady._settings | {
+    _settings: ClassVar[dict[str, Setting]] = Steady._settings | {
         "chart": Setting(WEIGHTS["chart"], Digits(state.CHART_CELLS // 4), "A bit for each cell; 1 is hold."),
     }
 
@@ -140,8 +139,8 @@ class Expert(Counter):
     """Deals the hidden cards in ways that agree with all it has seen, and plays each candidate move out."""
 
     name = "expert"
-    _settings: _Settings = Counter._settings | {
-        "effort": Setting(5000, Count(0, 1_000_000), "Rounds played out for one decision."),
+    _settings: ClassVar[dict[str, Setting]] = Counter._settings | {
+        "effort": Setting(7000, Count(0, 1_000_000), "Rounds played out for one decision."),
     }
 
     def _install(self, bot: Record) -> None:

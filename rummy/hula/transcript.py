@@ -48,7 +48,7 @@ def _require(condition: object, reason: str) -> None:
 
 
 def _in_order(cards: list[str], source: int, where: str) -> list[int]:
-    order = []
+    order: list[int] = []
     for place in read_places(cards):
         card = pick([place], source, where)
         source ^= card

@@ -26,7 +26,7 @@ def _play(lineup: Lineup, numbers: range) -> Columns:
 
 
 @overload
-def simulate(  # type: ignore[overload-overlap]
+def simulate(
     rules: RulesLike = ...,
     bots: BotsLike = ...,
     games: float = ...,

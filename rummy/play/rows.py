@@ -65,7 +65,8 @@ def check_memory(rows: int, advice: str) -> None:
     needed, free = rows * 80, psutil.virtual_memory().available
     if needed > free / 2:
         raise RummyError(
-            f"{rows:,} rows need about {needed / 1e9:,.1f} GB, over half of the {free / 1e9:.1f} GB that is free. {advice}"
+            f"{rows:,} rows need about {needed / 1e9:,.1f} GB, over half of the {free / 1e9:.1f} GB that is free. "
+            f"{advice}"
         )
 
 

@@ -164,5 +164,6 @@ def save_run(
                 yield _columns(batch)
     except OSError as error:
         raise RummyError(
-            f"Cannot write {first}: {error.strerror or error}. Earlier files are unharmed. Mend that, then add --resume."
+            f"Cannot write {first}: {error.strerror or error}. Earlier files are unharmed. Mend that, then add "
+            "--resume."
         ) from None

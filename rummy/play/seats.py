@@ -99,7 +99,7 @@ class Lineup:
     @classmethod
     def of(cls, rules: RulesLike, bots: BotsLike, seed: int) -> "Lineup":
         loaded = load_rules(rules)
-        listed = list(bots) if isinstance(bots, list | tuple) else [bots]
+        listed: list[Any] = list(bots) if isinstance(bots, list | tuple) else [bots]
         if len(listed) not in (1, loaded.players):
             raise RummyError(
                 f"{len(listed)} bots were given for {loaded.players} players. Give 1 for every seat or "

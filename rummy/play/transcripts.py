@@ -88,7 +88,8 @@ def _texts(path: Path) -> Iterator[tuple[int, str]]:
     encodings = encodings_of(head)
     encoding = next((each for each in encodings if "\ufffd" not in head.decode(each, "replace")[:-2]), encodings[0])
     with path.open(encoding=encoding, errors="replace") as file:
-        pending, start, size = [], 1, 0
+        pending: list[str] = []
+        start, size = 1, 0
         for number, line in enumerate(iter(lambda: file.readline(MAX_GAME_CHARACTERS + 1), ""), 1):
             line = line.replace("\ufeff", "").rstrip("\x1a\0\n\t \xa0")
             if not line and not pending:

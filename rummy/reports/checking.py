@@ -6,7 +6,8 @@ import os
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
+from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,7 +44,7 @@ def _same_cell(stored: str, now: str) -> bool:
 
 def _in_table(stored: str, now: str) -> Iterator[tuple[str, str, str]]:
     old, new = (list(csv.reader(text.splitlines())) for text in (stored, now))
-    for line, (before, after) in enumerate(zip_longest(old, new, fillvalue=[]), 1):
+    for line, (before, after) in enumerate(zip_longest(old, new, fillvalue=list[str]()), 1):
         for name, was, is_ in zip_longest(new[0], before, after, fillvalue=""):
             if not _same_cell(was, is_):
                 yield f"line {line}, {name}", was, is_
@@ -54,7 +55,7 @@ def _in_text(stored: str, now: str) -> Iterator[tuple[str, str, str]]:
         zip_longest(stored.rstrip().splitlines(), now.rstrip().splitlines(), fillvalue=""), 1
     ):
         if was.rstrip() != is_.rstrip():
-            start = max(len(os.path.commonprefix([was, is_])) - 12, 0)
+            start = max(len(list(takewhile(bool, map(eq, was, is_)))) - 12, 0)
             yield f"line {line}", was[start : start + 40], is_[start : start + 40]
 
 
@@ -68,7 +69,7 @@ def _in_file(path: Path, now: str | None) -> Iterator[Change]:
 
 def _in_report(home: Path, fresh: Path) -> Iterator[Change]:
     stored, now = read_record(home), read_record(fresh)
-    for before, after in zip_longest(stored["rules"], now["rules"], fillvalue={}):
+    for before, after in zip_longest(stored["rules"], now["rules"], fillvalue=dict[str, Any]()):
         for key in before | after:
             if before.get(key) != after.get(key):
                 yield Change((home / RECORD).as_posix(), key, str(before.get(key)), str(after.get(key)))
@@ -95,7 +96,8 @@ def check_reports(
 ) -> list[Change]:
     """Recompute the reports in ``out`` and its language folders from their records. Returns what moved; writes nothing.
 
-    Each change has ``file``, ``place``, ``stored`` and ``now``. Rules, games or a seed given here replace the recorded ones.
+    Each change has ``file``, ``place``, ``stored`` and ``now``. Rules, games or a seed given here replace the
+    recorded ones.
     """
     top, wanted = Path(out).expanduser(), {Order(notebook).name for notebook in listed(names)}
     records = {folder: records_in(folder) for folder in (top, *(top / language for language in LANGUAGES))}
@@ -106,7 +108,7 @@ def check_reports(
     orders = []
     for home in homes:
         order = from_record(records[home.parent][home.name], home)
-        changed = {
+        changed: dict[str, Any] = {
             "overrides": order.overrides | parse_overrides(overrides),
             "parameters": order.parameters | chosen_parameters(games, seed),
         }

@@ -31,7 +31,7 @@ def _manager(order: Order, environment: dict[str, str], started: list[Any]) -> t
             started.append(self)
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            arguments = [*options.pop("extra_arguments", []), "--ext=rummy.reports.kernel", "--log-level=ERROR"]
+            arguments = [*options.pop("extra_arguments", []), "--ext=rummy.reports.kernel", "--log-level=CRITICAL"]
             place = {"cwd": str(order.path.resolve().parent), "env": environment, "extra_arguments": arguments}
             await super().start_kernel(**options | place)
 

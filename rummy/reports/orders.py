@@ -131,7 +131,7 @@ def read_record(folder: Path) -> dict[str, Any]:
             "answers": list,
             "title": str,
         }
-        whole = newer or ("source" in record and all(isinstance(record[key], kind) for key, kind in kinds.items()))  # type: ignore[arg-type]
+        whole = newer or ("source" in record and all(isinstance(record[key], kind) for key, kind in kinds.items()))
     except (ValueError, KeyError, TypeError, RecursionError):
         whole = False
     if not whole:

@@ -36,7 +36,7 @@ _ESTIMATE = ["value", "low", "high", "n"]
 
 
 class _Filler(Formatter):
-    """An Estimate takes the formats ``%``, ``+``, ``rough``, ``rough%``, ``n``, ``rare``, ``cost``, ``gain`` and ``shift``."""
+    """Formats for an Estimate: any of ``+``, ``rough`` and ``%``; ``n`` or ``rare``; or one of the verdicts."""
 
     def __init__(self, language: str, markdown: bool) -> None:
         self._language, self._markdown = language, markdown
@@ -61,9 +61,8 @@ class Page:
         check_injected()
         self.hula, self.rummikub = load_both(rules, overrides)
         self.language = Choice(LANGUAGES).read("lang", lang)
-        crew = Crew(
-            os.environ.get("RUMMY_WORKERS"), os.environ.get("RUMMY_SCHEDULER"), "RUMMY_IN_REPORT" not in os.environ
-        )  # type: ignore[arg-type]
+        workers = int(os.environ.get("RUMMY_WORKERS", 0)) or None
+        crew = Crew(workers, os.environ.get("RUMMY_SCHEDULER"), progress="RUMMY_IN_REPORT" not in os.environ)
         memory = Path(os.environ.get("RUMMY_RESULTS_DIR") or cache_folder() / "results")
         self.lab = Lab(GAMES.read("games", games), SEED.read("seed", seed), crew, memory)
         names = ", ".join(describe(each) for each in (self.hula, self.rummikub) if each)

@@ -4,6 +4,7 @@ import ast
 import json
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from rummy._errors import RummyError, nearest, quoted
@@ -55,6 +56,6 @@ def check_injected() -> None:
 
     shell = get_ipython()
     cells = shell.user_ns.get("In", []) if shell else []
-    for before, cell in zip(cells, cells[1:], strict=False):
+    for before, cell in pairwise(cells):
         if cell.startswith("# Parameters\n"):
             refuse_unknown(assigned(cell), assigned(before), "This notebook")

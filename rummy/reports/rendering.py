@@ -19,7 +19,8 @@ _STYLE = """
 body{max-width:58rem;margin:2rem auto;padding:0 1rem;font:17px/1.55 system-ui,sans-serif;color:#1c1c1c;background:#fff}
 h1,h2,h3{line-height:1.25}h2{margin-top:2.2rem;border-bottom:1px solid #ddd}img{max-width:100%}a{color:#0060a0}
 table{border-collapse:collapse;display:block;overflow-x:auto;font-size:14px;font-variant-numeric:tabular-nums}
-th,td{border-bottom:1px solid #ddd;padding:.3rem .7rem;text-align:left}pre{background:#f5f5f5;padding:.8rem;overflow-x:auto}
+th,td{border-bottom:1px solid #ddd;padding:.3rem .7rem;text-align:left}
+pre{background:#f5f5f5;padding:.8rem;overflow-x:auto}
 code{font-size:.9em}em{color:#555}
 """
 
@@ -64,9 +65,8 @@ class _Draft:
         image = next((kind for kind in _IMAGES if kind in data), None)
         if image:
             content = data[image].encode() if image == "image/svg+xml" else base64.b64decode(data[image])
-            self.blocks.append(
-                f"![{plain(about.get('title', 'Figure'))}]({self._attach(about, 'figure', _IMAGES[image], image, content)})"
-            )
+            name = self._attach(about, "figure", _IMAGES[image], image, content)
+            self.blocks.append(f"![{plain(about.get('title', 'Figure'))}]({name})")
         elif "text/csv" in data:
             name = self._attach(about, "table", "csv", "text/csv", data["text/csv"].encode())
             self.blocks.append(f"{data.get('text/markdown', '')}{' ' if about else chr(10) * 2}[CSV]({name})")
@@ -83,7 +83,8 @@ def _draft(notebook: Any) -> _Draft:
         if cell.cell_type == "markdown":
             draft.blocks.append(cell.source)
         printed = ""  # a kernel cuts printed text into pieces as its timing has it
-        for output in [*cell.get("outputs", []), {}]:
+        outputs: list[dict[str, Any]] = [*cell.get("outputs", []), {}]
+        for output in outputs:
             if output.get("output_type") == "stream":
                 printed += output["text"] * (output["name"] == "stdout")
                 continue

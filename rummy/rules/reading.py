@@ -37,6 +37,7 @@ def _scalars(text: str, path: Path) -> list[tuple[str, int]]:
     anchors: dict[str | None, str] = {}
     mappings = aliases = 0
     for event in yaml.parse(text, Loader=yaml.BaseLoader):
+        assert event.start_mark
         line = event.start_mark.line + 1
         if isinstance(event, yaml.CollectionStartEvent):
             mappings += 1
@@ -67,7 +68,8 @@ def read_entries(path: Path) -> list[Entry]:
         raise RummyError(f"{path} holds characters that are not text. Save it as UTF-8. {_SHAPE}") from None
     if not scalars or len(scalars) % 2:
         raise RummyError(f"{path} holds no complete rules. Start it with a line like 'extends: hula'.")
-    entries, lines = [], {}
+    entries = []
+    lines: dict[str, int] = {}
     for (key, line), (value, _) in zip(scalars[::2], scalars[1::2], strict=True):
         key = word(key)
         key = "extends" if key in ("preset", "base") else key

@@ -9,8 +9,6 @@ from rummy._values import Amount, Choice, Count, Setting
 from rummy.rummikub import bots, state
 from rummy.rummikub.view import View
 
-_Settings = ClassVar[dict[str, Setting]]
-
 
 class RummikubStrategy(Strategy):
     """Override any decision. ``super()`` gives the parent's answer."""
@@ -57,7 +55,7 @@ class Beginner(RummikubStrategy):
 
     name = "beginner"
     _style = bots.BEGINNER
-    _settings: _Settings = {
+    _settings: ClassVar[dict[str, Setting]] = {
         "delay": Setting(0, Count(0, 10_000), "Own turns for which it does not open, unless it can go out."),
         "hold_jokers": Setting(0, Count(0, 10_000), "Own turns for which it keeps jokers, but to open or go out."),
         "maximise": Setting("tiles", Choice(("tiles", "points")), "What makes a move the best."),
@@ -69,7 +67,7 @@ class Rearranger(Beginner):
 
     name = "rearranger"
     _style = bots.REARRANGER
-    _settings: _Settings = Beginner._settings | {
+    _settings: ClassVar[dict[str, Setting]] = Beginner._settings | {
         "sets": Setting(2, Count(0, state.MAX_SETS), "The most table sets that it takes apart in one move."),
     }
 
@@ -86,7 +84,7 @@ class Fallible(Steady):
 
     name = "fallible"
     _style = bots.FALLIBLE
-    _settings: _Settings = Beginner._settings | {
+    _settings: ClassVar[dict[str, Setting]] = Beginner._settings | {
         "think": Setting(10, Amount(0, 86_400), "Assumed seconds to begin a rearrangement."),
         "per_set": Setting(10, Amount(0, 86_400), "Assumed seconds for each set taken apart."),
         "spread": Setting(0.6, Amount(0, 1), "The time taken varies evenly by this share either way."),

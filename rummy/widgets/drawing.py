@@ -47,7 +47,8 @@ def looks(game: str, piece: str) -> tuple[str, str, Ink]:
 
 def marked(melds: Sequence[Sequence[str]], new: Iterable[str]) -> list[list[bool]]:
     """Which pieces are the new ones. Of equal pieces, the last on the table count as new."""
-    left, marks = Counter(piece.split("=")[0] for piece in new), []
+    left = Counter(piece.split("=")[0] for piece in new)
+    marks: list[list[bool]] = []
     for meld in reversed(melds):
         names = [piece.split("=")[0] for piece in meld]
         marks.append([])

@@ -51,7 +51,8 @@ def _bar(estimate: Estimate, percent: bool, largest: float, colour: str) -> str:
     sample = "exact" if percent and estimate.low == estimate.high else f"n = {estimate.n:,}"
     width = 100 * abs(estimate.value) / (largest or 1)
     return (
-        f'<td style="width:17em;padding:0 1em 6px;line-height:1.5">{interval(estimate, percent)} <small>{sample}</small>'
+        f'<td style="width:17em;padding:0 1em 6px;line-height:1.5">'
+        f"{interval(estimate, percent)} <small>{sample}</small>"
         f'<div style="height:8px;width:{width:.0f}%;background:{colour}"></div></td>'
     )
 
@@ -65,7 +66,8 @@ def _answers_html(rules: Any, bot: str) -> str:
         rows.append(f'<tr><td style="line-height:1.3;width:14em">{question}</td>{bars}</tr>')
     note = " Its time model is an assumption." * bot.startswith("fallible")
     return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><table><tr><th></th><th>Your rules</th><th>Default rules</th></tr>{"".join(rows)}</table>'
+        '<div class="tex2jax_ignore mathjax_ignore"><table>'
+        f"<tr><th></th><th>Your rules</th><th>Default rules</th></tr>{''.join(rows)}</table>"
         f"{escape(describe(rules))}, at a table of {escape(bot)}.{note} Seed 1, 95% intervals.</div>"
     )
 

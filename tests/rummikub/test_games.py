@@ -1,6 +1,7 @@
 """Whole games, before a referee that shares no code with the engine."""
 
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -29,7 +30,7 @@ def test_random_tables_under_random_rules(seed):
         positions, game = referee(transcript), rows.get_group(transcript["game"])
         assert game.score.tolist() == transcript["scores"]
         seats = [event["seat"] for *_, event in positions]
-        assert set(game.turns) == {1 + sum(a != b for a, b in zip(seats, seats[1:], strict=False))}
+        assert set(game.turns) == {1 + sum(a != b for a, b in pairwise(seats))}
         assert game.tiles_left.tolist() == list(map(len, frames_of(transcript)[-1].hands))
 
 

@@ -23,9 +23,14 @@ def gain(rules, rack, table, opening, maximise):
 def small_position(chance):
     """Tiles from a narrow band, so that they have much to do with each other."""
     rules = rummy.load_rules(
-        "rummikub", players=2, copies=chance.randint(1, 3), jokers=4, opening_points=chance.choice([0, 12, 25, 30, 45, 60]),
-        joker_may_open=chance.random() < 0.9, joker_penalty=chance.choice([1, 50]),
-    )  # fmt: skip
+        "rummikub",
+        players=2,
+        copies=chance.randint(1, 3),
+        jokers=4,
+        opening_points=chance.choice([0, 12, 25, 30, 45, 60]),
+        joker_may_open=chance.random() < 0.9,
+        joker_penalty=chance.choice([1, 50]),
+    )
     width = chance.randint(3, 7)
     low = chance.choice([1, 14 - width, chance.randint(1, 14 - width)])
     colours = chance.sample(naive.COLOURS, chance.randint(1, 4))

@@ -23,7 +23,8 @@ def chart(lab: Lab, rules: Any) -> tuple[pd.DataFrame, str]:
     holds, costs = solve_chart(rules, lab.seed, weigh)
     rows = []
     for cell in np.ndindex(holds.shape):
-        (turn, strays, sevens, jokers, shortest), cost = cell, costs[cell]
+        turn, strays, sevens, jokers, shortest = cell
+        cost: Any = costs[cell]
         if jokers <= rules.jokers:
             verdict = (
                 "hold"
