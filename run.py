@@ -1,0 +1,70 @@
+"""Set up a private environment in .venv with nothing but Python, then do one job in it.
+
+python run.py report        any rummy command: report, lab, simulate hula, ...
+python run.py test          the tests; further arguments go to pytest
+python run.py lint          ruff and mypy
+python run.py benchmark     speed beside the peers
+python run.py setup         only the set-up
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def call(*arguments: object, folder: Path | None = None) -> int:
+    process = subprocess.Popen([str(argument) for argument in arguments], cwd=folder)
+    while True:
+        try:
+            return process.wait()
+        except KeyboardInterrupt:  # the job got it too, and ends in its own way
+            continue
+
+
+def install(*groups: str) -> None:
+    """The package and these dependency groups, at the versions in the lock file, unless that is done already."""
+    import tomllib
+
+    project, lock = ROOT / "pyproject.toml", ROOT / "requirements.lock"
+    stamp = hashlib.sha256(project.read_bytes() + lock.read_bytes() + bytes(ROOT)).hexdigest()
+    marks = [HOME / f"installed-{name}" for name in ("package", *groups)]
+    if PYTHON.exists() and all(mark.exists() and mark.read_text() == stamp for mark in marks):
+        return
+    print(f"Setting up {HOME}. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    listed = tomllib.loads(project.read_text(encoding="utf-8"))["dependency-groups"]
+    extras = [requirement for group in groups for requirement in listed[group]]
+    if call(sys.executable, "-m", "venv", HOME):
+        raise SystemExit("Python cannot make an environment. On Debian or Ubuntu: apt install python3-venv")
+    quiet = ["--quiet", "--disable-pip-version-check"]
+    if call(PYTHON, "-m", "pip", "install", *quiet, "--constraint", lock, "--editable", ROOT, *extras):
+        raise SystemExit("The set-up failed; pip's reason is above. Mend that and run this again.")
+    for mark in marks:
+        mark.write_text(stamp)
+
+
+def main(job: str = "--help", *arguments: str) -> int:
+    if job in ("--help", "-h"):
+        print(__doc__)
+        return 0
+    install(*{"test": ["dev"], "lint": ["dev"], "setup": ["dev"], "benchmark": ["benchmark"]}.get(job, []))
+    modules = {
+        "test": [["pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments]],
+        "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
+        "benchmark": [["benchmarks.speed", *arguments]],
+        "setup": [],
+    }
+    if job not in modules:
+        return call(PYTHON, "-m", "rummy", job, *arguments)
+    return next((status for module in modules[job] if (status := call(PYTHON, "-m", *module, folder=ROOT))), 0)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        raise SystemExit("Rummy Lab needs Python 3.11 or later.")
+    raise SystemExit(main(*sys.argv[1:]))

@@ -19,6 +19,7 @@ from rummy.rules.definitions import HulaRules, codes
 KINDS = ("run", "set", "lone_seven")
 _COLUMNS: Any = np.array([sum((suits >> suit & 1) << 16 * suit for suit in range(4)) for suits in range(16)])
 _SIZES = [suits.bit_count() for suits in range(16)]
+_ACES = [0, 1, 3, 7, 15]  # the suits are alike, so one choice of aces stands for all of its size
 
 
 def _column_melds(rules: HulaRules, rank: int, jokers: int, kinds: frozenset[str]) -> np.ndarray:
@@ -47,16 +48,18 @@ def _meldless(ace: str, lone_seven: bool, jokers: int, kinds: frozenset[str]) ->
     rules = HulaRules(ace=ace, lone_seven=lone_seven)
     columns = [~_column_melds(rules, rank, jokers, kinds) for rank in range(13)]
     windows = [~(_window_melds(rules, rank, jokers) & ("run" in kinds)) * 1.0 for rank in range(13)]
-    ways = np.zeros((16, 16, 16, 16, 53))  # last column, the one before, ace column, 2 column, cards
-    for aces in np.flatnonzero(columns[0]):
+    ways = np.zeros((16, 16, 5, 16, 53))  # last column, the one before, number of aces, 2 column, cards
+    for held, aces in enumerate(_ACES):
         for twos in np.flatnonzero(columns[1]):
-            ways[twos, aces, aces, twos, _SIZES[aces] + _SIZES[twos]] = 1
+            ways[twos, aces, held, twos, held + _SIZES[twos]] = comb(4, held) * columns[0][aces]
     for rank in range(2, 13):
         stepped = (windows[rank - 1].transpose(1, 2, 0) @ ways.reshape(16, 16, -1)).reshape(ways.shape)
         ways = np.zeros_like(ways)
         for suits in np.flatnonzero(columns[rank]):
             ways[suits, ..., _SIZES[suits] :] = stepped[:, suits, ..., : 53 - _SIZES[suits]]
-    closed = np.einsum("qka,kat->kqat", windows[12], windows[0]).reshape(-1) @ ways.reshape(-1, 53)
+    closed = np.einsum("qka,kat->kqat", windows[12][:, :, _ACES], windows[0][:, _ACES]).reshape(-1) @ ways.reshape(
+        -1, 53
+    )
     return [int(total) for total in closed]
 
 

@@ -122,19 +122,20 @@ def _candidates(stage: int, hand: int, playable: int, registered: bool, taken: i
     return [0, playable & JOKERS & ~taken, 0 if registered or taken else playable]
 
 
-def expert_answer(view: Any, suggestion: int, effort: int, luck: int) -> int:
+def expert_answer(view: Any, suggestion: int, bot: Record) -> int:
     """Halve the field twice, then leave the counter's choice only for a move that is clearly better."""
     stage = view._field("stage")
     candidates = _candidates(stage, view._hand, view._playable, view.registered, view._field("taken"))
     moves = list(dict.fromkeys([suggestion, *candidates]))
-    measure = int(stage == names.STOPPING)  # see `stopping`
+    effort, luck, rivalry = int(bot["effort"]), int(bot["luck"]), float(bot["rivalry"])
     gains = np.empty((len(moves), 0))
     for heat in range(3):
         if len(moves) == 1:
             return suggestion
         key = luck ^ (view._field("turns") * 16 + stage) * 4 + heat << 32
         samples = max(effort // 3 // len(moves), 2)
-        scores = play_out(view._array, view._hand, [(move, 0) for move in moves], samples, key)[measure]
+        own, against_table = play_out(view._array, view._hand, [(move, 0) for move in moves], samples, key)
+        scores = own + rivalry * (against_table - own)
         gains = np.hstack([gains, scores[0] - scores])
         mean, error = gains.mean(axis=1), gains.std(axis=1) / np.sqrt(gains.shape[1])
         rivals = [place for place in np.argsort(-mean, kind="stable") if place and mean[place] > -1.5 * error[place]]

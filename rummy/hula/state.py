@@ -86,6 +86,7 @@ BOT = record(
     "hoard",
     "sheds",
     "held_in",  # for each own turn, seven bits: 1 + the cell of that turn's chart in which it held back
+    rivalry=np.float64,
     keeping=array_of(KEEPING, 2),  # unregistered, registered
     counting=COUNTING,
     stopping=record(**dict.fromkeys(STOP_WEIGHTS, np.float64)),

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from rummy._compile import Record
 from rummy._errors import RummyError
 from rummy._strategy import Strategy
-from rummy._values import Choice, Count, Digits, Setting
+from rummy._values import Amount, Choice, Count, Digits, Setting
 from rummy.hula import bots, state
 from rummy.hula.notation import Card
 from rummy.hula.view import View
@@ -141,11 +141,12 @@ class Expert(Counter):
     name = "expert"
     _settings: ClassVar[dict[str, Setting]] = Counter._settings | {
         "effort": Setting(7000, Count(0, 1_000_000), "Rounds played out for one decision."),
+        "rivalry": Setting(0.3, Amount(0, 1), "What the others' points count: 0 for its own score, 1 for a match."),
     }
 
     def _install(self, bot: Record) -> None:
         super()._install(bot)
-        bot["effort"] = self._parameters()["effort"]
+        bot["effort"], bot["rivalry"] = self._parameters()["effort"], self._parameters()["rivalry"]
         if bot["effort"]:
             searched = (state.STOPPING, state.CLAIMING, state.TAKING, state.PLAYING, state.DISCARDING)
             bot["pauses"] = sum(1 << stage for stage in searched)

@@ -36,7 +36,7 @@ class Table(BaseTable):
             if stage != state.STOPPING or (bot["stop"] == bots.JUDGED and view.hand_sum <= bot["stop_at"]):
                 from rummy.hula.search import expert_answer
 
-                answer = expert_answer(view, answer, int(bot["effort"]), int(bot["luck"]))
+                answer = expert_answer(view, answer, bot)
         asked = [decision for decision in decisions if stage in strategy._stages[decision]]
         if not asked:
             return answer

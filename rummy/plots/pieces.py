@@ -31,7 +31,7 @@ def examples(game: str, rows: Sequence[tuple[str, str]], title: str) -> Picture:
                         ha="center",
                         va="center",
                     )
-            axes.text(widest + 0.4, row + 0.5, wrapped(words, 70), va="center", fontsize=11)
+            axes.text(widest + 0.4, row + 0.5, wrapped(words, 76), va="center", fontsize=11)
         axes.set(xlim=(0, 17), ylim=(len(rows), 0))
         axes.axis("off")
     return figure

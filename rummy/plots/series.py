@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from rummy.plots.style import COLOURS, MARKERS, Picture, parts, picture, short, wrapped
 
@@ -59,7 +59,7 @@ def lines(
             axes.grid(axis="y")
         row[0].set_ylabel(wrapped(up, 42))
         if percent:
-            row[0].yaxis.set_major_formatter(PercentFormatter())
+            row[0].yaxis.set_major_formatter("{x:g}%")
         for axes, labels in zip(row, ends, strict=True):
             _label_ends(axes, labels)
     return figure
@@ -106,7 +106,7 @@ def bars(
         row[0].set_yticks(range(len(labels)), [wrapped(each, 34) for each in labels])
         row[0].set_ylim(len(labels) - 0.5, -0.5)
         if percent:
-            row[0].xaxis.set_major_formatter(PercentFormatter())
+            row[0].xaxis.set_major_formatter("{x:g}%")
             row[0].set_xticks([tick for tick in row[0].get_xticks() if left <= tick <= min(right, 100)])
         if by:
             figure.legend(handles.values(), handles.keys(), loc="outside lower center", ncols=min(len(kinds), 4))

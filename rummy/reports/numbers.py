@@ -20,17 +20,15 @@ def _written(number: float, decimals: int, signed: bool = False) -> str:
 
 def _parts(estimate: Estimate, percent: bool, signed: bool = False) -> tuple[str, str, str]:
     value, low, high = (each * (100 if percent else 1) for each in (estimate.value, estimate.low, estimate.high))
-    decimals = (
-        _decimals(abs(value), 4)
-        if low == high
-        else min(_decimals((high - low) / 2 / 2, 1), _decimals(max(abs(low), abs(high)), 4))
-    )
+    decimals = max(_decimals(abs(value), 2), 2 * bool(value)) if low == high else _decimals((high - low) / 6, 1)
     middle, *ends = (_written(each, decimals, signed) for each in (value, low, high))
     return middle + "%" * percent, ends[0], ends[1]
 
 
 def rough(estimate: Estimate, percent: bool, signed: bool) -> str:
     """The value alone, for a title; its figure shows the interval."""
+    if percent and estimate.value == estimate.low == 0 < estimate.high:
+        return f"<{bound(estimate)}"
     value = estimate.value * (100 if percent else 1)
     return (
         "–"

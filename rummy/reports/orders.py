@@ -94,7 +94,8 @@ class Order:
             refuse_unknown(["overrides"] * bool(self.overrides), defaults, self.path.name)
             given |= {"rules": "both"} | ({"overrides": self.overrides} if self.overrides else {})
         else:
-            given["rules"] = source if isinstance(source, str) and not self.overrides else as_parameter(loaded[0])
+            is_preset = isinstance(source, str) and not self.overrides and loaded[0].name in presets()
+            given["rules"] = loaded[0].name if is_preset else as_parameter(loaded[0])
         return given, [as_parameter(each) for each in loaded]
 
     def record(self, folder: Path) -> dict[str, Any]:

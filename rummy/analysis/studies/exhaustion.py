@@ -116,14 +116,15 @@ def first_seat(lab: Lab, rules: Any) -> tuple[pd.DataFrame, Estimate]:
 
 def rare_specials(lab: Lab, rules: Any) -> pd.DataFrame:
     """Steady players register at once, which rules a low or high hand out; so a table that waits is shown too."""
-    tallies = {bot: lab.tally(rules, bot, 25) for bot in ("steady", "hoarder(give_up=1, hold=melds)")}
+    scales = {"steady": 15, "hoarder(give_up=1, hold=melds)": 65}
+    tallies = {bot: lab.tally(rules, bot, scale) for bot, scale in scales.items()}
     return tidy(
         ["field", "ending"], [(bot, name, tally.ending(name)) for bot, tally in tallies.items() for name in SPECIALS]
     )
 
 
 def rare_exhaustion(lab: Lab, rules: Any) -> pd.DataFrame:
-    scales = {2: 50, 3: 25}
+    scales = {2: 25, 3: 15}
     rows = [
         (players, "exhausted", lab.tally(table, scale=scales[players]).ending("exhausted"))
         for players, table in each(rules, "players", scales)

@@ -1,0 +1,108 @@
+import errno
+import json
+import signal
+import subprocess
+import sys
+import time
+
+import duckdb
+import pandas as pd
+import pytest
+
+import rummy
+from rummy.play import checkpoints, saving
+from tests.helpers import FIXTURES
+
+BOTS = ["steady", "random", "hoarder(give_up=2, hold=sevens)", "steady"]
+
+
+def test_a_run_opens_everywhere_as_it_was_played(tmp_path):
+    table, path = rummy.simulate("hoola", BOTS, 20_000, seed=2), tmp_path / "new" / "run.parquet"
+    totals = rummy.simulate("hoola", BOTS, 20_000, seed=2, out=path)
+    assert totals == rummy.simulate("hoola", BOTS, 20_000, seed=2, totals=True)
+    assert totals == rummy.simulate("hoola", BOTS, 20_000, seed=2, out=path, resume=True)
+    pd.testing.assert_frame_equal(rummy.load_run(path), table)
+    pd.testing.assert_frame_equal(pd.read_parquet(path), table)
+    assert duckdb.sql(f"select sum(score), count(opened_turn) from '{path}'").fetchone() == (
+        table.score.sum(),
+        table.opened_turn.count(),
+    )
+    about = rummy.load_run(path, ["score"]).attrs
+    assert (about["format"], about["version"], about["seed"], about["bots"]) == (1, rummy.__version__, 2, BOTS)
+    assert rummy.load_rules(about["rules"]) == rummy.load_rules("hoola")
+    assert list(path.parent.iterdir()) == [path]
+
+    rummy.simulate("hoola", BOTS, 20_000, seed=2, out=tmp_path / "run.csv")
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "run.csv").astype(table.dtypes), table)
+
+
+def test_a_name_stays_text_in_a_spreadsheet(tmp_path):
+    rummy.simulate("hula", type("Sly", (rummy.hula.Steady,), {"name": '=1+1,"x"'}), 2, out=tmp_path / "run.csv")
+    assert set(pd.read_csv(tmp_path / "run.csv").bot) == {'\'=1+1,"x"'}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
+def test_a_killed_run_harms_nothing_and_resumes_to_the_same_bytes(tmp_path, how):
+    path, games = tmp_path / "run.parquet", 600_000
+    rummy.simulate("hula", games=5, out=path)
+    earlier = path.read_bytes()
+    command = [
+        sys.executable,
+        "-m",
+        "rummy",
+        "simulate",
+        "hula",
+        "--games",
+        f"{games}",
+        "--workers",
+        "1",
+        "--out",
+        path,
+    ]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        while len(list(tmp_path.glob("*.partial/*/*.part"))) < 2:
+            assert process.poll() is None
+            time.sleep(0.005)
+        process.send_signal(getattr(signal, how))
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode and path.read_bytes() == earlier and list(tmp_path.rglob("*.parquet")) == [path]
+    with pytest.raises(rummy.RummyError, match="seed was 1, not 2"):
+        rummy.simulate("hula", games=games, seed=2, out=path, resume=True)
+    with pytest.raises(rummy.RummyError, match="jokers was 0, not 2"):
+        rummy.simulate("hula-jokers", games=games, out=path, resume=True)
+
+    played, play = [], saving._play
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(saving, "_play", lambda *given: played.append(len(given[2])) or play(*given))
+        resumed = rummy.simulate("hula", games=games, out=path, resume=True)
+    assert sum(played) < games - 100_000
+    assert resumed == rummy.simulate("hula", games=games, out=tmp_path / "whole.parquet")
+    assert path.read_bytes() == (tmp_path / "whole.parquet").read_bytes() and not list(tmp_path.glob("*.partial"))
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"), [(checkpoints.Checkpoints, "add"), (saving.pq.ParquetWriter, "write_table")]
+)
+def test_a_full_disk_harms_nothing(tmp_path, monkeypatch, owner, name):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    files = {"out": tmp_path / "run.parquet", "transcripts": tmp_path / "run.jsonl"}
+    rummy.simulate("hula", games=5, **files)
+    earlier = [path.read_bytes() for path in files.values()]
+    with monkeypatch.context() as patch, pytest.raises(rummy.RummyError, match=r"No space left.*--resume"):
+        patch.setattr(owner, name, full)
+        rummy.simulate("hula", games=50, **files)
+    assert [path.read_bytes() for path in files.values()] == earlier
+    rummy.simulate("hula", games=50, resume=True, **files)
+    scores = [score for line in files["transcripts"].read_text().splitlines() for score in json.loads(line)["scores"]]
+    assert scores == rummy.load_run(files["out"]).score.tolist() == rummy.simulate("hula", games=50).score.tolist()
+
+
+def test_a_cut_file_is_refused(tmp_path):
+    (tmp_path / "cut.parquet").write_bytes((FIXTURES / "format-1" / "run.parquet").read_bytes()[:-20])
+    with pytest.raises(rummy.RummyError, match="not a whole run"):
+        rummy.load_run(tmp_path / "cut.parquet")

@@ -1,0 +1,119 @@
+"""Writing, replacing and checking reports."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+import rummy
+from rummy.reports.checking import _in_table
+from tests.helpers import ROOT
+
+pytestmark = pytest.mark.xdist_group("writing")
+
+
+def notebook(path, *sources, parameters=None):
+    cells = [nbformat.v4.new_markdown_cell("# Mine"), *map(nbformat.v4.new_code_cell, sources)]
+    if parameters:
+        cells.insert(1, nbformat.v4.new_code_cell(parameters, metadata={"tags": ["parameters"]}))
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    return path
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    (folder / "house.yml").write_text("extends: hula\njokers: 1\n")
+    rummy.reports.write_reports("rule-diff", rules=folder / "house.yml", games=2000, out=folder / "reports")
+    return folder
+
+
+@pytest.fixture
+def project(written, tmp_path, monkeypatch):
+    """A copy elsewhere, as a clone would be."""
+    shutil.copytree(written, tmp_path / "clone")
+    monkeypatch.chdir(tmp_path / "clone")
+    return tmp_path / "clone"
+
+
+def edit(path, old, new):
+    assert old in path.read_text(encoding="utf-8")
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
+
+
+def test_a_check_passes_without_what_is_not_committed_and_changes_nothing(project, cli):
+    for name in "report.html", "rule-diff.ipynb":
+        (project / "reports" / "rule-diff" / name).unlink()
+    (project / "reports" / "rule-diff" / "shares.png").write_bytes(b"another machine's pixels")
+    before = contents(project)
+    assert cli("report", "--check")[0] == 0 and contents(project) == before
+
+
+def test_a_check_catches_a_changed_rule(project, cli):
+    edit(project / "house.yml", "jokers: 1", "jokers: 2")
+    code, out, _ = cli("report", "--check")
+    assert code == 1 and "jokers" in out and "effects.csv" in out
+
+
+def test_a_check_catches_edited_numbers(project, cli):
+    edit(project / "reports" / "rule-diff" / "effects.csv", "0.5373", "0.5374")
+    edit(project / "reports" / "rule-diff" / "README.md", "53.74", "53.75")
+    edit(project / "reports" / "README.md", "2,000", "3,000")
+    code, out, _ = cli("report", "--check", "--json")
+    moved = {change["file"] for change in json.loads(out)["changes"]}
+    assert code == 1 and moved == {"reports/rule-diff/effects.csv", "reports/rule-diff/README.md", "reports/README.md"}
+
+
+def test_a_check_catches_a_changed_bot(project):
+    for folder in "rummy", "notebooks", "data":
+        shutil.copytree(ROOT / folder, project / folder)
+    shutil.copy(ROOT / "pyproject.toml", project)
+    edit(project / "rummy" / "hula" / "weights.json", '"pair": ', '"pair": -')
+    run = subprocess.run(
+        [sys.executable, "-m", "rummy", "report", "--check"], capture_output=True, text=True, encoding="utf-8"
+    )
+    assert run.returncode == 1 and "effects.csv" in run.stdout
+
+
+def test_only_the_last_digits_of_floats_are_forgiven():
+    assert not list(_in_table("a,n\n0.123456789012,5", "a,n\n0.123456789013,5"))
+    assert list(_in_table("a,n\n0.5,1000000000", "a,n\n0.5,1000000001")) and list(_in_table("a\n1", "a\n1\n2"))
+
+
+def test_a_second_run_writes_the_same_and_keeps_a_users_files(project, cli):
+    (project / "reports" / "rule-diff" / "notes.txt").write_text("mine")
+    (project / "reports" / "README.md").write_text("my own page")
+    before = contents(project / "reports")
+    assert cli("report", "rule-diff", "--rules", "house.yml", "--games", 2000)[0] == 0
+    after = contents(project / "reports")
+    assert all(after[name] == before[name] for name in before if not name.endswith(".ipynb"))
+    assert not any(str(project.parent.parent).encode() in after[name] for name in after if not name.endswith(".ipynb"))
+
+
+def test_a_failed_run_leaves_the_earlier_reports_whole(project, cli):
+    before = contents(project / "reports")
+    code, _, err = cli("report", "rule-diff", notebook(project / "broken.ipynb", "1 / 0"), "--quick")
+    assert code == 2 and "broken.ipynb failed in code cell 1: ZeroDivisionError" in err
+    assert contents(project / "reports") == before
+
+
+def test_a_users_notebook_gets_the_same_outputs(project, cli):
+    play = "import rummy\ngames = rummy.simulate(rules, bot, games)\nprint(games.attrs['rules']['jokers'], '<i>')"
+    sources = play, "games.groupby('seat').score.mean()", "games.score.plot.hist()"
+    path = notebook(
+        project / "my {study}.ipynb", *sources, parameters='rules = "hula"\ngames = 10\nbot = "hoarder(give_up=4)"'
+    )
+    assert cli("report", path, "--rules", "house.yml", "--param", "bot=hoarder(give_up=1)")[0] == 0
+    files = contents(project / "reports" / "my-study")
+    assert set(files) == {"README.md", "report.html", "my-study.ipynb", "record.json", "figure-1.png", "table-1.csv"}
+    assert b"1 &lt;i&gt;" in files["report.html"] and files["table-1.csv"].startswith(b"seat,score\n0,")
+    assert cli("report", path, "--check")[0] == 0
+    code, _, err = cli("report", path, "--seed", 2)
+    assert code == 2 and "no parameter 'seed'" in err

@@ -1,0 +1,123 @@
+import json
+from contextlib import suppress
+
+import jsonschema
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rummy import RummyError, load_rules
+from rummy.rules.loading import differences, presets
+from rummy.rules.writing import as_yaml, schema
+from tests.helpers import ROOT, random_rules
+
+CLEAN = "extends: hula\n# 우리 집 규칙\nhand_size: 10\nlone_seven: false\nace: high_or_low\n"
+SAVED = {
+    "bom": CLEAN.encode("utf-8-sig"),
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "notepad": CLEAN.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
+    "cp949": CLEAN.encode("cp949"),
+    "json": json.dumps(yaml.safe_load(CLEAN), indent="\t").encode(),
+    "capitals": CLEAN.upper().encode(),
+    "hyphens": CLEAN.replace("_", "-").encode(),
+    "spaces": CLEAN.replace("_", " ").encode(),
+    "quoted": CLEAN.replace("10", '"10"').encode(),
+    "no": CLEAN.replace("false", "no").encode(),
+    "not octal": CLEAN.replace("10", "010").encode(),
+    "tabs": CLEAN.replace(": ", ":\t").encode(),
+    "no space": CLEAN.replace(": ", ":").encode(),
+}
+
+
+@pytest.fixture(scope="module")
+def file(tmp_path_factory):
+    return tmp_path_factory.mktemp("rules") / "mine.yml"
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_file_as_people_save_it(file, form):
+    file.write_bytes(SAVED[form])
+    assert load_rules(file) == load_rules("hula", hand_size=10, lone_seven=False, ace="high_or_low")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("extends: hula\njokers: 1\nJokers: 2", "line 3: jokers is already set on line 2"),
+        ("extends: hula\njokres: 1", "line 2: .*jokres.*Did you mean 'jokers'"),
+        ("extends: mine.yml", "line 1: the file starts from itself"),
+        ("extends: hula\nplayers: 3.5", "line 2: .*whole number.*3 or 4"),
+        ("extends: hula\nace: hihg_or_low", "line 2: .*Did you mean 'high_or_low'"),
+        ("extends: hula\nplayers: 6\nhand_size: 10", "line 3: .*no stock.*players=5"),
+        ("extends: hula\njokers:\nplayers: 3", "line 2"),
+        ("format: 2\nextends: hula", "Upgrade"),
+        ("", "no complete rules"),
+        ("#" * 100_001, "over the limit"),
+        ("a: " + "[" * 5000, "no lists"),
+        ("a: &a 1\n" + "b: *a\n" * 200, "over 100"),
+        ("extends: !!python/object/apply:os.getcwd []", "no lists"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_faulty_file_is_refused_with_its_line_and_the_fix(file, text, message):
+    file.write_text(text, encoding="utf-8")
+    with pytest.raises(RummyError, match=message):
+        load_rules(file)
+
+
+@given(
+    st.sampled_from(["hula", "rummikub"]),
+    st.integers(0, 10**6),
+    st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=40),
+)
+def test_rules_read_back_and_fit_the_schema(file, game, seed, name):
+    rules = load_rules({**random_rules(game, seed).to_dict(), "name": name})
+    file.write_text(as_yaml(rules), encoding="utf-8")
+    assert load_rules(file) == rules and load_rules(file).name == (name if name not in presets() else "mine")
+    jsonschema.Draft7Validator(schema()).validate(yaml.safe_load(as_yaml(rules)))
+
+
+@given(
+    st.binary()
+    | st.text().map(str.encode)
+    | st.text("extnds: hula\n[]{}&*!|>'\"#-=?").map(lambda text: f"game: hula\n{text}".encode())
+)
+def test_any_file_gives_rules_or_our_own_error(file, data):
+    file.write_bytes(data)
+    with suppress(RummyError):
+        assert load_rules(file).players
+
+
+def test_the_presets():
+    changes = {
+        name: {key: new for key, (_, new) in differences(type(load_rules(name))(), load_rules(name)).items()}
+        for name in presets()
+    }
+    hoola = {
+        "seven_points": 14,
+        "seven_multiplier": 1,
+        "stop_below": 11,
+        "special_turn": "any",
+        "thank_you": "anyone",
+        "thank_you_layoff": False,
+    }
+    assert changes == {
+        "hula": {},
+        "hula-jokers": {"jokers": 2},
+        "hoola": hoola,
+        "rummikub": {},
+        "rummikub-worlds": {"joker_penalty": 100, "turn_seconds": 40},
+        "rummikub-international": {"joker_penalty": 30, "blocked_scoring": "difference"},
+        "rummikub-six": {"players": 6, "copies": 3, "jokers": 4},
+    }
+
+
+def test_the_schema_is_current_and_can_refuse():
+    assert json.loads((ROOT / "data" / "rules.schema.json").read_text()) == schema()
+    validator = jsonschema.Draft7Validator(schema())
+    assert all(validator.is_valid(yaml.safe_load(path.read_text(encoding="utf-8"))) for path in presets().values())
+    assert not any(
+        map(validator.is_valid, [{"extends": "hula", "jokers": 3}, {"jokres": 1}, {"game": "hula", "copies": 2}])
+    )

@@ -1,0 +1,101 @@
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rummy
+from rummy._values import Amount, Choice, Count
+from rummy.hula import notation as cards
+from rummy.play.seats import built_in, read_bot
+from rummy.rummikub import notation as tiles
+
+SCRAPS = [
+    "7",
+    "10",
+    "J",
+    "JK",
+    "K",
+    "=",
+    "|",
+    " ",
+    ",",
+    "S",
+    "R",
+    "♠",
+    "빨강",
+    "(",
+    ")",
+    "hoarder",
+    "give_up",
+    "1e9",
+    "²",
+    "self",
+]
+ANY_TEXT = st.text() | st.lists(st.sampled_from(SCRAPS)).map("".join)
+
+
+@pytest.mark.parametrize("typed", ["7S", "7♠", "♠7", "7s", "스페이드 7", "７Ｓ", "7♠️", "7 of spades"])
+def test_a_card_as_people_type_it(typed):
+    assert [cards.CARDS[place] for place in cards.read_places(f"{typed}, TD jk")] == ["7S", "10D", "JK"]
+
+
+@pytest.mark.parametrize("typed", ["R13", "r13", "red 13", "빨강13", "13 red"])
+def test_a_tile_as_people_type_it(typed):
+    assert [tiles.TILES[place] for place in tiles.read_places(f"{typed},K10 J K2")] == ["R13", "K10", "J", "K2"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("J R2 R3", "J=R1 R2 R3"),
+        ("R12 R13 J", "J=R11 R12 R13"),
+        ("R2 J=R3 R4", "R2 J=R3 R4"),
+        ("R5 B5 J", "B5 R5 J=O5"),
+    ],
+)
+def test_a_table_joker_needs_no_name(typed, read):
+    assert tiles.write_table(tiles.read_table(typed)) == [read.split()]
+
+
+@given(st.sets(st.sampled_from(sorted(cards.CARDS))), st.sampled_from([" ", ",", ", "]))
+def test_cards_read_back(places, between):
+    written = cards.write_hand(sum(1 << place for place in places))
+    assert [cards.CARDS[place] for place in cards.read_places(between.join(written))] == written
+
+
+@given(st.lists(st.sampled_from(sorted(tiles.TILES))), st.sampled_from([" ", ",", ", "]))
+def test_tiles_read_back(places, between):
+    assert Counter(tiles.read_places(between.join(tiles.write_hand(Counter(places))))) == Counter(places)
+
+
+@given(st.data(), st.sampled_from(["hula", "rummikub"]))
+def test_bots_read_back(data, game):
+    kind, values = data.draw(st.sampled_from(list(built_in(game).values()))), {}
+    for key, setting in kind._settings.items():
+        if isinstance(setting.kind, Choice):
+            values[key] = data.draw(st.sampled_from(setting.kind.options))
+        elif isinstance(setting.kind, Count | Amount):
+            values[key] = data.draw(
+                (st.integers if isinstance(setting.kind, Count) else st.floats)(setting.kind.low, setting.kind.high)
+            )
+    bot = read_bot(game, repr(kind(**values)))
+    assert type(bot) is kind and vars(bot) == values
+
+
+@given(ANY_TEXT)
+def test_any_text_gives_a_value_or_our_own_error(text):
+    for read in cards.read_places, tiles.read_places, tiles.read_table:
+        with suppress(rummy.RummyError):
+            assert isinstance(read(text), list)
+    with suppress(rummy.RummyError):
+        assert read_bot("hula", text).name in built_in("hula")
+    with suppress(rummy.RummyError):
+        assert rummy.load_rules(text).players
+
+
+def test_a_bot_is_never_evaluated(tmp_path):
+    with pytest.raises(rummy.RummyError):
+        rummy.simulate("hula", f"hoarder(give_up=open({str(tmp_path / 'x')!r}, 'w'))", 1)
+    assert not list(tmp_path.iterdir())
