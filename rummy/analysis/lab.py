@@ -47,8 +47,13 @@ def pick(frame: pd.DataFrame, **keys: Any) -> pd.DataFrame:
 
 def one(frame: pd.DataFrame, **keys: Any) -> Estimate:
     """The estimate in the only row with these values."""
-    (row,) = pick(frame, **keys)[["value", "low", "high", "n"]].itertuples(index=False)
-    return Estimate(*row)
+    (row,) = pick(frame, **keys).to_dict("records")
+    return estimate_in(row)
+
+
+def estimate_in(row: Mapping[str, Any]) -> Estimate:
+    """An empty group has no value, and carries the number of deals in which it never came up."""
+    return Estimate(row["value"], row["low"], row["high"], row["n"] or row.get("played", 0))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from math import prod
 from typing import Any
 
 import pandas as pd
+from tqdm.auto import tqdm
 
 from rummy._errors import RummyError, nearest, quoted
 from rummy._values import word
@@ -82,7 +83,8 @@ def sweep(
         return Lineup.of(table, player, seed) if field is None else Trial.of(table, [field, player], field, seed)
 
     points, rows = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())], []
-    for point, work in [(point, prepared(point)) for point in points]:  # every point is checked before any is played
+    works = [(point, prepared(point)) for point in points]  # every point is checked before any is played
+    for point, work in tqdm(works, unit=" points", delay=1, leave=False, disable=None if progress else True):
         found = _whole_table(work, count, crew) if isinstance(work, Lineup) else _one_seat(work, count, crew)
         rows += [{**point, "measure": measure, **vars(estimate)} for measure, estimate in found.items()]
     return pd.DataFrame(rows)

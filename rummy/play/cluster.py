@@ -26,7 +26,7 @@ def connected(client: Any) -> Iterator[Any]:
     except ImportError:
         raise RummyError("A cluster needs Dask. Install it with: pip install distributed") from None
     try:
-        own = Client(client, timeout=5, set_as_default=False)
+        own = Client(client, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise RummyError(f"No Dask scheduler answers at {client} ({error}). Start one with: dask scheduler") from None
     with own:

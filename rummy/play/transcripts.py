@@ -11,11 +11,13 @@ import numpy as np
 from rummy._errors import RummyError, StrategyError, quoted
 from rummy._files import encodings_of
 from rummy._table import BaseTable, Frame, Results
+from rummy._values import Count, word
 from rummy.play.seats import Lineup, table_class
 from rummy.rules.loading import load_rules
 
 FORMAT = 1
 MAX_GAME_CHARACTERS = 5_000_000
+_WHOLE = Count(-(2**63), 2**63)
 Transcript = dict[str, Any]
 
 
@@ -47,6 +49,23 @@ def record_until_failure(lineup: Lineup, game: int) -> Transcript:
         return _record(lineup, table, game)[0]
     except StrategyError as error:
         return _header(lineup, game) | table.story() | {"failure": str(error).splitlines()[0]}
+
+
+def tidied(fields: Any) -> Any:
+    """A transcript with its numbers and words as we write them: other tools make 2 into 2.0 or "2"."""
+    if not isinstance(fields, dict):
+        return fields
+    tidy = dict(fields)
+    for key, value in fields.items():
+        if key in ("format", "game", "seed", "seat", "meld"):
+            tidy[key] = _WHOLE.read(key, value)
+        elif key in ("winners", "scores") and isinstance(value, list):
+            tidy[key] = [_WHOLE.read(key, each) for each in value]
+        elif key in ("do", "ending") and isinstance(value, str):
+            tidy[key] = word(value)
+        elif key == "events" and isinstance(value, list):
+            tidy[key] = [tidied(event) for event in value]
+    return tidy
 
 
 def frames_of(transcript: Transcript) -> list[Frame]:
@@ -92,7 +111,7 @@ def _texts(path: Path) -> Iterator[tuple[int, str]]:
         start, size = 1, 0
         for number, line in enumerate(iter(lambda: file.readline(MAX_GAME_CHARACTERS + 1), ""), 1):
             line = line.replace("\ufeff", "").rstrip("\x1a\0\n\t \xa0")
-            if not line and not pending:
+            if line.startswith(("//", "#")) or not (line or pending):
                 continue
             start, size = start if pending else number, size + len(line)
             if size > MAX_GAME_CHARACTERS:
@@ -119,7 +138,7 @@ def read_transcripts(path: Path) -> Iterator[Transcript]:
                     raise RummyError(
                         f"{path}, line {line}: {quoted(text)} is not a whole game. Keep one game a line, as JSON."
                     )
-                yield transcript
+                yield tidied(transcript)
     except OSError as error:
         raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
 

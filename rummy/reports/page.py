@@ -12,7 +12,7 @@ from IPython.display import display
 from rummy._files import cache_folder
 from rummy._values import GAMES, SEED, Choice
 from rummy.analysis.intervals import Estimate
-from rummy.analysis.lab import Lab
+from rummy.analysis.lab import Lab, estimate_in
 from rummy.play.batches import Crew
 from rummy.plots import series
 from rummy.plots.style import Picture
@@ -138,9 +138,10 @@ class Page:
         keys = [key for key in frame.columns if key not in (*_ESTIMATE, columns, "played")]
         filler, rows = _Filler(self.language, False), {}  # type: ignore[var-annotated]
         for raw, row in zip(frame.to_dict("records"), self._worded(frame).to_dict("records"), strict=True):
-            estimate = Estimate(row["value"], row["low"], row["high"], row["n"] or row.get("played", 0))
             spec = style if isinstance(style, str) else style.get(raw["measure"], "")
-            rows.setdefault(tuple(row[key] for key in keys), {})[row[columns]] = filler.format_field(estimate, spec)
+            rows.setdefault(tuple(row[key] for key in keys), {})[row[columns]] = filler.format_field(
+                estimate_in(row), spec
+            )
         values = list(dict.fromkeys(value for row in rows.values() for value in row))
         headings = [
             value if isinstance(value, str) else f"{label(columns, self.language)}: {value}" for value in values

@@ -24,6 +24,7 @@ class Entry(NamedTuple):
 def _as_yaml(text: str) -> str:
     """Mend what people type but YAML refuses: tabs, odd spaces, stray indents, ``key:2``, ``key = 2``, ``2# why``."""
     text = re.sub("[\u200b-\u200d\u2060]", "", re.sub(r"[^\S\n]", " ", text))
+    text = re.sub(r"^ *//", "#", text, flags=re.MULTILINE)  # a comment in JSON
     rule = r"^ *([A-Za-z][\w -]{0,60}?) *[:=：] *(?=[^\s#])"
     if re.search(r"^ *[\w-]+ *: *(#.*)?\n +[\w-]", text, re.MULTILINE):
         return text  # nested on purpose, which is refused below

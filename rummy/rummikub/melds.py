@@ -11,14 +11,19 @@ def beside(naturals: int) -> int:
 
 
 @compiled
+def in_runs(naturals: int) -> int:
+    centres = naturals & naturals << 1 & naturals >> 1
+    return centres | beside(centres)
+
+
+@compiled
 def in_sets(naturals: int, jokers: int) -> int:
     """The tiles that could be part of some set."""
     if jokers >= 2:
         return naturals
     if jokers == 1:
         return naturals & (beside(naturals) | naturals << 2 | naturals >> 2 | ranks_twice(naturals) * EVERY_LANE)
-    centres = naturals & naturals << 1 & naturals >> 1
-    return centres | beside(centres) | naturals & ranks_thrice(naturals) * EVERY_LANE
+    return in_runs(naturals) | naturals & ranks_thrice(naturals) * EVERY_LANE
 
 
 @compiled

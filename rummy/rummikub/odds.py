@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from rummy._bits import highest, ranks_in, ranks_thrice, ranks_twice
+from rummy._bits import highest, rank_sum, ranks_in, ranks_thrice, ranks_twice
 from rummy._compile import Record, compiled, kernel
 from rummy.rules.definitions import Rules, as_numbers
 from rummy.rummikub import engine, tiles
+from rummy.rummikub.melds import in_runs
 from rummy.rummikub.solver import search_opening, workspace
 from rummy.rummikub.state import STATE
 
@@ -25,7 +26,8 @@ def _best_three(rack: int, jokers: int) -> int:
 
 @compiled
 def can_open(rules: Record, work: Record, rack: Record) -> bool:
-    if _best_three(rack.once, rack.jokers * rules.joker_may_open) >= max(rules.opening_points, 1):
+    surely = max(_best_three(rack.once, rack.jokers * rules.joker_may_open), rank_sum(in_runs(rack.once)))
+    if surely >= max(rules.opening_points, 1):
         return True
     return search_opening(rules, work, rack, 1, rules.opening_points) > 0
 

@@ -11,7 +11,7 @@ from rummy._errors import RummyError, quoted
 from rummy._table import Frame
 from rummy._values import GAMES, Count
 from rummy.play.seats import BotsLike, Lineup
-from rummy.play.transcripts import Transcript, find_transcript, frames_of, record_until_failure
+from rummy.play.transcripts import Transcript, find_transcript, frames_of, record_until_failure, tidied
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import load_rules
 from rummy.widgets.drawing import html_pieces, html_rows, text_pieces
@@ -118,7 +118,7 @@ def _transcript(source: Any, game: int | None, bots: BotsLike | None, seed: int)
                 raise RummyError("The replay scores otherwise than this row: its bots or the engine have changed.")
         return transcript
     if isinstance(source, Mapping) and "events" in source:
-        return dict(source)
+        return tidied(dict(source))
     if not isinstance(source, str | os.PathLike | Rules | Mapping):
         raise RummyError(
             f"Cannot replay {quoted(source)}. Give rules, a games table or one of its rows, or a transcript."

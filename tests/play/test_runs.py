@@ -23,10 +23,9 @@ def test_a_run_opens_everywhere_as_it_was_played(tmp_path):
     assert totals == rummy.simulate("hoola", BOTS, 20_000, seed=2, out=path, resume=True)
     pd.testing.assert_frame_equal(rummy.load_run(path), table)
     pd.testing.assert_frame_equal(pd.read_parquet(path), table)
-    assert duckdb.sql(f"select sum(score), count(opened_turn) from '{path}'").fetchone() == (
-        table.score.sum(),
-        table.opened_turn.count(),
-    )
+    assert duckdb.sql(f"select sum(score), count(opened_turn) from '{path}'").fetchall() == [
+        (table.score.sum(), table.opened_turn.count())
+    ]
     about = rummy.load_run(path, ["score"]).attrs
     assert (about["format"], about["version"], about["seed"], about["bots"]) == (1, rummy.__version__, 2, BOTS)
     assert rummy.load_rules(about["rules"]) == rummy.load_rules("hoola")

@@ -12,15 +12,19 @@ SAVED = {
     "bom and crlf": lambda games: "".join(json.dumps(game) + "\r\n\r\n" for game in games).encode("utf-8-sig"),
     "notepad": lambda games: "\n".join(map(json.dumps, games)).encode("utf-16"),
     "indented": lambda games: "\n".join(json.dumps(game, indent=2) for game in games).encode(),
+    "floats": lambda games: json.dumps(json.loads(json.dumps(games), parse_int=float)).encode(),
+    "numbers as text": lambda games: json.dumps(json.loads(json.dumps(games), parse_int=str)).encode(),
+    "capitals": lambda games: f"// ours\n{json.dumps(games)}".replace('"draw"', '" DRAW"').encode(),
     "a list": lambda games: json.dumps(games, indent=1).encode(),
 }
 
 
 @pytest.mark.parametrize("form", SAVED)
-def test_transcripts_as_people_save_them(tmp_path, form):
-    games = transcripts("hula", "steady", 3)
+@pytest.mark.parametrize("rules", ["hula", "rummikub"])
+def test_transcripts_as_people_save_them(tmp_path, rules, form):
+    games = transcripts(rules, "steady", 3)
     (tmp_path / "games.json").write_bytes(SAVED[form](games))
-    assert rummy.replay(tmp_path / "games.json", 2).transcript == games[2]
+    assert str(rummy.replay(tmp_path / "games.json", 2)) == str(rummy.replay(games[2]))
 
 
 @pytest.mark.parametrize(("rules", "judge"), [("hula-jokers", Referee), ("rummikub", referee)])

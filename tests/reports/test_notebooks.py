@@ -45,8 +45,10 @@ def test_every_report_under_extreme_rules_with_an_awkward_name(tmp_path, game):
         assert "&lt;b&gt;$x^$&lt;/b&gt; | *[a](b)* {0} =1+1 &quot;'\\" in page
         assert not re.search(r"<script|<link|src=\"(?!data:)|\bnan\b|page\.say", re.sub(r"base64,[^\"]*", "", page))
         assert all((folder / name).exists() for name in re.findall(r"\]\(([\w-]+\.(?:png|csv))\)", text_of(folder)))
-    expected = "never happened in 20 games" if game == "hula" else "rummy report rummikub-tactics"
-    assert expected in text_of(tmp_path / "hoarding-cost")
+    if game == "hula":  # every round ends by a special in the second turn
+        assert "never happened in 20 games for one in your fifth" in text_of(tmp_path / "hula-claims")
+    else:
+        assert "rummy report rummikub-tactics" in text_of(tmp_path / "hoarding-cost")
 
 
 def papermill(name, folder, *parameters):

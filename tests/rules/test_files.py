@@ -20,6 +20,7 @@ SAVED = {
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
     "cp949": CLEAN.encode("cp949"),
     "json": json.dumps(yaml.safe_load(CLEAN), indent="\t").encode(),
+    "json with a comment": f"// ours\n{json.dumps(yaml.safe_load(CLEAN))}".encode(),
     "capitals": CLEAN.upper().encode(),
     "hyphens": CLEAN.replace("_", "-").encode(),
     "spaces": CLEAN.replace("_", " ").encode(),

@@ -46,7 +46,7 @@ def test_every_ending_and_event_is_met_and_accepted():
 
 @pytest.mark.parametrize("key", rummy.load_rules("rummikub").settings())
 def test_every_rule_changes_the_games(key):
-    bots = ["fallible(per_set=25, nerve=1)", "random", "random", "steady(hold_jokers=99, delay=99)"]
+    bots = ["fallible(per_set=45, nerve=1)", "random", "random", "beginner(hold_jokers=99)"]
     before = rummy.simulate("rummikub", bots, games=150)
     rules = rummy.load_rules("rummikub", **{key: CHANGES[key]})
     assert not rummy.simulate(rules, bots[: rules.players], games=150).score.equals(before.score)

@@ -106,6 +106,14 @@ def test_four_jokers_need_one_natural_tile(tile):
     assert len(rummy.solve(rummy.load_rules("rummikub", jokers=4), rack=f"J J J J {tile}").played) == 5
 
 
+@pytest.mark.parametrize("maximise", ["tiles", "points"])
+@pytest.mark.parametrize("opening", [True, False])
+def test_the_whole_of_the_largest_box(opening, maximise):
+    box = [f"{colour}{number}" for colour in naive.COLOURS for number in range(1, 14)] * 3 + ["J"] * 4
+    best = 160 if maximise == "tiles" else 3 * 4 * 91 + 4 * (13 if opening else 50)
+    assert gain(rummy.load_rules("rummikub-six"), box, [], opening, maximise) == best
+
+
 def test_a_joker_that_costs_nothing_is_no_error():
     move = rummy.solve(rummy.load_rules("rummikub", joker_penalty=0), rack="J R1 R2", maximise="points")
     assert (len(move.played), move.points) == (3, 3)

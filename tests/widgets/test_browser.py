@@ -99,7 +99,7 @@ def test_the_explorer_redraws_and_saves(lab):
     run_cell(page, 'rules = "hula"')
     run_cell(page, "rummy.explore")
     page.get_by_label("lone_seven").uncheck()
-    expect(page.get_by_text("14.81%")).to_be_visible()
+    expect(page.get_by_text("14.80%")).to_be_visible()
     page.get_by_role("button", name="Save rules").click()
     expect(page.get_by_text("Saved my-hula.yml")).to_be_visible()
     assert rummy.load_rules(folder / "my-hula.yml") == rummy.load_rules("hula", lone_seven=False)

@@ -10,7 +10,7 @@ def test_controls_come_from_the_rules_and_move_the_answers(tmp_path):
     explorer._rule_controls["lone_seven"].value = False
     explorer._bot.value = "hoarder"
     explorer._bot_controls.children[2].value = 1
-    assert "14.81%" in explorer._answers.value and "hoarder(give_up=1)" in explorer._answers.value
+    assert "14.80%" in explorer._answers.value and "hoarder(give_up=1)" in explorer._answers.value
     explorer._file.value = str(tmp_path / "mine.yml")
     explorer._button.click()
     assert rummy.load_rules(tmp_path / "mine.yml") == rummy.load_rules("hula", lone_seven=False)

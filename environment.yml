@@ -1,0 +1,37 @@
+# The same lab from conda-forge. Create it from the top of the checkout.
+name: rummy-lab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - filelock>=3.13
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - markdown-it-py>=3
+  - matplotlib-base>=3.9
+  - nbformat>=5.10
+  - numba>=0.61
+  - numpy>=2
+  - pandas>=2.2
+  - papermill>=2.6
+  - platformdirs>=4
+  - psutil>=5.9
+  - pyarrow>=16
+  - pyyaml>=6
+  - tqdm>=4.66
+  # For clusters and the tests.
+  - distributed>=2024.8
+  - hypothesis
+  - jsonschema
+  - pytest
+  - pytest-xdist
+  - pip
+  - pip:
+      # This package. It brings the Korean font, which conda-forge does not have.
+      - -e .
+      - cma
+      - duckdb
+      - highspy
+      - playwright

@@ -1,0 +1,105 @@
+"""The manual's commands and samples, run in order in an empty folder, with reports cut down to a token size."""
+
+import re
+import shlex
+import socket
+import subprocess
+import sys
+import tomllib
+from contextlib import ExitStack
+
+import pytest
+import yaml
+
+import rummy
+from benchmarks import ladder, tune
+from rummy._values import written
+from rummy.reports import workbench, writing
+from tests.helpers import ROOT
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+RUN_BY_CI = ("python run.py lint", "python run.py test", "python run.py report --check")
+TOO_LONG = (
+    "pip install .",
+    "conda env create -f environment.yml",
+    "python run.py benchmark",
+)  # they install hundreds of MB
+
+
+def run_command(line, cli, background):
+    words = shlex.split(line.replace("python run.py", "rummy"), comments=True)
+    if words[-1] == "&":
+        process = background.enter_context(subprocess.Popen([sys.executable, "-m", *words[:-1]]))
+        background.callback(process.terminate)
+    elif words[0] == "papermill":
+        subprocess.run([sys.executable, "-m", *words], check=True, capture_output=True)
+    else:
+        small = ["--games", "40"] * (words[1] == "report" and "--check" not in words)
+        code, _, err = cli(*words[1:], *small)
+        assert (words[0], code) == ("rummy", 0), f"{line}: {err}"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```" in page.read_text(encoding="utf-8")], ids=lambda page: page.name
+)
+def test_samples_run(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(writing, "default_reports", lambda *_: ["deck-exhaustion"])
+    monkeypatch.setattr(workbench, "open_lab", lambda *_: 0)  # the browser tests start it
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        text = page.read_text(encoding="utf-8").replace("8786", str(probe.getsockname()[1]))
+    names = {"__name__": "sample"}
+    with ExitStack() as background:
+        for language, block in re.findall(r"```(\w*)\n(.*?)```", text, re.DOTALL):
+            assert language in ("sh", "python", "yaml")
+            if language == "python":
+                exec(block, names)
+                if "class " in block:
+                    (tmp_path / "mine.py").write_text(block)
+            elif language == "yaml":
+                assert rummy.load_rules(yaml.safe_load(block)).name == yaml.safe_load(block)["name"]
+            for line in block.splitlines() * (language == "sh"):
+                command = line.split("#")[0].strip()
+                if command in RUN_BY_CI:
+                    assert command.replace("python", "python3") in (ROOT / ".ci" / "run").read_text()
+                elif command not in TOO_LONG:
+                    run_command(command, cli, background)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists()
+
+
+@pytest.mark.parametrize(
+    ("readme", "index"), [("README.md", "reports/README.md"), ("README.ko.md", "reports/ko/README.md")]
+)
+def test_the_readmes_answers_are_the_reports(readme, index):
+    quoted = re.findall(
+        r"[\d.]+%?(?: points|점)? ?\([\d.]+ (?:to|~) [\d.]+\)", (ROOT / readme).read_text(encoding="utf-8")
+    )
+    assert len(quoted) >= 5 and all(figure in (ROOT / index).read_text(encoding="utf-8") for figure in quoted)
+
+
+@pytest.mark.parametrize("game", ["hula", "rummikub"])
+def test_every_rule_is_in_the_manual_and_its_preset(game):
+    manual, preset = ((ROOT / name).read_text(encoding="utf-8") for name in ("docs/rules.md", f"data/rules/{game}.yml"))
+    for key, setting in rummy.load_rules(game).settings().items():
+        assert f"| `{key}` | {written(setting.default)} | {setting.kind} | {setting.meaning} |" in manual
+        assert f"# {setting.meaning} ({setting.kind})\n{key}: " in preset
+
+
+def test_the_conda_environment_has_every_dependency():
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    listed = str(yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]).replace(
+        "matplotlib-base", "matplotlib"
+    )
+    assert [each for each in needed if f"'{each}'" not in listed] == ["koreanize-matplotlib>=0.1.1"]
+
+
+def test_tuning_is_seeded_and_the_ladder_runs():
+    tuned = [tune.tune(rummy.hula.Steady, tune.START, ["stopping"], "steady", 2, 200, seed=1) for _ in range(2)]
+    assert tuned[0] == tuned[1] != tune.START
+    assert "| expert less counter |" in ladder.ladder(50, 2)
