@@ -31,8 +31,10 @@ def _most_groups(available: int, jokers: int) -> int:
 
 
 @compiled
-def _list_ways(search: Record, runs: int, supply: int, jokers: int, groups: int) -> None:
+def _list_ways(search: Record, situation: int) -> None:
     """Add one colour's ways to ``search.ways``."""
+    runs, supply, splitting = situation & 0xFFF, situation >> 12 & 0xFF, situation >> 29 & 1
+    jokers, groups = situation >> 20 & 7, situation >> 23 & 7
     least, most, ahead, further = supply & 3, supply >> 2 & 3, supply >> 4 & 3, supply >> 6 & 3
     ones, twos, longs = runs & 15, runs >> 4 & 15, runs >> 8 & 15
     short = ones + twos
@@ -46,26 +48,28 @@ def _list_ways(search: Record, runs: int, supply: int, jokers: int, groups: int)
         elif naturals == most:  # a joker may carry a long run over to a tile that ends it
             extra = max(needed, min(short + min(longs, ahead) - naturals, jokers))
         for wilds in range(extra, needed - 1, -1):
-            carried = min(naturals + wilds - short, longs)
-            begun = naturals + wilds - short - carried
-            owed = wilds + max(begun + ones - ahead, 0) + max(begun - further, 0)
-            if owed > jokers:
-                continue
-            useful = twos + carried  # forgetting long runs that cannot go on makes equal states meet
-            if not search.opening:
-                useful = min(useful, max(ahead - begun - ones, 0) + min(further, jokers - owed))
-            spare, stranded = (1 << most - naturals) - 1, (1 << max(least - naturals, 0)) - 1
-            way = search.ways[search.way_count]
-            way.runs = begun * ONE + ones * TWO + useful * LONG + (spare << LEFT_OVER)
-            way.choice = naturals * NATURAL + wilds * WILD + begun * BEGUN + (stranded << LEFT_OVER)
-            way.jokers = wilds + (owed << OWED)
-            search.way_count += 1
+            longest = min(naturals + wilds - short, longs)
+            for splits in range(min(longest - max(wilds - short, 0), jokers - wilds) * splitting + 1):
+                carried = longest - splits
+                begun = naturals + wilds - short - carried
+                owed = wilds + max(max(begun + ones - ahead, 0) + max(begun - further, 0), splits)
+                if owed > jokers:
+                    continue
+                useful = twos + carried  # forgetting long runs that cannot go on makes equal states meet
+                if not search.opening:
+                    useful = min(useful, max(ahead - begun - ones, 0) + min(further, jokers - owed))
+                spare, stranded = (1 << most - naturals) - 1, (1 << max(least - naturals, 0)) - 1
+                way = search.ways[search.way_count]
+                way.runs = begun * ONE + ones * TWO + useful * LONG + (spare << LEFT_OVER)
+                way.choice = naturals * NATURAL + wilds * WILD + begun * BEGUN + (stranded << LEFT_OVER)
+                way.jokers = wilds + (owed << OWED)
+                search.way_count += 1
 
 
 @compiled
 def _learn(search: Record, slot: int, situation: int) -> None:
     first = search.way_count
-    _list_ways(search, situation & 0xFFF, situation >> 12 & 0xFF, situation >> 20 & 7, situation >> 23 & 7)
+    _list_ways(search, situation)
     search.situations[slot] = situation << 32 | first << 8 | search.way_count - first
 
 
@@ -86,7 +90,9 @@ def list_options(search: Record, node: Record) -> tuple[int, int]:
         | search.most[place + 1 & 15] << 4
         | search.most[place + 2 & 15] << 6
     )
-    mode = 4 + search.opening * (1 + (search.jokers > 2))
+    # An opening may cut a long run before the 12, since a joker is worth more as the 11 than below the run.
+    splitting = search.opening * (place == 11)
+    mode = 4 + search.opening * (1 + (search.jokers > 2)) + 8 * splitting
     shared = jokers << 20 | _most_groups(search.most[place], jokers) << 23 | mode << 26
     runs = choice = spent = 0
     start, end = 1, 2

@@ -76,6 +76,8 @@ def test_positions_from_real_games_against_an_integer_programme(preset, bot):
         ("R12 R13 J", {}, 3, 36),
         ("R9 R10 J", {}, 3, 30),
         ("R13 J J", {}, 3, 39),
+        ("R9 R10 R11 R12 R13 J", {"opening_points": 66}, 6, 66),
+        ("R9 R10 R12 R13 J J", {}, 6, 66),
         ("R9 J J", {}, 3, 30),
         ("R1 R2 J", {"opening_points": 0}, 3, 6),
     ],
@@ -83,6 +85,14 @@ def test_positions_from_real_games_against_an_integer_programme(preset, bot):
 def test_in_an_opening_a_joker_is_worth_its_tile(rack, changes, tiles, points):
     move = rummy.solve(rummy.load_rules("rummikub", **changes), rack=rack, opening=True)
     assert (len(move.played), move.points) == (tiles, points)
+
+
+@pytest.mark.parametrize("jokers", range(1, 5))
+def test_every_opening_from_the_top_of_one_colour(jokers):
+    rules = rummy.load_rules("rummikub", jokers=4, opening_points=0)
+    for held in range(2**7):
+        rack = [f"R{13 - place}" for place in range(7) if held >> place & 1] + ["J"] * jokers
+        assert gain(rules, rack, [], True, "points") == naive.brute_force(rules.to_dict(), rack, [], True, "points")
 
 
 def test_a_run_gives_up_its_end_to_a_group():
