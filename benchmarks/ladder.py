@@ -38,5 +38,5 @@ def ladder(deals: int, expert_deals: int) -> str:
 
 if __name__ == "__main__":
     publish(
-        "strategies.md", "ladder", f"{ladder(1_000_000, 12_000)}\n\nAt a table of `steady`, seed {SEED}, 95% intervals."
+        "strategies.md", "ladder", f"{ladder(1_000_000, 7500)}\n\nAt a table of `steady`, seed {SEED}, 95% intervals."
     )

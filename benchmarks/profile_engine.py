@@ -37,7 +37,9 @@ def main(game: str = "hula", bot: str = "steady") -> None:
         recorder = subprocess.Popen(["perf", "record", "-q", "-e", "cpu-clock", "-p", str(os.getpid()), "-o", samples])
         start = time.perf_counter()
         while time.perf_counter() - start < 5:
-            rummy.simulate(game, bot, games=200_000 if game == "hula" else 1_000, workers=1, progress=False)
+            rummy.simulate(
+                game, bot, games=200_000 if game == "hula" else 1_000, totals=True, workers=1, progress=False
+            )
         recorder.terminate()
         recorder.wait()
         subprocess.run(["perf", "report", "-q", "--stdio", "--sort", "symbol", "--percent-limit", "1", "-i", samples])

@@ -1,6 +1,7 @@
 """``simulate``: play games, and keep their rows, their totals, or files."""
 
 import os
+from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -12,7 +13,7 @@ from rummy._values import GAMES
 from rummy.play.batches import Crew, in_batches
 from rummy.play.rows import Columns, as_frame, check_memory, columns_of, describe_run
 from rummy.play.seats import BotsLike, Lineup
-from rummy.play.totals import Adder, Totals
+from rummy.play.totals import Totals, add_up, as_totals
 from rummy.rules.loading import RulesLike
 
 if TYPE_CHECKING:
@@ -23,6 +24,24 @@ File = str | os.PathLike[str]
 
 def _play(lineup: Lineup, numbers: range) -> Columns:
     return columns_of(lineup, numbers, lineup.play(numbers))
+
+
+def _play_for_totals(lineup: Lineup, numbers: range) -> np.ndarray:
+    """Added up where they are played, so that no rows cross a cluster's network."""
+    return add_up(lineup, _play(lineup, numbers))
+
+
+def _gather(lineup: Lineup, games: int, batches: Iterable[Columns]) -> "pd.DataFrame":
+    whole: Columns = {}
+    done = 0
+    for columns in batches:
+        whole = whole or {name: np.empty(games * lineup.rules.players, each.dtype) for name, each in columns.items()}
+        for name, column in columns.items():
+            whole[name][done : done + len(column)] = column
+        done += len(columns["game"])
+    frame = as_frame(lineup, whole)
+    frame.attrs = describe_run(lineup, games)
+    return frame
 
 
 @overload
@@ -71,26 +90,12 @@ def simulate(  # type: ignore[misc]
     if out is not None or transcripts is not None:
         from rummy.play.saving import save_run
 
-        batches = save_run(lineup, count, crew, out, transcripts, resume)
-    elif resume:
+        with closing(save_run(lineup, count, crew, out, transcripts, resume)) as saved:
+            return (
+                _gather(lineup, count, saved) if keep_rows else as_totals(lineup, map(partial(add_up, lineup), saved))
+            )
+    if resume:
         raise RummyError("Only a run to a file can be resumed. Name the file with --out (out=).")
-    else:
-        batches = in_batches(partial(_play, lineup), range(count), lineup.microseconds, crew, lineup.strategies)
-    adder, done = Adder(lineup), 0
-    whole: Columns = {}
-    with closing(batches):
-        for columns in batches:
-            if not keep_rows:
-                adder.add(columns)
-                continue
-            whole = whole or {
-                name: np.empty(count * lineup.rules.players, each.dtype) for name, each in columns.items()
-            }
-            for name, column in columns.items():
-                whole[name][done : done + len(column)] = column
-            done += len(columns["game"])
-    if not keep_rows:
-        return adder.totals()
-    frame = as_frame(lineup, whole)
-    frame.attrs = describe_run(lineup, count)
-    return frame
+    work: Any = partial(_play if keep_rows else _play_for_totals, lineup)
+    with closing(in_batches(work, range(count), lineup.microseconds, crew, lineup.strategies)) as batches:
+        return _gather(lineup, count, batches) if keep_rows else as_totals(lineup, batches)
