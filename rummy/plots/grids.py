@@ -16,8 +16,9 @@ def head_to_head(pairs: pd.DataFrame, ranking: pd.DataFrame) -> Picture:
         pairs.pivot(index="bot", columns="field", values=each).loc[names, names].to_numpy() for each in ("lead", "high")
     )
     limit = np.abs(lead).max() or 1
-    clear = ranking["low"].iloc[0] > ranking["high"].iloc[1]
-    title = f"{names[0]} leads the tournament" if clear else f"{names[0]} and {names[1]} are too close to call"
+    margin = high[0, 1] - lead[0, 1]
+    outcome = "is not clearly ahead of" if abs(lead[0, 1]) <= margin else "beats" if lead[0, 1] > 0 else "loses to"
+    title = f"{names[0]} ranks first, and {outcome} a table of the runner-up, {names[1]}"
     with picture(title, 2 + 0.6 * len(names)) as figure:
         axes = figure.subplots()
         image = axes.imshow(lead, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
