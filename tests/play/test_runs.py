@@ -73,11 +73,12 @@ def test_a_killed_run_harms_nothing_and_resumes_to_the_same_bytes(tmp_path, how)
     with pytest.raises(rummy.RummyError, match="jokers was 0, not 2"):
         rummy.simulate("hula-jokers", games=games, out=path, resume=True)
 
+    saved = max(int(part.name.split("-")[1]) for part in tmp_path.glob("*.partial/*/*.part"))
     played, play = [], saving._play
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(saving, "_play", lambda *given: played.append(len(given[2])) or play(*given))
         resumed = rummy.simulate("hula", games=games, out=path, resume=True)
-    assert sum(played) < games - 100_000
+    assert saved > 0 and sum(played) == games - saved
     assert resumed == rummy.simulate("hula", games=games, out=tmp_path / "whole.parquet")
     assert path.read_bytes() == (tmp_path / "whole.parquet").read_bytes() and not list(tmp_path.glob("*.partial"))
 
