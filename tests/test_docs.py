@@ -5,6 +5,7 @@ import shlex
 import socket
 import subprocess
 import sys
+import time
 import tomllib
 from contextlib import ExitStack
 
@@ -31,6 +32,12 @@ def run_command(line, cli, background):
     if words[-1] == "&":
         process = background.enter_context(subprocess.Popen([sys.executable, "-m", *words[:-1]]))
         background.callback(process.terminate)
+        while "--port" in words:  # a person would wait for the scheduler to start
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", int(words[words.index("--port") + 1]))) == 0:
+                    break
+            assert process.poll() is None
+            time.sleep(0.1)
     elif words[0] == "papermill":
         subprocess.run([sys.executable, "-m", *words], check=True, capture_output=True)
     else:
