@@ -67,9 +67,9 @@ class Lab:
     def size(self, scale: float) -> int:
         return max(self.fewest, round(self.games * scale))
 
-    def fresh(self, step: int = 1) -> "Lab":
+    def fresh(self) -> "Lab":
         """Other deals, for measuring again what was picked as best."""
-        return replace(self, seed=self.seed + step)
+        return replace(self, seed=self.seed + 1)
 
     def remembered(
         self, lineups: Sequence[Lineup], question: Sequence[Any], work: Callable[[], np.ndarray]

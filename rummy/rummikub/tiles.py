@@ -34,14 +34,6 @@ def add_one(tiles: Record, tile: int) -> None:
 
 
 @compiled
-def add_all(tiles: Record, more: Record) -> None:
-    add(tiles, more.once)
-    add(tiles, more.twice)
-    add(tiles, more.thrice)
-    tiles.jokers += more.jokers
-
-
-@compiled
 def remove_all(tiles: Record, fewer: Record) -> None:
     remove(tiles, fewer.once)
     remove(tiles, fewer.twice)
