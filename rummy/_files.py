@@ -38,8 +38,10 @@ def cache_folder() -> Path:
 @cache
 def fingerprint(*patterns: str) -> str:
     """A hash of the package's files that match the patterns."""
-    digest = hashlib.sha256()
-    for path in sorted({path for pattern in patterns for path in PACKAGE.glob(pattern)}, key=Path.as_posix):
+    digest, found = hashlib.sha256(), {pattern: list(PACKAGE.glob(pattern)) for pattern in patterns}
+    if empty := [pattern for pattern, paths in found.items() if not paths]:  # a moved file would drop out unseen
+        raise FileNotFoundError(f"No file in {PACKAGE} matches {empty[0]}. Install rummy-lab again.")
+    for path in sorted({path for paths in found.values() for path in paths}, key=Path.as_posix):
         digest.update(path.relative_to(PACKAGE).as_posix().encode() + path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 

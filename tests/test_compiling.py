@@ -40,6 +40,11 @@ def test_a_cache_folder_that_cannot_be_written_is_no_error(tmp_path, monkeypatch
     assert _files.cache_folder.__wrapped__().is_dir()
 
 
+def test_a_fingerprint_refuses_a_pattern_that_matches_nothing():
+    with pytest.raises(FileNotFoundError, match=r"moved/\*\.py"):
+        _files.fingerprint("hula/*.py", "moved/*.py")
+
+
 def test_no_record_mixes_in_an_unsigned_word():
     for game in hula, rummikub:
         assert "u8" not in str(game.names.STATE.descr)
