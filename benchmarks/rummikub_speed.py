@@ -9,7 +9,7 @@ import numpy as np
 
 import rummy
 from benchmarks.timing import Line, interleaved, seconds, spread
-from rummy._notation import JOKER
+from rummy.core.notation import JOKER
 from rummy.play.seats import Lineup
 from rummy.play.transcripts import frames_of, record_games
 from rummy.rummikub.notation import places_on

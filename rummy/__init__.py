@@ -6,14 +6,15 @@ Every other module is private and may change.
 
 from typing import TYPE_CHECKING
 
-from rummy._errors import RummyError, StrategyError
-from rummy._lazy import lazy_names
+from rummy.core.errors import RummyError, StrategyError
+from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.analysis.advice import advise
     from rummy.analysis.comparison import compare
     from rummy.analysis.difference import diff
     from rummy.analysis.odds import opening_odds
+    from rummy.analysis.solutions import solve
     from rummy.analysis.sweeps import sweep
     from rummy.analysis.tournaments import tournament
     from rummy.play.games import simulate
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from rummy.rules.loading import load_rules
     from rummy.widgets.explorer import explore
     from rummy.widgets.replays import replay
-    from rummy.widgets.solutions import solve
 
 __version__ = "0.1.0"
 __all__ = [
@@ -59,7 +59,7 @@ __getattr__, __dir__ = lazy_names(
         "rules.loading": ["load_rules"],
         "widgets.explorer": ["explore"],
         "widgets.replays": ["replay"],
-        "widgets.solutions": ["solve"],
+        "analysis.solutions": ["solve"],
     },
     subpackages=["hula", "rummikub", "reports"],
 )

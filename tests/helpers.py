@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from rummy import RummyError, load_rules
-from rummy._values import Choice, Switch
+from rummy.core.values import Choice, Switch
 from rummy.play.seats import Lineup
 from rummy.play.transcripts import record_games
 

@@ -7,13 +7,14 @@ import sys
 
 import pytest
 
-from rummy import _compile, _files
+from rummy.core import files
 from rummy.hula import turns as hula
+from rummy.kernel import compiling
 from rummy.rummikub import turns as rummikub
 from tests.helpers import transcripts
 
 KERNEL = """
-from rummy._compile import kernel
+from rummy.kernel.compiling import kernel
 from rummy.hula.constant import STEP
 
 @kernel("a test")
@@ -23,7 +24,7 @@ def step(value):
 
 
 def test_the_cache_notices_a_constant_in_another_file_and_lies_outside_the_package(tmp_path):
-    shutil.copytree(_files.PACKAGE, tmp_path / "rummy", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(files.PACKAGE, tmp_path / "rummy", ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "rummy" / "hula" / "probe.py").write_text(KERNEL)
     command = [sys.executable, "-B", "-c", "from rummy.hula.probe import step; print(step(1))"]
     environment, seen = os.environ | {"RUMMY_CACHE_DIR": str(tmp_path / "cache")}, []
@@ -37,19 +38,19 @@ def test_the_cache_notices_a_constant_in_another_file_and_lies_outside_the_packa
 def test_a_cache_folder_that_cannot_be_written_is_no_error(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("RUMMY_CACHE_DIR", str(tmp_path / "file" / "cache"))
-    assert _files.cache_folder.__wrapped__().is_dir()
+    assert files.cache_folder.__wrapped__().is_dir()
 
 
 def test_a_fingerprint_refuses_a_pattern_that_matches_nothing():
     with pytest.raises(FileNotFoundError, match=r"moved/\*\.py"):
-        _files.fingerprint("hula/*.py", "moved/*.py")
+        files.fingerprint("hula/*.py", "moved/*.py")
 
 
 def test_no_record_mixes_in_an_unsigned_word():
     for game in hula, rummikub:
         assert "u8" not in str(game.names.STATE.descr)
     with pytest.raises(AssertionError, match="size"):
-        _compile.record("size")
+        compiling.record("size")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ import yaml
 
 import rummy
 from benchmarks import ladder, tune
-from rummy._values import written
+from rummy.core.values import written
 from rummy.reports import workbench, writing
 from tests.helpers import ROOT
 

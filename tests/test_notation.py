@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rummy
-from rummy._values import Amount, Choice, Count
+from rummy.core.values import Amount, Choice, Count
 from rummy.hula import notation as cards
 from rummy.play.seats import built_in, read_bot
 from rummy.rummikub import notation as tiles

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rummy._bits import indexes
-from rummy._errors import RummyError
-from rummy._notation import Typed, TypedTable
-from rummy._values import SEED, Count
 from rummy.analysis.intervals import from_deviation
+from rummy.core.errors import RummyError
+from rummy.core.notation import Typed, TypedTable
+from rummy.core.values import SEED, Count
 from rummy.hula import moves
 from rummy.hula import state as names
 from rummy.hula.notation import write_hand, write_meld
 from rummy.hula.position import Position, read_position
 from rummy.hula.search import play_out
 from rummy.hula.solver import find_plan, goes_out
+from rummy.kernel.bits import indexes
+from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import RulesLike, load_rules
 
 
@@ -127,7 +128,7 @@ def advise(
     0.0
     """
     loaded, count, seed = load_rules(rules), Count(2, 10**6).read("samples", samples), SEED.read("seed", seed)
-    if loaded.game != "hula":
+    if not isinstance(loaded, HulaRules):
         raise RummyError("advise is for Hula. For a Rummikub position, use solve.")
     position, plan = (
         read_position(loaded, hand, table, discards, opponents, turn, stock, drawn),

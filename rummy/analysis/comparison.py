@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rummy._values import GAMES, Amount, Count
 from rummy.analysis.intervals import Estimate, ratio
 from rummy.analysis.pairs import Trial
+from rummy.core.values import GAMES, Amount, Count
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, table_class
 from rummy.rules.loading import RulesLike

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from rummy._values import SEED, written
 from rummy.analysis.comparison import DEALS
 from rummy.analysis.intervals import Estimate, gap, negated, share
 from rummy.analysis.lab import Lab, exactly, one, tidy
+from rummy.core.values import SEED, written
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike
 from rummy.rules.loading import RulesLike, describe, differences, load_rules

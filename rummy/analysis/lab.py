@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rummy._files import engine_fingerprint, fingerprint, replacing
 from rummy.analysis.intervals import Estimate, ratio
 from rummy.analysis.odds import rack_histogram
 from rummy.analysis.pairs import Trial, own_estimate
 from rummy.analysis.tallies import Tally, count_games
+from rummy.core.files import engine_fingerprint, fingerprint, replacing
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, BotsLike, Lineup
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rummy._table import Results
+from rummy.game.table import Results
 from rummy.play.seats import Lineup, table_class
 
 RUINOUS = (50, 100, 200, 400)

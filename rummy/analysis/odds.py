@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy._values import GAMES, SEED, Count
 from rummy.analysis.intervals import share
+from rummy.core.values import GAMES, SEED, Count
 from rummy.play.batches import Crew, in_batches
 from rummy.rules.loading import RulesLike, load_rules
 

@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 from tqdm.auto import tqdm
 
-from rummy._errors import RummyError, nearest, quoted
-from rummy._values import word
 from rummy.analysis.comparison import DEALS
 from rummy.analysis.intervals import Estimate, ratio
 from rummy.analysis.pairs import Trial, own_estimate
 from rummy.analysis.tallies import Tally, count_games
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.values import word
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, Lineup, read_bot
 from rummy.rules.loading import RulesLike, load_rules

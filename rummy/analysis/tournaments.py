@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rummy._errors import RummyError
 from rummy.analysis.comparison import DEALS
 from rummy.analysis.intervals import moments, ratio
 from rummy.analysis.measures import MEASURES, Hands
+from rummy.core.errors import RummyError
 from rummy.play.batches import Crew, in_batches
 from rummy.play.seats import BotLike, Lineup, read_bot, table_class
 from rummy.rules.loading import RulesLike, load_rules

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import rummy
-from rummy._errors import RummyError
-from rummy._values import written
+from rummy.core.errors import RummyError
+from rummy.core.values import written
+from rummy.rules.definitions import Rules
 from rummy.rules.loading import describe, differences, load_rules, parse_overrides, presets
 
 _CREW = ("games", "seed", "workers", "client")
@@ -22,7 +23,7 @@ class Outcome(NamedTuple):
     status: int = 0
 
 
-def _rules(options: Namespace, name: str = "rules") -> Any:
+def _rules(options: Namespace, name: str = "rules") -> Rules:
     return load_rules(getattr(options, name), **parse_overrides(options.set))
 
 
@@ -162,7 +163,7 @@ def diff(options: Namespace) -> Outcome:
 
 
 def solve(options: Namespace) -> Outcome:
-    from rummy.widgets.drawing import wants_colour
+    from rummy.plots.drawing import wants_colour
 
     move = rummy.solve(_rules(options), **_given(options, "rack", "table", "opening", "maximise"))
     return Outcome(move._text(wants_colour()), asdict(move))
@@ -175,7 +176,7 @@ def advise(options: Namespace) -> Outcome:
 
 
 def replay(options: Namespace) -> Outcome:
-    from rummy.widgets.drawing import wants_colour
+    from rummy.plots.drawing import wants_colour
 
     source = _rules(options, "source") if options.set else options.source
     game = rummy.replay(source, bots=_bots(options.bot) or None, **_given(options, "game", "seed"))

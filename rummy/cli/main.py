@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import Any
 
-from rummy._errors import RummyError
 from rummy.cli import commands
 from rummy.cli.parser import parse
+from rummy.core.errors import RummyError
 
 
 def _finite(value: Any) -> Any:

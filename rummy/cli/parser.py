@@ -5,7 +5,7 @@ import re
 from typing import Any, NoReturn
 
 import rummy
-from rummy._errors import RummyError, nearest
+from rummy.core.errors import RummyError, nearest
 
 _RULES = "a preset's name (see: rummy rules) or a YAML file"
 _BOT = "a name, name(key=value, ...), or path/to/file.py:Name"

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from rummy._lazy import lazy_names
+from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.hula.notation import Card

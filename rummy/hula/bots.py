@@ -1,14 +1,14 @@
 """The compiled bots' answers. Each function gets the public view and the seat's own hand, never the state."""
 
-from rummy import _random
-from rummy._bits import count
-from rummy._compile import Record, compiled, inlined
 from rummy.hula import moves
 from rummy.hula.discards import sensible_discard
 from rummy.hula.scoring import hand_sum
 from rummy.hula.solver import find_plan, goes_out
 from rummy.hula.state import CELLS_A_TURN, CHART_SHAPE, CLAIMING, JOKERS, SEVENS, SEVENS_DRAWN
 from rummy.hula.stopping import stop_pays
+from rummy.kernel import streams
+from rummy.kernel.bits import count
+from rummy.kernel.compiling import Record, compiled, inlined
 
 RANDOM, PLAIN, COUNTER, HOARDER, CHARTED = range(5)
 STOP_RULES = ("judged", "never", "always")
@@ -21,7 +21,7 @@ CHART_TURNS = CHART_SHAPE[0]
 @inlined
 def _dice(view: Record, bot: Record) -> int:
     """Random bits from the seat's own stream; the same if the same question is asked again."""
-    return _random.bits_at(bot.luck, view.turns * 16 + view.stage)
+    return streams.bits_at(bot.luck, view.turns * 16 + view.stage)
 
 
 @compiled

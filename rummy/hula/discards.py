@@ -1,11 +1,11 @@
 """Which card a sensible player throws: the one with the most points for the least promise."""
 
-from rummy._bits import EVERY_LANE, NATURALS, count, lowest, rank_of, ranks_twice, same_rank
-from rummy._compile import Record, compiled, inlined
 from rummy.hula.engine import seat_after
 from rummy.hula.melds import above, below, beside, completing, lone_sevens
 from rummy.hula.moves import is_registered
 from rummy.hula.state import JOKERS, SEVENS
+from rummy.kernel.bits import EVERY_LANE, NATURALS, count, lowest, rank_of, ranks_twice, same_rank
+from rummy.kernel.compiling import Record, compiled, inlined
 
 _POINT = 16
 

@@ -1,14 +1,14 @@
 """The state machine: the deal, and what each move does. Moves are taken to be legal (see ``moves``)."""
 
-from rummy import _random
-from rummy._bits import NATURALS, count, lowest
-from rummy._compile import Record, compiled, inlined
 from rummy.hula import melds
 from rummy.hula import state as names
 from rummy.hula.moves import top_discard
 from rummy.hula.scoring import end_round
 from rummy.hula.solver import first_jokers
 from rummy.hula.state import ANYONE, FIRST_JOKER, NEW_MELD, SEATS
+from rummy.kernel import streams
+from rummy.kernel.bits import NATURALS, count, lowest
+from rummy.kernel.compiling import Record, compiled, inlined
 
 
 @compiled
@@ -30,9 +30,9 @@ def shuffle_deck(state: Record) -> None:
         for rank in range(13):
             state.deck[suit * 13 + rank] = suit * 16 + rank
     state.deck[52], state.deck[53] = FIRST_JOKER, FIRST_JOKER + 1
-    _random.start(state.chance, state.seed, state.game, _random.DEAL)
-    _random.shuffle(state.chance, state.deck[: 52 + state.public.rules.jokers])
-    _random.start(state.chance, state.seed, state.game, _random.CHANCE)
+    streams.start(state.chance, state.seed, state.game, streams.DEAL)
+    streams.shuffle(state.chance, state.deck[: 52 + state.public.rules.jokers])
+    streams.start(state.chance, state.seed, state.game, streams.CHANCE)
 
 
 @compiled
@@ -169,7 +169,7 @@ def discard(state: Record, card: int) -> None:
 
 @compiled
 def shuffle_pile(state: Record) -> None:
-    _random.shuffle(state.chance, state.public.pile[: state.public.pile_size - 1])
+    streams.shuffle(state.chance, state.public.pile[: state.public.pile_size - 1])
 
 
 @compiled

@@ -1,8 +1,18 @@
 """What makes a meld, and what may be added to one."""
 
-from rummy._bits import EVERY_LANE, NATURALS, count, lowest, ranks_in, ranks_thrice, ranks_twice, same_lane, same_rank
-from rummy._compile import Record, compiled, inlined
 from rummy.hula.state import ACES, HIGH_OR_LOW, KINGS, LOW, SEVENS
+from rummy.kernel.bits import (
+    EVERY_LANE,
+    NATURALS,
+    count,
+    lowest,
+    ranks_in,
+    ranks_thrice,
+    ranks_twice,
+    same_lane,
+    same_rank,
+)
+from rummy.kernel.compiling import Record, compiled, inlined
 
 
 @compiled

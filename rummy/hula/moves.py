@@ -1,10 +1,10 @@
 """The legal moves: when one may stop, declare or take, and the melds and lay-offs that a card can be part of."""
 
-from rummy._bits import NATURALS, count, lowest, same_lane, same_rank
-from rummy._compile import Record, compiled, inlined
 from rummy.hula.melds import above, below, beside, in_melds, lone_sevens
 from rummy.hula.scoring import face_sum, hand_sum
 from rummy.hula.state import ANY_TURN, JOKERS, NEW_MELD, SECOND_TURN, SEVENS
+from rummy.kernel.bits import NATURALS, count, lowest, same_lane, same_rank
+from rummy.kernel.compiling import Record, compiled, inlined
 
 
 @compiled

@@ -1,12 +1,11 @@
 """Cards as text: ``AS 7H 10D QC``, a joker ``JK``, and on the table ``JK=6H``."""
 
-from typing import Any
-
-from rummy._bits import indexes
-from rummy._errors import RummyError, quoted
-from rummy._notation import JOKER, Notation, Typed, TypedTable, as_meld
+from rummy.core.errors import RummyError, quoted
+from rummy.core.notation import JOKER, Notation, Typed, TypedTable, as_meld
 from rummy.hula.melds import above, is_meld
 from rummy.hula.state import JOKERS
+from rummy.kernel.bits import indexes
+from rummy.kernel.compiling import Record
 
 NOTATION = Notation(
     noun="card",
@@ -78,7 +77,7 @@ def pick(places: list[int], source: int, where: str) -> int:
     return picked
 
 
-def read_table(view: Any, table: TypedTable) -> list[tuple[int, int]]:
+def read_table(view: Record, table: TypedTable) -> list[tuple[int, int]]:
     melds = []
     for text, pieces in NOTATION.read_melds(table):
         meld = as_meld(pieces, lambda naturals, wilds: is_meld(view, naturals, wilds, grown=True))

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from rummy._bits import EVERY_LANE, ranks_twice
 from rummy.hula.melds import completing_runs, in_runs, in_sets, lone_sevens, run_middles
 from rummy.hula.state import SEVENS
+from rummy.kernel.bits import EVERY_LANE, ranks_twice
 from rummy.rules.definitions import HulaRules, codes
 
 KINDS = ("run", "set", "lone_seven")

@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from rummy._bits import indexes
-from rummy._errors import RummyError, quoted
-from rummy._notation import JOKER, Typed, TypedTable
-from rummy._values import Count
+from rummy.core.errors import RummyError, quoted
+from rummy.core.notation import JOKER, Typed, TypedTable
+from rummy.core.values import Count
 from rummy.hula import engine, melds
 from rummy.hula import state as names
 from rummy.hula.notation import pick, read_places, read_table
-from rummy.rules.definitions import as_numbers
+from rummy.kernel.bits import indexes
+from rummy.rules.definitions import HulaRules, as_numbers
 
 
 @dataclass
 class Position:
     """The player sits in seat 0. ``assumed`` lists what was not given."""
 
-    rules: Any
+    rules: HulaRules
     views: np.ndarray = field(default_factory=lambda: np.zeros(1, names.VIEW))
     hand: int = 0
     assumed: list[str] = field(default_factory=list)
@@ -83,7 +83,7 @@ def _seat_opponents(position: Position, sizes: Any, turn: int) -> None:
 
 
 def read_position(
-    rules: Any,
+    rules: HulaRules,
     hand: Typed,
     table: TypedTable | None,
     discards: Typed | None,

@@ -1,7 +1,5 @@
 """What a hand is worth, and who wins and pays what when a round ends."""
 
-from rummy._bits import count, rank_sum
-from rummy._compile import Record, compiled, inlined
 from rummy.hula.state import (
     EXHAUSTED,
     EXPONENTIAL,
@@ -15,6 +13,8 @@ from rummy.hula.state import (
     SPECIAL,
     STOP,
 )
+from rummy.kernel.bits import count, rank_sum
+from rummy.kernel.compiling import Record, compiled, inlined
 
 
 @inlined
@@ -84,3 +84,12 @@ def end_round(state: Record, ending: int) -> None:
                     state.scores[seat] = 0
             state.scores[actor] = total * (rules.seven_multiplier if state.hands[actor] & SEVENS else 1)
     state.ending, view.stage = ending, OVER
+
+
+@compiled
+def payoff(state: Record, seat: int) -> float:
+    """The others' mean score less this seat's."""
+    players, total = state.public.rules.players, 0
+    for other in range(players):
+        total += state.scores[other]
+    return (total - players * state.scores[seat]) / (players - 1)

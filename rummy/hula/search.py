@@ -2,13 +2,9 @@
 
 import threading
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from rummy import _random
-from rummy._bits import EVERY_LANE, lowest, rank_of, ranks_in
-from rummy._compile import Record, compiled, kernel
 from rummy.hula import state as names
 from rummy.hula.engine import full_deck
 from rummy.hula.melds import beside, completing, lone_sevens
@@ -17,6 +13,10 @@ from rummy.hula.state import JOKERS, NO_ANSWER, STATE
 from rummy.hula.stopping import lowest_thrown
 from rummy.hula.strategies import Counter, Steady
 from rummy.hula.turns import play_on
+from rummy.hula.view import View
+from rummy.kernel import streams
+from rummy.kernel.bits import EVERY_LANE, lowest, rank_of, ranks_in
+from rummy.kernel.compiling import Record, compiled, kernel
 
 _threads = threading.local()
 _CERTAIN = 256
@@ -47,9 +47,9 @@ def _deal_from(world: Record, view: Record, cards: int, recycled: bool) -> int:
     for seat in range(view.rules.players):
         wanted = view.recycled_held[seat] if recycled else view.hand_sizes[seat] - view.recycled_held[seat]
         while wanted and seat != view.seat:
-            place = _random.below(world.chance, left)
+            place = streams.below(world.chance, left)
             card = 1 << world.deck[place]
-            if _random.below(world.chance, _CERTAIN) < _plausibility(view, seat, world.hands[seat], card):
+            if streams.below(world.chance, _CERTAIN) < _plausibility(view, seat, world.hands[seat], card):
                 world.hands[seat] |= card
                 left, wanted = left - 1, wanted - 1
                 world.deck[place] = world.deck[left]
@@ -66,7 +66,7 @@ def imagine(world: Record, view: Record, hand: int) -> None:
     left = _deal_from(world, view, unseen & ~view.recycled, False)
     if view.reshuffled:
         left = _deal_from(world, view, unseen & view.recycled, True)
-    _random.shuffle(world.chance, world.deck[:left])
+    streams.shuffle(world.chance, world.deck[:left])
     for place in range(left - view.stock_size):  # a typed position need not name every discard
         world.public.pile[place] = world.deck[view.stock_size + place]
         world.public.gone |= 1 << world.deck[view.stock_size + place]
@@ -122,7 +122,7 @@ def _candidates(stage: int, hand: int, playable: int, registered: bool, taken: i
     return [0, playable & JOKERS & ~taken, 0 if registered or taken else playable]
 
 
-def expert_answer(view: Any, suggestion: int, bot: Record) -> int:
+def expert_answer(view: View, suggestion: int, bot: Record) -> int:
     """Halve the field twice, then leave the counter's choice only for a move that is clearly better."""
     stage = view._field("stage")
     candidates = _candidates(stage, view._hand, view._playable, view.registered, view._field("taken"))

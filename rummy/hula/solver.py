@@ -3,12 +3,12 @@
 The cards are decided one by one. Each is melded, laid off or kept; what is kept is never looked at again.
 """
 
-from rummy._bits import EVERY_LANE, NATURALS, count, ranks_twice
-from rummy._compile import Record, compiled
 from rummy.hula import melds, moves
 from rummy.hula.melds import above, below, beside
 from rummy.hula.scoring import hand_sum
 from rummy.hula.state import JOKERS, NEW_MELD, SEVENS
+from rummy.kernel.bits import EVERY_LANE, NATURALS, count, ranks_twice
+from rummy.kernel.compiling import Record, compiled
 
 _KEEP = -2
 

@@ -1,13 +1,13 @@
 """The records that hold a round, and the names of the numbers in them.
 
-A card is an index into a bitboard (see ``_bits``). The two jokers are the spare bits 13 and 14.
+A card is an index into a bitboard (see ``kernel.bits``). The two jokers are the spare bits 13 and 14.
 """
 
 import numpy as np
 
-from rummy._bits import EVERY_LANE
-from rummy._compile import array_of, record
-from rummy._random import STREAM
+from rummy.kernel.bits import EVERY_LANE
+from rummy.kernel.compiling import array_of, record
+from rummy.kernel.streams import STREAM
 from rummy.rules.definitions import HulaRules, codes
 
 ACES, SEVENS, KINGS = EVERY_LANE, EVERY_LANE << 6, EVERY_LANE << 12

@@ -5,11 +5,11 @@ they drew. So a stop all but never lowers one's own points. It pays by catching 
 goes by totals; hence it is judged by one's score less the others' mean.
 """
 
-from rummy._bits import NATURALS, lowest, ranks_in
-from rummy._compile import Record, compiled
 from rummy.hula.moves import is_registered
 from rummy.hula.scoring import hand_score, hand_sum
 from rummy.hula.state import OTHERS_SCORE_HANDS, SEVENS
+from rummy.kernel.bits import NATURALS, lowest, ranks_in
+from rummy.kernel.compiling import Record, compiled
 
 
 @compiled

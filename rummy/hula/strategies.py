@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar
 
-from rummy._compile import Record
-from rummy._errors import RummyError
-from rummy._strategy import Strategy
-from rummy._values import Amount, Choice, Count, Digits, Setting
+from rummy.core.errors import RummyError
+from rummy.core.values import Amount, Choice, Count, Digits, Setting
+from rummy.game.strategy import Strategy
 from rummy.hula import bots, state
 from rummy.hula.notation import Card
 from rummy.hula.view import View
+from rummy.kernel.compiling import Record
 
 WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_text(encoding="utf-8"))
 

@@ -4,17 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from rummy._errors import RummyError, quoted
-from rummy._notation import Typed
-from rummy._strategy import yes_or_no
-from rummy._table import BaseTable, Results
+from rummy.core.errors import RummyError, quoted
+from rummy.core.notation import Typed
+from rummy.game.strategy import yes_or_no
+from rummy.game.table import BaseTable, Results
 from rummy.hula import bots, state, transcript, turns
 from rummy.hula.notation import pick, read_places, write_hand
 from rummy.hula.solver import goes_out
+from rummy.hula.strategies import HulaStrategy
 from rummy.hula.view import View
+from rummy.rules.definitions import HulaRules
 
 
 class Table(BaseTable):
+    rules: HulaRules
     STATE, COLUMNS, ENDINGS, LOW_SCORE_WINS = state.STATE, turns.COLUMNS, state.ENDINGS, True
 
     def story(self) -> dict[str, Any]:
@@ -29,7 +32,7 @@ class Table(BaseTable):
         view._playable = int(self.state["playable"]) if view._field("stage") == state.PLAYING else 0
         return view
 
-    def _ask(self, strategy: Any, view: View, decisions: set[str]) -> int:
+    def _ask(self, strategy: HulaStrategy, view: View, decisions: set[str]) -> int:
         stage, answer = view._field("stage"), int(self.state["suggestion"])
         bot = self.state["bots"][self.state["players"][view.seat]]
         if bot["effort"] and stage not in (state.DECLARING, state.SEVENS_DRAWN):
@@ -53,7 +56,7 @@ class Table(BaseTable):
         return yes_or_no(asked[0], getattr(strategy, asked[0])(view))
 
 
-def _ask_what_to_hold(strategy: Any, view: View, asked: list[str], held: int) -> int:
+def _ask_what_to_hold(strategy: HulaStrategy, view: View, asked: list[str], held: int) -> int:
     if "should_register" in asked and not (
         view.registered or view._field("taken") or goes_out(view._hand, view._playable)
     ):

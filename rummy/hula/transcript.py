@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from rummy._bits import indexes
-from rummy._compile import Record
-from rummy._errors import RummyError, quoted
-from rummy._notation import JOKER
-from rummy._table import Frame
+from rummy.core.errors import RummyError, quoted
+from rummy.core.notation import JOKER
+from rummy.game.table import Frame
 from rummy.hula import engine, melds, moves
 from rummy.hula import state as names
 from rummy.hula.notation import CARDS, NOTATION, pick, read_places, write_hand, write_meld
-from rummy.rules.definitions import as_numbers
+from rummy.kernel.bits import indexes
+from rummy.kernel.compiling import Record
+from rummy.rules.definitions import HulaRules, as_numbers
 
 _VERBS = ("draw", "take", "meld", "layoff", "discard", "stop", "special", "reshuffle")
 
@@ -35,7 +35,7 @@ def write_events(state: Record) -> list[dict[str, Any]]:
     return events
 
 
-def write(state: Record, rules: Any) -> dict[str, Any]:
+def write(state: Record, rules: HulaRules) -> dict[str, Any]:
     deck = state["first_deck"][: 52 + rules.jokers - rules.players * rules.hand_size].tolist()
     upcard, *stock = (CARDS[index] for index in reversed(deck))
     hands = [write_hand(hand) for hand in state["dealt"][: rules.players].tolist()]
@@ -119,7 +119,7 @@ def _apply(state: Record, event: dict[str, Any]) -> None:
         _lay(state, event)
 
 
-def replay(rules: Any, story: dict[str, Any]) -> Iterator[tuple[Frame, Record]]:
+def replay(rules: HulaRules, story: dict[str, Any]) -> Iterator[tuple[Frame, Record]]:
     """The deal, then the position after each event."""
     state = np.zeros(1, names.STATE)[0]
     view = state.public

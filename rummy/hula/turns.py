@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from rummy import _random
-from rummy._bits import NATURALS, count, lowest, same_rank
-from rummy._compile import Record, compiled, inlined, kernel
 from rummy.hula import bots, engine, moves
 from rummy.hula import state as names
 from rummy.hula.melds import beside, in_melds, in_runs, in_sets, lone_sevens
-from rummy.hula.scoring import hand_sum
+from rummy.hula.scoring import hand_sum, payoff
 from rummy.hula.solver import find_plan
 from rummy.hula.state import JOKERS, NEW_MELD, NEXT_PLAYER, NO_ANSWER, SEVENS
+from rummy.kernel import streams
+from rummy.kernel.bits import NATURALS, count, lowest, same_rank
+from rummy.kernel.compiling import Record, compiled, inlined, kernel
 
 COLUMNS = (
     *("won", "ending", "turns", "opened_turn", "hand_sum", "cards_left", "sevens_dealt", "jokers_dealt"),
@@ -94,79 +94,94 @@ def _follow_plan(state: Record, cards: int) -> None:
                 engine.lay(state, play.meld, play.naturals, play.wilds)
 
 
+# A function for each stage. Each returns False to pause for Python, and else leaves the round at a later stage.
+
+
+@inlined
+def _declaring(state: Record, bot: Record, may: bool, next_stage: int) -> bool:
+    view, answer = state.public, 0
+    if may:
+        answer = _answer(state, bot, int(bots.declares(view, state.hands[view.seat], bot, state.plan)))
+    if answer == 0:
+        view.stage = next_stage
+    elif answer != NO_ANSWER:
+        engine.declare(state)
+    return answer != NO_ANSWER
+
+
+@inlined
+def _stopping(state: Record, bot: Record) -> bool:
+    view, hand = state.public, state.hands[state.public.seat]
+    answer = _answer(state, bot, int(bots.stops(view, hand, bot))) if moves.can_stop(view, hand) else 0
+    if answer == 0:
+        view.stage = names.TAKING
+    elif answer != NO_ANSWER:
+        engine.call_stop(state)
+    return answer != NO_ANSWER
+
+
+@inlined
+def _taking(state: Record, bot: Record) -> bool:
+    view, hand, answer = state.public, state.hands[state.public.seat], 0
+    if (view.stage == names.CLAIMING or view.rules.thank_you == NEXT_PLAYER) and moves.can_take(view, hand, state.plan):
+        answer = _answer(state, bot, int(bots.takes(view, hand, bot, state.plan)))
+    if answer == NO_ANSWER:
+        return False
+    if answer:
+        engine.take(state)
+    elif view.stage == names.TAKING:
+        engine.draw(state)
+    else:
+        engine.pass_claim(view)
+    return True
+
+
+@inlined
+def _playing(state: Record, bot: Record) -> bool:
+    view, plan, hand = state.public, state.plan, state.hands[state.public.seat]
+    if find_plan(view, plan, hand, view.taken) if hand & JOKERS else view.taken | _playable_alone(view, hand):
+        answer = _answer(state, bot, bots.holds_back(view, hand, bot, plan))
+        if answer == NO_ANSWER:
+            state.playable = find_plan(view, plan, hand, view.taken)
+            return False
+        lay_down(state, answer)
+    if view.stage != names.OVER:
+        view.stage = names.DISCARDING
+    return True
+
+
+@inlined
+def _discarding(state: Record, bot: Record) -> bool:
+    answer = _answer(state, bot, bots.discards(state.public, state.hands[state.public.seat], bot))
+    if answer != NO_ANSWER:
+        engine.discard(state, answer)
+    return answer != NO_ANSWER
+
+
 @compiled
 def play_on(state: Record) -> bool:
     """Play to the end of the round (True), or to a question that Python must answer (False)."""
-    view, plan = state.public, state.plan
+    view = state.public
     while view.stage != names.OVER:
         if view.stage == names.RESHUFFLING:
             engine.shuffle_pile(state)
             engine.restock(state)
-        bot, hand = state.bots[state.players[view.seat]], state.hands[view.seat]
-
+        bot = state.bots[state.players[view.seat]]
         if view.stage == names.DECLARING:
-            if moves.can_declare(view, hand, view.own_turns[view.seat]):
-                answer = _answer(state, bot, int(bots.declares(view, hand, bot, plan)))
-                if answer == NO_ANSWER:
-                    return False
-                if answer:
-                    engine.declare(state)
-                    break
-            view.stage = names.STOPPING
-
-        if view.stage == names.STOPPING:
-            if moves.can_stop(view, hand):
-                answer = _answer(state, bot, int(bots.stops(view, hand, bot)))
-                if answer == NO_ANSWER:
-                    return False
-                if answer:
-                    engine.call_stop(state)
-                    break
-            view.stage = names.TAKING
-
-        if view.stage == names.TAKING or view.stage == names.CLAIMING:
-            answer = 0
-            if (view.stage == names.CLAIMING or view.rules.thank_you == NEXT_PLAYER) and moves.can_take(
-                view, hand, plan
-            ):
-                answer = _answer(state, bot, int(bots.takes(view, hand, bot, plan)))
-                if answer == NO_ANSWER:
-                    return False
-            if answer:
-                engine.take(state)
-            elif view.stage == names.TAKING:
-                engine.draw(state)
-            else:
-                engine.pass_claim(view)
-                continue
-            hand = state.hands[view.seat]
-
-        if view.stage == names.SEVENS_DRAWN:
-            if moves.has_four_sevens(view, hand):
-                answer = _answer(state, bot, int(bots.declares(view, hand, bot, plan)))
-                if answer == NO_ANSWER:
-                    return False
-                if answer:
-                    engine.declare(state)
-                    break
-            view.stage = names.PLAYING
-
-        if view.stage == names.PLAYING:
-            if find_plan(view, plan, hand, view.taken) if hand & JOKERS else view.taken | _playable_alone(view, hand):
-                answer = _answer(state, bot, bots.holds_back(view, hand, bot, plan))
-                if answer == NO_ANSWER:
-                    state.playable = find_plan(view, plan, hand, view.taken)
-                    return False
-                lay_down(state, answer)
-                if view.stage == names.OVER:
-                    break
-                hand = state.hands[view.seat]
-            view.stage = names.DISCARDING
-
-        answer = _answer(state, bot, bots.discards(view, hand, bot))
-        if answer == NO_ANSWER:
+            may = moves.can_declare(view, state.hands[view.seat], view.own_turns[view.seat])
+            if not _declaring(state, bot, may, names.STOPPING):
+                return False
+        if view.stage == names.STOPPING and not _stopping(state, bot):
             return False
-        engine.discard(state, answer)
+        if (view.stage == names.TAKING or view.stage == names.CLAIMING) and not _taking(state, bot):
+            return False
+        if view.stage == names.SEVENS_DRAWN:
+            if not _declaring(state, bot, moves.has_four_sevens(view, state.hands[view.seat]), names.PLAYING):
+                return False
+        if view.stage == names.PLAYING and not _playing(state, bot):
+            return False
+        if view.stage == names.DISCARDING and not _discarding(state, bot):
+            return False
     return True
 
 
@@ -175,7 +190,7 @@ def _begin(state: Record, game: int, starter: int) -> None:
     state.game, player = game, starter
     for seat in range(state.public.rules.players):
         state.players[seat] = player
-        state.bots[player].luck = _random.key(state.seed, game, _random.FIRST_SEAT + seat)
+        state.bots[player].luck = streams.key(state.seed, game, streams.FIRST_SEAT + seat)
         state.bots[player].held_in = 0
         player = engine.seat_after(state.public, player)
     engine.shuffle_deck(state)
@@ -186,7 +201,7 @@ def _begin(state: Record, game: int, starter: int) -> None:
 
 
 @compiled
-def _write_results(state: Record, scores: np.ndarray, columns: np.ndarray) -> None:
+def _write_results(state: Record, scores: np.ndarray, payoffs: np.ndarray, columns: np.ndarray) -> None:
     view = state.public
     for seat in range(view.rules.players):
         row, hand, dealt = state.games_done * view.rules.players + seat, state.hands[seat], state.dealt[seat]
@@ -205,14 +220,19 @@ def _write_results(state: Record, scores: np.ndarray, columns: np.ndarray) -> No
             view.stock_size,
             state.bots[state.players[seat]].held_in,
         )
-        scores[row] = state.scores[seat]
+        scores[row], payoffs[row] = state.scores[seat], payoff(state, seat)
         for column in range(len(values)):
             columns[column, row] = values[column]
 
 
 @kernel("the Hula engine")
 def play_games(
-    states: np.ndarray, games: np.ndarray, starters: np.ndarray, scores: np.ndarray, columns: np.ndarray
+    states: np.ndarray,
+    games: np.ndarray,
+    starters: np.ndarray,
+    scores: np.ndarray,
+    payoffs: np.ndarray,
+    columns: np.ndarray,
 ) -> bool:
     """Play the games with these numbers. False means a pause: set ``answer`` and call again."""
     state = states[0]
@@ -221,6 +241,6 @@ def play_games(
             _begin(state, games[state.games_done], starters[state.games_done])
         if not play_on(state):
             return False
-        _write_results(state, scores, columns)
+        _write_results(state, scores, payoffs, columns)
         state.games_done += 1
     return True

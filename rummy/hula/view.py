@@ -2,15 +2,17 @@
 
 from functools import cached_property
 
-from rummy._strategy import BaseView
+from rummy.game.strategy import BaseView
 from rummy.hula.notation import CARDS, Card, write_hand, write_meld
 from rummy.hula.scoring import hand_sum
 from rummy.hula.state import CLAIMING
+from rummy.rules.definitions import HulaRules
 
 
 class View(BaseView):
     """All that your seat can see of a Hula round. ``print(view)`` shows it."""
 
+    rules: HulaRules
     _hand: int
     _playable: int
 

@@ -3,17 +3,15 @@
 Batch boundaries depend on the work alone, so sums come out the same to the last digit however it is run.
 """
 
-import os
-import threading
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from rummy._table import CANCELLED
-from rummy._values import WORKERS
+from rummy.core.values import WORKERS
+from rummy.game.strategy import Strategy
+from rummy.play.cluster import on_cluster
+from rummy.play.threads import cores, on_threads
 
 T = TypeVar("T")
 BATCH_MICROSECONDS = 50_000  # short enough for Ctrl-C and the progress bar
@@ -33,39 +31,8 @@ class Crew:
             object.__setattr__(self, "workers", WORKERS.read("workers", self.workers))
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def in_order(submit: Callable[[Any], Any], tasks: Iterable[Any], window: int) -> Iterator[Any]:
-    """Results in order, with few enough tasks in flight that memory does not grow."""
-    flying: deque[Any] = deque()
-    try:
-        for task in tasks:
-            flying.append(submit(task))
-            if len(flying) >= window:
-                yield flying.popleft().result()
-        while flying:
-            yield flying.popleft().result()
-    finally:
-        for future in flying:
-            future.cancel()
-
-
-def _on_threads(work: Callable[[range], T], batches: Iterable[range], workers: int) -> Generator[T, None, None]:
-    if workers == 1:
-        yield from map(work, batches)
-        return
-    cancelled = threading.Event()
-    with ThreadPoolExecutor(workers, initializer=CANCELLED.set, initargs=(cancelled,)) as pool:
-        try:
-            yield from in_order(lambda batch: pool.submit(work, batch), batches, 2 * workers)
-        finally:
-            cancelled.set()
-
-
 def in_batches(
-    work: Callable[[range], T], numbers: range, microseconds: float, crew: Crew, strategies: Iterable[Any] = ()
+    work: Callable[[range], T], numbers: range, microseconds: float, crew: Crew, strategies: Sequence[Strategy] = ()
 ) -> Generator[T, None, None]:
     """``work(batch)`` for each batch of the numbers. ``microseconds`` is a guess at the cost of one number."""
     from tqdm.auto import tqdm
@@ -73,13 +40,11 @@ def in_batches(
     size = max(1, min(LARGEST_BATCH, int(BATCH_MICROSECONDS / microseconds)))
     batches = (numbers[start : start + size] for start in range(0, len(numbers), size))
     if crew.client is not None:
-        from rummy.play.cluster import on_cluster
-
         results = on_cluster(work, batches, crew.client, strategies)
     elif any(strategy._overridden() for strategy in strategies):
-        results = _on_threads(work, batches, 1)  # Python code gains nothing from threads, and need not expect them
+        results = on_threads(work, batches, 1)  # Python code gains nothing from threads, and need not expect them
     else:
-        results = _on_threads(work, batches, min(crew.workers or cores(), -(-len(numbers) // size) or 1))
+        results = on_threads(work, batches, min(crew.workers or cores(), -(-len(numbers) // size) or 1))
     # The bar appears only for long work, and only in a terminal or a notebook.
     bar = tqdm(
         total=len(numbers),

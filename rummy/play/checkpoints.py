@@ -12,8 +12,8 @@ from typing import Any
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
-from rummy._errors import RummyError, StrategyError
-from rummy._files import engine_fingerprint, replacing, write_text
+from rummy.core.errors import RummyError, StrategyError
+from rummy.core.files import engine_fingerprint, replacing, write_text
 from rummy.play.rows import describe_run
 from rummy.play.seats import Lineup
 

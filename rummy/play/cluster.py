@@ -1,4 +1,4 @@
-"""Run batches on a Dask cluster. Nothing imports this unless a cluster is named."""
+"""Run batches on a Dask cluster. Dask is imported only when one is named."""
 
 import pickle
 import sys
@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
-from rummy._errors import RummyError
-from rummy._files import engine_fingerprint
-from rummy.play.batches import in_order
+from rummy.core.errors import RummyError
+from rummy.core.files import engine_fingerprint
+from rummy.game.strategy import Strategy
+from rummy.play.threads import in_order
 
 T = TypeVar("T")
 BATCHES_PER_TASK = 8
@@ -33,7 +34,7 @@ def connected(client: Any) -> Iterator[Any]:
         yield own
 
 
-def _packed(work: Callable[[range], Any], strategies: Iterable[Any]) -> bytes:
+def _packed(work: Callable[[range], Any], strategies: Iterable[Strategy]) -> bytes:
     """Users' strategies travel as code, since the workers may not have their files."""
     import cloudpickle
 
@@ -57,7 +58,7 @@ def _run_task(work: bytes, batches: list[range], engine: str) -> list[Any]:
 
 
 def on_cluster(
-    work: Callable[[range], T], batches: Iterator[range], client: Any, strategies: Iterable[Any]
+    work: Callable[[range], T], batches: Iterator[range], client: Any, strategies: Iterable[Strategy]
 ) -> Generator[T, None, None]:
     with connected(client) as cluster:
         packed, tasks = _packed(work, strategies), iter(lambda: list(islice(batches, BATCHES_PER_TASK)), [])

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 
-from rummy._errors import RummyError
-from rummy._values import GAMES
+from rummy.core.errors import RummyError
+from rummy.core.values import GAMES
 from rummy.play.batches import Crew, in_batches
 from rummy.play.rows import Columns, as_frame, check_memory, columns_of, describe_run
 from rummy.play.seats import BotsLike, Lineup

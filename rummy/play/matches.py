@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy._values import GAMES, Count
+from rummy.core.values import GAMES, Count
 from rummy.play.batches import Crew, in_batches
 from rummy.play.rows import check_memory
 from rummy.play.seats import BotsLike, Lineup, table_class

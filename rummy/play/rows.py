@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import rummy
-from rummy._errors import RummyError
-from rummy._strategy import Strategy
-from rummy._table import Results
+from rummy.core.errors import RummyError
+from rummy.game.strategy import Strategy
+from rummy.game.table import Results
 from rummy.play.seats import Lineup, table_class
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def columns_of(lineup: Lineup, numbers: range, results: Results) -> Columns:
     """``bot`` and ``ending`` are still numbers here, and ``opened_turn`` is 0 for never."""
     players, labels = lineup.rules.players, lineup.labels
     names = table_class(lineup.rules.game).COLUMNS
-    columns = {
+    columns: Columns = {
         "game": np.arange(numbers.start, numbers.stop, dtype=np.int64).repeat(players),
         "seat": np.tile(np.arange(players, dtype=np.int32), len(numbers)),
         "bot": np.tile(np.array([list(dict.fromkeys(labels)).index(label) for label in labels], np.int8), len(numbers)),

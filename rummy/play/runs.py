@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rummy._errors import RummyError, nearest, quoted
+from rummy.core.errors import RummyError, nearest, quoted
 from rummy.play.rows import FORMAT, check_memory
 
 if TYPE_CHECKING:

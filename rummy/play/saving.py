@@ -14,8 +14,8 @@ import pyarrow.compute
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from rummy._errors import RummyError
-from rummy._files import as_cell, check_writable, replacing
+from rummy.core.errors import RummyError
+from rummy.core.files import as_cell, check_writable, replacing
 from rummy.play.batches import Crew, in_batches
 from rummy.play.checkpoints import Checkpoints, identity, refuse_other
 from rummy.play.rows import Columns, as_frame, columns_of

@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from rummy._errors import RummyError, nearest, quoted
-from rummy._strategy import Strategy
-from rummy._table import BaseTable, Results
-from rummy._values import SEED, word
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.values import SEED, word
+from rummy.game.strategy import Strategy
+from rummy.game.table import BaseTable, Results
+from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, load_rules, parse_overrides
 
 BotLike = str | Strategy | type[Strategy]
@@ -92,7 +93,7 @@ def from_command_line(text: str) -> BotLike:
 class Lineup:
     """Rules, a strategy for each seat, and a seed: all that decides game number n."""
 
-    rules: Any
+    rules: Rules
     strategies: tuple[Strategy, ...]
     seed: int
 

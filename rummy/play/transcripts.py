@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from rummy._errors import RummyError, StrategyError, quoted
-from rummy._files import encodings_of
-from rummy._table import BaseTable, Frame, Results
-from rummy._values import Count, word
+from rummy.core.errors import RummyError, StrategyError, quoted
+from rummy.core.files import encodings_of
+from rummy.core.values import Count, word
+from rummy.game.table import BaseTable, Frame, Results
 from rummy.play.seats import Lineup, table_class
 from rummy.rules.loading import load_rules
 

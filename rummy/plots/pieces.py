@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from matplotlib.patches import FancyBboxPatch
 
+from rummy.plots.drawing import looks
 from rummy.plots.style import Picture, picture, wrapped
-from rummy.widgets.drawing import looks
 
 
 def examples(game: str, rows: Sequence[tuple[str, str]], title: str) -> Picture:

@@ -11,8 +11,8 @@ from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rummy._errors import RummyError
-from rummy._files import read_text
+from rummy.core.errors import RummyError
+from rummy.core.files import read_text
 from rummy.reports.index import MARK, index_path, index_text, records_in
 from rummy.reports.language import LANGUAGES
 from rummy.reports.orders import RECORD, Order, from_record, read_record, source_of

@@ -14,9 +14,9 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
-from rummy._errors import RummyError
-from rummy._files import PACKAGE, cache_folder
-from rummy.play.batches import cores
+from rummy.core.errors import RummyError
+from rummy.core.files import PACKAGE, cache_folder
+from rummy.play.threads import cores
 from rummy.reports.language import translate
 from rummy.reports.orders import Order
 

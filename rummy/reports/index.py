@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from rummy._files import write_text
+from rummy.core.files import write_text
 from rummy.reports.language import LANGUAGES, translate
 from rummy.reports.markup import plain
 from rummy.reports.orders import RECORD, REPORTS, read_record

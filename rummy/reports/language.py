@@ -4,7 +4,7 @@ from functools import cache
 
 import yaml
 
-from rummy._files import bundled
+from rummy.core.files import bundled
 
 LANGUAGES = ("en", "ko")
 # Names in the tables' CSV files, in a player's words. Other names only lose their underscores.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from rummy._files import as_cell
+from rummy.core.files import as_cell
 
 _SIGNS = re.compile(r"[\\`*\[\]|~#!$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)")
 

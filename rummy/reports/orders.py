@@ -10,9 +10,9 @@ from typing import Any
 
 import nbformat
 
-from rummy._errors import RummyError, nearest, quoted
-from rummy._files import bundled, read_text
-from rummy._values import word
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.files import bundled, read_text
+from rummy.core.values import word
 from rummy.reports.parameters import declared, refuse_unknown
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import load_both, presets

@@ -9,10 +9,10 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
-from rummy._files import cache_folder
-from rummy._values import GAMES, SEED, Choice
 from rummy.analysis.intervals import Estimate
 from rummy.analysis.lab import Lab, estimate_in
+from rummy.core.files import cache_folder
+from rummy.core.values import GAMES, SEED, Choice
 from rummy.play.batches import Crew
 from rummy.plots import series
 from rummy.plots.style import Picture

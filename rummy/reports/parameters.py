@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from rummy._errors import RummyError, nearest, quoted
+from rummy.core.errors import RummyError, nearest, quoted
 
 
 def assigned(source: str) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from rummy._files import bundled, check_writable
+from rummy.core.files import bundled, check_writable
 
 FIRST = "first-steps.ipynb"
 

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from rummy._errors import RummyError
-from rummy._files import check_writable
-from rummy._values import GAMES, SEED, WORKERS, Choice
+from rummy.core.errors import RummyError
+from rummy.core.files import check_writable
+from rummy.core.values import GAMES, SEED, WORKERS, Choice
 from rummy.reports.execution import execute_all
 from rummy.reports.index import records_in, write_index
 from rummy.reports.language import LANGUAGES

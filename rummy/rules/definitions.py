@@ -1,11 +1,11 @@
 """Every rule key, with its default, its values and its meaning. Files, schema, widgets and docs derive from here."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, ClassVar
 
-from rummy._errors import RummyError
-from rummy._values import Choice, Count, Setting, Switch
+from rummy.core.errors import RummyError
+from rummy.core.values import Choice, Count, Setting, Switch
 
 # With these bounds the worst score of a round is below 2**55, so a match of 100 rounds fits in 64 bits.
 _POINTS, _MULTIPLIER = Count(0, 100), Count(1, 50)
@@ -46,6 +46,14 @@ class Rules:
     def to_dict(self) -> dict[str, Any]:
         """``game`` and every rule key."""
         return {"game": self.game, **{key: getattr(self, key) for key in self.settings()}}
+
+    def allows(self, **changes: Any) -> bool:
+        """Whether these rules can be played with such changes: six players may not fit a large hand, say."""
+        try:
+            replace(self, **changes)
+        except RummyError:
+            return False
+        return True
 
     def _check_deal(self, key: str, pieces: int, spare: int, pile: str) -> None:
         size = getattr(self, key)

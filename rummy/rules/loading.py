@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, overload
 
-from rummy._errors import RummyError, nearest, quoted
-from rummy._files import bundled
-from rummy._values import Choice, Count, word, written
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.files import bundled
+from rummy.core.values import Choice, Count, word, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.reading import Entry, read_entries
 
@@ -17,6 +17,7 @@ FORMAT = 1
 MAX_CHAIN = 20
 MAX_NAME = 200
 RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any]
+_Kind = TypeVar("_Kind", bound=Rules)
 _HEADER = ("format", "name", "game", "extends", "$schema")
 
 
@@ -24,7 +25,11 @@ def presets() -> dict[str, Path]:
     return {path.stem: path for path in sorted((bundled("data") / "rules").glob("*.yml"), key=lambda p: p.stem)}
 
 
-def load_rules(rules: RulesLike = "hula", /, **overrides: Any) -> Any:
+@overload
+def load_rules(rules: _Kind, /, **overrides: Any) -> _Kind: ...
+@overload
+def load_rules(rules: RulesLike = ..., /, **overrides: Any) -> Any: ...  # a name or a file may be of either game
+def load_rules(rules: RulesLike = "hula", /, **overrides: Any) -> Rules:
     """Return a frozen rule set from a preset's name, a YAML or JSON file, a mapping or another rule set.
 
     >>> load_rules("hula", jokers=2).jokers

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import yaml
 
-from rummy._errors import RummyError
-from rummy._files import read_text
-from rummy._values import word
+from rummy.core.errors import RummyError
+from rummy.core.files import read_text
+from rummy.core.values import word
 
 MAX_BYTES = 100_000
 MAX_ALIASES = 100

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from rummy._errors import RummyError
-from rummy._files import write_text
-from rummy._values import Choice, Count, Setting, written
+from rummy.core.errors import RummyError
+from rummy.core.files import write_text
+from rummy.core.values import Choice, Count, Setting, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import FORMAT, presets
 

@@ -1,8 +1,8 @@
 """The compiled bots' moves. Each function gets the public view and the seat's own rack, never the state."""
 
-from rummy import _random
-from rummy._bits import count, lowest, same_rank
-from rummy._compile import Record, compiled
+from rummy.kernel import streams
+from rummy.kernel.bits import count, lowest, same_rank
+from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub import melds, solver, tiles
 from rummy.rummikub.layout import lay_out
 from rummy.rummikub.state import DRAW, PLAY, TIME_OUT
@@ -13,7 +13,7 @@ RANDOM, BEGINNER, REARRANGER, STEADY, FALLIBLE = range(5)
 @compiled
 def _dice(view: Record, bot: Record, throw: int) -> int:
     """Random bits from the seat's own stream; the same if the same question is asked again."""
-    return _random.bits_at(bot.luck, view.turns * 8 + throw)
+    return streams.bits_at(bot.luck, view.turns * 8 + throw)
 
 
 @compiled
@@ -68,10 +68,10 @@ def _play_against_the_clock(view: Record, work: Record, rack: Record, bot: Recor
             return PLAY if gain else DRAW
         expected = bot.think + bot.per_set * broken
         if expected <= bot.nerve * view.rules.turn_seconds:
-            if expected * (1 + bot.spread * (2 * _random.fraction(_dice(view, bot, 1)) - 1)) <= view.rules.turn_seconds:
+            if expected * (1 + bot.spread * (2 * streams.fraction(_dice(view, bot, 1)) - 1)) <= view.rules.turn_seconds:
                 return PLAY
             melds.copy(move, view.table)
-            if _random.fraction(_dice(view, bot, 2)) < bot.spill:
+            if streams.fraction(_dice(view, bot, 2)) < bot.spill:
                 move.length -= 1
                 move.melds[spilt] = move.melds[move.length]
             return TIME_OUT

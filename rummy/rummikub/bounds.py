@@ -1,7 +1,7 @@
 """Losses that the search can foresee: tiles that fit no set without a joker, once too few jokers are left."""
 
-from rummy._bits import EVERY_LANE, RANKS, count, lowest, rank_sum, same_lane, same_rank
-from rummy._compile import Record, compiled
+from rummy.kernel.bits import EVERY_LANE, RANKS, count, lowest, rank_sum, same_lane, same_rank
+from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub.melds import in_sets
 
 _HOPELESS = 1 << 30

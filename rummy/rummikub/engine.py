@@ -1,7 +1,7 @@
 """The state machine: the deal, and what each move does. Moves are taken to be legal (see ``moves``)."""
 
-from rummy import _random
-from rummy._compile import Record, compiled
+from rummy.kernel import streams
+from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub import melds, tiles
 from rummy.rummikub import state as names
 from rummy.rummikub.scoring import end_game
@@ -22,9 +22,9 @@ def shuffle_deck(state: Record, jokers: int) -> None:
             state.deck[suit * 13 + place] = (suit & 3) * 16 + place
     for place in range(naturals, naturals + jokers):
         state.deck[place] = JOKER
-    _random.start(state.chance, state.seed, state.game, _random.DEAL)
-    _random.shuffle(state.chance, state.deck[: naturals + jokers])
-    _random.start(state.chance, state.seed, state.game, _random.CHANCE)
+    streams.start(state.chance, state.seed, state.game, streams.DEAL)
+    streams.shuffle(state.chance, state.deck[: naturals + jokers])
+    streams.start(state.chance, state.seed, state.game, streams.CHANCE)
 
 
 @compiled
@@ -106,7 +106,7 @@ def time_out(state: Record, work: Record) -> None:
     tiles.remove_all(lost, work.after)
     returned = tiles.size(lost)
     for _ in range(returned):
-        place = _random.below(state.chance, view.pool_size + 1)
+        place = streams.below(state.chance, view.pool_size + 1)
         for moved in range(view.pool_size, place, -1):
             state.deck[moved] = state.deck[moved - 1]
         state.deck[place] = tiles.pop(lost)

@@ -1,7 +1,7 @@
 """Turn the search's best path into sets."""
 
-from rummy._bits import EVERY_LANE, LANE, RANKS, count, highest, lowest, same_rank
-from rummy._compile import Record, compiled
+from rummy.kernel.bits import EVERY_LANE, LANE, RANKS, count, highest, lowest, same_rank
+from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub import melds
 from rummy.rummikub.options import HAS_RUN, PLACED
 from rummy.rummikub.search import GROUP_JOKERS, GROUPS, LEADING, LEADING_COLOUR

@@ -1,7 +1,17 @@
 """What makes a set, what may be added to one, and boards of sets."""
 
-from rummy._bits import EVERY_LANE, NATURALS, count, highest, lowest, ranks_thrice, ranks_twice, same_lane, same_rank
-from rummy._compile import Record, compiled
+from rummy.kernel.bits import (
+    EVERY_LANE,
+    NATURALS,
+    count,
+    highest,
+    lowest,
+    ranks_thrice,
+    ranks_twice,
+    same_lane,
+    same_rank,
+)
+from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub import tiles
 
 

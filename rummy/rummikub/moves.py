@@ -1,15 +1,15 @@
 """Whether a typed position or a proposed move is legal. Each check raises an error that says why not."""
 
 from collections import Counter
-from typing import Any
 
-from rummy._bits import rank_sum
-from rummy._errors import RummyError
-from rummy._notation import JOKER
+from rummy.core.errors import RummyError
+from rummy.core.notation import JOKER
+from rummy.kernel.bits import rank_sum
+from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.notation import TILES, Melds, listed, places_on
 
 
-def check_box(rules: Any, places: Counter[int]) -> None:
+def check_box(rules: RummikubRules, places: Counter[int]) -> None:
     for place, times in places.items():
         key, most = ("jokers", rules.jokers) if place == JOKER else ("copies", rules.copies)
         if times > most:
@@ -18,7 +18,7 @@ def check_box(rules: Any, places: Counter[int]) -> None:
             )
 
 
-def check_play(rules: Any, rack: Counter[int], opened: bool, table: Melds, move: Melds) -> None:
+def check_play(rules: RummikubRules, rack: Counter[int], opened: bool, table: Melds, move: Melds) -> None:
     """``move`` is a table of legal sets."""
     before, after = places_on(table), places_on(move)
     if before - after:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from rummy._bits import indexes
-from rummy._compile import Record
-from rummy._errors import RummyError, quoted
-from rummy._notation import JOKER, Notation, Typed, TypedTable, as_meld
+from rummy.core.errors import RummyError, quoted
+from rummy.core.notation import JOKER, Notation, Typed, TypedTable, as_meld
+from rummy.kernel.bits import indexes
+from rummy.kernel.compiling import Record
 from rummy.rummikub.melds import is_meld
 
 NOTATION = Notation(

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rummy._bits import highest, rank_sum, ranks_in, ranks_thrice, ranks_twice
-from rummy._compile import Record, compiled, kernel
+from rummy.kernel.bits import highest, rank_sum, ranks_in, ranks_thrice, ranks_twice
+from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.rules.definitions import Rules, as_numbers
 from rummy.rummikub import engine, tiles
 from rummy.rummikub.melds import in_runs

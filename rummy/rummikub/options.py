@@ -1,7 +1,7 @@
 """The ways to put one number's tiles in runs, given the runs that are open."""
 
-from rummy._bits import EVERY_LANE, LANE, count
-from rummy._compile import Record, compiled, inlined
+from rummy.kernel.bits import EVERY_LANE, LANE, count
+from rummy.kernel.compiling import Record, compiled, inlined
 from rummy.rummikub.state import KNOWN_WAYS, SITUATIONS
 
 # A node's `stage` is how many numbers are placed, plus HAS_RUN once any run has begun.

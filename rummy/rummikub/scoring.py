@@ -1,6 +1,6 @@
 """Places and scores when a game ends."""
 
-from rummy._compile import Record, compiled
+from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub import tiles
 from rummy.rummikub.state import BLOCKED, DIFFERENCE, OVER
 

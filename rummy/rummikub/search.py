@@ -9,8 +9,8 @@ Every run begins with a natural tile, which keeps jokers from making a set alone
 where a joker lies, so jokers are spent only where needed, and the spare ones are put on a run afterwards.
 """
 
-from rummy._bits import EVERY_LANE, LANE, count, highest, ranks_in
-from rummy._compile import Record, compiled, inlined
+from rummy.kernel.bits import EVERY_LANE, LANE, count, highest, ranks_in
+from rummy.kernel.compiling import Record, compiled, inlined
 from rummy.rummikub.options import COUNTS, HAS_RUN, LEFT_OVER, LONG, ONE, OWED, PLACED, SPENT, TWO, list_options
 from rummy.rummikub.state import FRONT, MAX_NODES
 

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from rummy._compile import Record, compiled, kernel
+from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.rummikub import melds, search, tiles
 from rummy.rummikub.bounds import foresee_losses, foresee_nothing
 from rummy.rummikub.layout import lay_out

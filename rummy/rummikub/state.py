@@ -1,12 +1,12 @@
 """The records that hold a game, and the names of the numbers in them.
 
-A tile is an index into a bitboard (see ``_bits``); a joker is the spare index 13.
+A tile is an index into a bitboard (see ``kernel.bits``); a joker is the spare index 13.
 """
 
 import numpy as np
 
-from rummy._compile import array_of, record
-from rummy._random import STREAM
+from rummy.kernel.compiling import array_of, record
+from rummy.kernel.streams import STREAM
 from rummy.rules.definitions import RummikubRules, codes
 
 JOKER = 13

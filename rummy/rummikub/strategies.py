@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from rummy._compile import Record
-from rummy._strategy import Strategy
-from rummy._values import Amount, Choice, Count, Setting
+from rummy.core.values import Amount, Choice, Count, Setting
+from rummy.game.strategy import Strategy
+from rummy.kernel.compiling import Record
 from rummy.rummikub import bots, state
 from rummy.rummikub.view import View
 

@@ -6,17 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from rummy._errors import RummyError
-from rummy._strategy import yes_or_no
-from rummy._table import BaseTable, Results
+from rummy.core.errors import RummyError
+from rummy.game.strategy import yes_or_no
+from rummy.game.table import BaseTable, Results
+from rummy.rules.definitions import RummikubRules
 from rummy.rummikub import notation, state, turns
 from rummy.rummikub.moves import check_play
 from rummy.rummikub.solver import workspace
+from rummy.rummikub.strategies import RummikubStrategy
 from rummy.rummikub.transcript import Scribe
 from rummy.rummikub.view import View
 
 
 class Table(BaseTable):
+    rules: RummikubRules
     STATE, COLUMNS, ENDINGS, LOW_SCORE_WINS = state.STATE, turns.COLUMNS, state.ENDINGS, False
     _scribe: Scribe | None = None
 
@@ -52,7 +55,7 @@ class Table(BaseTable):
         view._rack = notation.places_in(self.state["racks"][view.seat])
         return view
 
-    def _ask(self, strategy: Any, view: View, decisions: set[str]) -> int:
+    def _ask(self, strategy: RummikubStrategy, view: View, decisions: set[str]) -> int:
         if view._field("stage") == state.HOLDING:
             tiles = strategy.hold_back(view)
             held = Counter(notation.read_places(tiles if isinstance(tiles, str) else list(tiles)))

@@ -1,8 +1,8 @@
 """Heaps of tiles, such as a rack."""
 
-from rummy import _bits
-from rummy._bits import EVERY_LANE, count
-from rummy._compile import Record, compiled
+from rummy.kernel import bits
+from rummy.kernel.bits import EVERY_LANE, count
+from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub.state import JOKER
 
 
@@ -69,7 +69,7 @@ def size(tiles: Record) -> int:
 
 @compiled
 def points(tiles: Record, joker_points: int) -> int:
-    naturals = _bits.rank_sum(tiles.once) + _bits.rank_sum(tiles.twice) + _bits.rank_sum(tiles.thrice)
+    naturals = bits.rank_sum(tiles.once) + bits.rank_sum(tiles.twice) + bits.rank_sum(tiles.thrice)
     return naturals + tiles.jokers * joker_points
 
 
@@ -87,6 +87,6 @@ def pop(tiles: Record) -> int:
     if tiles.jokers:
         tiles.jokers -= 1
         return JOKER
-    tile = _bits.lowest(tiles.once)
+    tile = bits.lowest(tiles.once)
     remove(tiles, 1 << tile)
     return tile

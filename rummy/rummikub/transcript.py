@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from rummy._compile import Record, record
-from rummy._errors import RummyError, quoted
-from rummy._table import Frame
-from rummy.rules.definitions import as_numbers
+from rummy.core.errors import RummyError, quoted
+from rummy.game.table import Frame
+from rummy.kernel.compiling import Record, record
+from rummy.rules.definitions import RummikubRules, as_numbers
 from rummy.rummikub import engine
 from rummy.rummikub import state as names
 from rummy.rummikub.moves import check_box, check_play
@@ -35,7 +35,7 @@ def _pool(state: Record) -> list[int]:
 class Scribe:
     """Writes each move down as the engine makes it."""
 
-    def __init__(self, state: Record, rules: Any) -> None:
+    def __init__(self, state: Record, rules: RummikubRules) -> None:
         self._state, self._rules = state, rules
         self._events: list[dict[str, Any]] = []
         self._pool: list[int] | None = None
@@ -67,7 +67,7 @@ class Scribe:
         self._racks[seat], self._pool = rack, pool
 
 
-def _time_out(state: Record, rules: Any, event: dict[str, Any]) -> None:
+def _time_out(state: Record, rules: RummikubRules, event: dict[str, Any]) -> None:
     """Where lost tiles went in the pool was chance, so the recorded pool is taken over."""
     view, drawn, pool = state.public, read_places(event["drawn"]), read_places(event["pool"])
     before, after, waiting = places_on(melds_on(view.table)), places_on(read_table(event["table"])), _pool(state)
@@ -84,7 +84,7 @@ def _time_out(state: Record, rules: Any, event: dict[str, Any]) -> None:
     engine.end_time_out(state)
 
 
-def _apply(state: Record, work: Record, rules: Any, event: dict[str, Any]) -> str:
+def _apply(state: Record, work: Record, rules: RummikubRules, event: dict[str, Any]) -> str:
     view, verb = state.public, event["do"]
     if view.stage == names.OVER:
         raise RummyError("The game is over.")
@@ -110,7 +110,7 @@ def _apply(state: Record, work: Record, rules: Any, event: dict[str, Any]) -> st
     return f"{'plays' if opened else 'opens with'} {listed(places_on(move) - places_on(table))}"
 
 
-def replay(rules: Any, story: dict[str, Any]) -> Iterator[tuple[Frame, Record]]:
+def replay(rules: RummikubRules, story: dict[str, Any]) -> Iterator[tuple[Frame, Record]]:
     """The deal, then the position after each event."""
     state, work = np.zeros(1, names.STATE)[0], np.zeros(1, record(before=names.TILES, after=names.TILES))[0]
     view = state.public

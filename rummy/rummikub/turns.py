@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rummy import _random
-from rummy._compile import Record, compiled, kernel
+from rummy.kernel import streams
+from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.rummikub import bots, engine, tiles
 from rummy.rummikub import state as names
 from rummy.rummikub.scoring import rack_sum
@@ -54,7 +54,7 @@ def _begin(state: Record, game: int, starter: int) -> None:
     state.game, players = game, state.public.rules.players
     for seat in range(players):
         state.players[seat] = (starter + seat) % players
-        state.bots[state.players[seat]].luck = _random.key(state.seed, game, _random.FIRST_SEAT + seat)
+        state.bots[state.players[seat]].luck = streams.key(state.seed, game, streams.FIRST_SEAT + seat)
     engine.shuffle_deck(state, state.public.rules.jokers)
     if state.logging:
         for place in range(len(state.deck)):
@@ -63,7 +63,7 @@ def _begin(state: Record, game: int, starter: int) -> None:
 
 
 @compiled
-def _write_results(state: Record, scores: np.ndarray, columns: np.ndarray) -> None:
+def _write_results(state: Record, scores: np.ndarray, payoffs: np.ndarray, columns: np.ndarray) -> None:
     view = state.public
     for seat in range(view.rules.players):
         row, rack = state.games_done * view.rules.players + seat, state.racks[seat]
@@ -80,7 +80,7 @@ def _write_results(state: Record, scores: np.ndarray, columns: np.ndarray) -> No
             view.timeouts[seat],
             view.pool_size,
         )
-        scores[row] = state.scores[seat]
+        scores[row] = payoffs[row] = state.scores[seat]
         for column in range(len(values)):
             columns[column, row] = values[column]
 
@@ -92,6 +92,7 @@ def play_games(
     games: np.ndarray,
     starters: np.ndarray,
     scores: np.ndarray,
+    payoffs: np.ndarray,
     columns: np.ndarray,
 ) -> bool:
     """Play the games with these numbers. False means a pause: set ``answer``, if asked, and call again."""
@@ -101,6 +102,6 @@ def play_games(
             _begin(state, games[state.games_done], starters[state.games_done])
         if not play_on(state, works[0]):
             return False
-        _write_results(state, scores, columns)
+        _write_results(state, scores, payoffs, columns)
         state.games_done += 1
     return True

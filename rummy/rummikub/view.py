@@ -3,13 +3,15 @@
 from collections import Counter
 from functools import cached_property
 
-from rummy._strategy import BaseView
+from rummy.game.strategy import BaseView
+from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.notation import Tile, melds_on, write_hand, write_table
 
 
 class View(BaseView):
     """All that your seat can see of a Rummikub game. ``print(view)`` shows it."""
 
+    rules: RummikubRules
     _rack: Counter[int]
 
     @cached_property

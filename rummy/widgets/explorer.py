@@ -6,14 +6,15 @@ from typing import Any
 
 import ipywidgets
 
-from rummy._errors import RummyError
-from rummy._values import Choice, Count, Setting, Switch
 from rummy.analysis.difference import HOARD_TURNS, headline
 from rummy.analysis.intervals import Estimate
 from rummy.analysis.lab import Lab
+from rummy.core.errors import RummyError
+from rummy.core.values import Choice, Count, Setting, Switch
 from rummy.play.batches import Crew
 from rummy.play.seats import built_in, read_bot
 from rummy.reports.numbers import interval
+from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, load_rules
 from rummy.rules.writing import save_rules
 
@@ -40,7 +41,7 @@ def _control(key: str, setting: Setting, value: Any) -> Any:
 
 
 @cache
-def _answers(rules: Any, bot: str) -> dict[str, Estimate]:
+def _answers(rules: Rules, bot: str) -> dict[str, Estimate]:
     """A slow bot plays fewer games, so that the answers still come in about a second."""
     slower = max(read_bot(rules.game, bot)._microseconds() / read_bot(rules.game, "steady")._microseconds(), 1)
     lab = Lab(GAMES, 1, Crew(progress=False), fewest=2)
@@ -57,7 +58,7 @@ def _bar(estimate: Estimate, percent: bool, largest: float, colour: str) -> str:
     )
 
 
-def _answers_html(rules: Any, bot: str) -> str:
+def _answers_html(rules: Rules, bot: str) -> str:
     yours, usual, rows = _answers(rules, bot), _answers(load_rules(rules.game), bot), []
     for name in yours:
         question, percent = _QUESTIONS[name]
@@ -75,7 +76,7 @@ def _answers_html(rules: Any, bot: str) -> str:
 class Explorer(ipywidgets.VBox):
     """``rules`` are those that the controls show now."""
 
-    def __init__(self, rules: Any) -> None:
+    def __init__(self, rules: Rules) -> None:
         self._start = rules
         self._rule_controls = {
             key: _control(key, setting, getattr(rules, key)) for key, setting in rules.settings().items()
@@ -102,7 +103,7 @@ class Explorer(ipywidgets.VBox):
         return ipywidgets.HBox(list(controls), layout={"flex_flow": "row wrap"})
 
     @property
-    def rules(self) -> Any:
+    def rules(self) -> Rules:
         return load_rules(self._start, **{key: control.value for key, control in self._rule_controls.items()})
 
     def _choose_bot(self, _: object = None) -> None:

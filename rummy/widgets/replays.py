@@ -1,23 +1,18 @@
 """``replay``: any game, move by move."""
 
-import os
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from rummy._errors import RummyError, quoted
-from rummy._table import Frame
-from rummy._values import GAMES, Count
-from rummy.play.seats import BotsLike, Lineup
-from rummy.play.transcripts import Transcript, find_transcript, frames_of, record_until_failure, tidied
-from rummy.rules.definitions import Rules
+from rummy.core.values import GAMES, Count
+from rummy.game.table import Frame
+from rummy.play.replaying import transcript_of
+from rummy.play.seats import BotsLike
+from rummy.play.transcripts import Transcript, frames_of
+from rummy.plots.drawing import html_pieces, html_rows, text_pieces
 from rummy.rules.loading import load_rules
-from rummy.widgets.drawing import html_pieces, html_rows, text_pieces
 
 _NUMBER = Count(0, GAMES.high * 100)
-TRANSCRIPT_SUFFIXES = (".jsonl", ".ndjson")
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,50 +89,6 @@ class Replay:
         return {**ipywidgets.VBox([slider, picture])._repr_mimebundle_(), "text/plain": repr(self)}
 
 
-def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Transcript:
-    if not {"rules", "bots", "seed"} <= run.keys():
-        raise RummyError("This table does not carry its rules and seed. Use one from simulate or load_run, not a mix.")
-    game = Count(0, run["games"] - 1).read("game", game)
-    try:
-        lineup = Lineup.of(
-            run["rules"], bots or [getattr(label, "strategy", label) for label in run["bots"]], run["seed"]
-        )
-    except RummyError as error:
-        raise RummyError(f"{error} A file does not hold your own strategy's code: give the bots again.") from None
-    return record_until_failure(lineup, game)
-
-
-def _transcript(source: Any, game: int | None, bots: BotsLike | None, seed: int) -> Transcript:
-    if hasattr(source, "attrs"):
-        if game is None and "game" not in source:
-            raise RummyError("This row has no game column. Give the game's number too.")
-        number = game if game is not None else source["game"] if source.ndim == 1 else source["game"].iloc[0]
-        transcript = _from_run(source.attrs, number, bots)
-        if source.ndim == 1 and game is None and {"score", "seat"} <= set(source.index) and "scores" in transcript:
-            if transcript["scores"][int(source["seat"])] != source["score"]:
-                raise RummyError("The replay scores otherwise than this row: its bots or the engine have changed.")
-        return transcript
-    if isinstance(source, Mapping) and "events" in source:
-        return tidied(dict(source))
-    if not isinstance(source, str | os.PathLike | Rules | Mapping):
-        raise RummyError(
-            f"Cannot replay {quoted(source)}. Give rules, a games table or one of its rows, or a transcript."
-        )
-    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else Path()
-    if path.suffix.lower() == ".parquet":
-        from rummy.play.runs import read_metadata
-
-        return _from_run(read_metadata(path), game or 0, bots)
-    if path.suffix.lower() in TRANSCRIPT_SUFFIXES or (os.path.isfile(path) and _holds_events(path)):
-        return find_transcript(path, game)
-    return record_until_failure(Lineup.of(source, bots or "steady", seed), game or 0)
-
-
-def _holds_events(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b'"events"' in file.read(2**16).replace(b"\0", b"")
-
-
 def replay(source: Any = "hula", game: int | None = None, *, bots: BotsLike | None = None, seed: int = 1) -> Replay:
     """Replay a game from rules with its number, ``bots`` and ``seed``; from a row of a games table, or the table or its
     Parquet file with a number; or from a transcript, or a file of them with a number.
@@ -145,5 +96,5 @@ def replay(source: Any = "hula", game: int | None = None, *, bots: BotsLike | No
     >>> replay("hula", 17, seed=1).transcript["game"]
     17
     """
-    transcript = _transcript(source, None if game is None else _NUMBER.read("game", game), bots, seed)
+    transcript = transcript_of(source, None if game is None else _NUMBER.read("game", game), bots, seed)
     return Replay(transcript, frames_of(transcript))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rummy._errors import RummyError
-from rummy._values import Choice, Switch, written
+from rummy.core.errors import RummyError
+from rummy.core.values import Choice, Switch, written
 from rummy.rules.loading import load_rules
 
 THESE_RULES = "these rules"

@@ -8,9 +8,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rummy._compile import Record
-from rummy._errors import RummyError, nearest, quoted
-from rummy._values import Setting, word, written
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.values import Setting, word, written
+from rummy.kernel.compiling import Record
+from rummy.rules.definitions import Rules
 
 
 class Strategy:
@@ -76,7 +77,7 @@ class Strategy:
 class BaseView:
     """A copy of the public record, so nothing hidden can be reached and nothing can be changed."""
 
-    def __init__(self, rules: Any, public: bytes, kind: np.dtype, seed: int, game: int) -> None:
+    def __init__(self, rules: Rules, public: bytes, kind: np.dtype, seed: int, game: int) -> None:
         self.rules = rules
         self._array = np.frombuffer(public, kind)
         self._origin = f"{seed}/{game}"

@@ -5,7 +5,7 @@ Unsigned arithmetic is confined to this file. These functions run in compiled co
 
 import numpy as np
 
-from rummy._compile import Record, compiled, record
+from rummy.kernel.compiling import Record, compiled, record
 
 STREAM = record("key", "position")
 DEAL, CHANCE, FIRST_SEAT = 0, 1, 2  # stream numbers; CHANCE serves reshuffles and time-outs

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from rummy._errors import RummyError, quoted
+from rummy.core.errors import RummyError, quoted
 
 MAX_TEXT = 10_000
 JOKER = 13

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from rummy._errors import RummyError
+from rummy.core.errors import RummyError
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def bundled(folder: str) -> Path:
@@ -77,7 +77,8 @@ def read_text(path: Path, limit: int) -> str:
 
 def engine_fingerprint() -> str:
     """A hash of all that decides how games are played and counted."""
-    return fingerprint("_*.py", "rules/definitions.py", "hula/*.py", "hula/*.json", "rummikub/*.py", "play/*.py")
+    layers = ("core", "kernel", "game", "hula", "rummikub", "stats", "play")
+    return fingerprint("rules/definitions.py", "hula/*.json", *(f"{layer}/*.py" for layer in layers))
 
 
 @contextmanager

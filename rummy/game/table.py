@@ -9,9 +9,9 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from rummy._errors import RummyError, StrategyError
-from rummy._strategy import Strategy
-from rummy.rules.definitions import as_numbers
+from rummy.core.errors import RummyError, StrategyError
+from rummy.game.strategy import BaseView, Strategy
+from rummy.rules.definitions import Rules, as_numbers
 
 CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
@@ -20,6 +20,7 @@ class Results(NamedTuple):
     """One entry for each game and seat; ``columns`` has a row for each of the table's COLUMNS."""
 
     scores: np.ndarray
+    payoffs: np.ndarray
     columns: np.ndarray
 
 
@@ -40,7 +41,7 @@ class BaseTable:
     ENDINGS: ClassVar[tuple[str, ...]]
     LOW_SCORE_WINS: ClassVar[bool]
 
-    def __init__(self, rules: Any, strategies: Sequence[Strategy], seed: int) -> None:
+    def __init__(self, rules: Rules, strategies: Sequence[Strategy], seed: int) -> None:
         self.rules, self.strategies, self.seed = rules, strategies, seed
         self.states = np.zeros(1, self.STATE)
         self.state = self.states[0]
@@ -56,7 +57,7 @@ class BaseTable:
     def play(self, games: np.ndarray, starters: np.ndarray) -> Results:
         """Play these game numbers. In each, the strategy at the index ``starter`` sits in seat 0."""
         rows = len(games) * self.rules.players
-        results = Results(np.empty(rows, np.int64), np.empty((len(self.COLUMNS), rows), np.int32))
+        results = Results(np.empty(rows, np.int64), np.empty(rows), np.empty((len(self.COLUMNS), rows), np.int32))
         self.state["games_done"] = 0
         self._copies.clear()
         while not self._advance(games, starters, results):
@@ -86,7 +87,7 @@ class BaseTable:
     def _advance(self, games: np.ndarray, starters: np.ndarray, results: Results) -> bool:
         raise NotImplementedError
 
-    def _view(self) -> Any:
+    def _view(self) -> BaseView:
         raise NotImplementedError
 
     def _ask(self, strategy: Any, view: Any, decisions: set[str]) -> int:

@@ -19,7 +19,7 @@ import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
-from rummy._files import cache_folder, fingerprint
+from rummy.core.files import cache_folder, fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; compiled code passes it by reference
@@ -40,7 +40,7 @@ def inlined(function: F) -> F:
 
 def source_of(game: str) -> tuple[str, ...]:
     """The files that a game's kernels are compiled from."""
-    return "_compile.py", "_bits.py", "_random.py", "rules/definitions.py", f"{game}/*.py"
+    return "kernel/*.py", "rules/definitions.py", f"{game}/*.py"
 
 
 class _Announcer(event.Listener):

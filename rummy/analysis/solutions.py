@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from rummy._errors import RummyError
-from rummy._notation import Typed, TypedTable
-from rummy._values import Choice
+from rummy.core.errors import RummyError
+from rummy.core.notation import Typed, TypedTable
+from rummy.core.values import Choice
+from rummy.plots.drawing import html_pieces, html_rows, text_pieces
+from rummy.rules.definitions import RummikubRules
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.rummikub.notation import places_on, write_hand, write_table
 from rummy.rummikub.position import best_move, read_position
-from rummy.widgets.drawing import html_pieces, html_rows, text_pieces
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,7 +61,7 @@ def solve(
     30
     """
     loaded = load_rules(rules)
-    if loaded.game != "rummikub":
+    if not isinstance(loaded, RummikubRules):
         raise RummyError("solve is for Rummikub. For a Hula position, use advise.")
     by_points = Choice(("tiles", "points")).read("maximise", maximise) == "points"
     position = read_position(loaded, rack, table, opening)

@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 from numba.extending import intrinsic, overload
 
-from rummy._compile import compiled
+from rummy.kernel.compiling import compiled
 
 LANE = 16
 RANKS = 0x1FFF

@@ -1,0 +1,1 @@
+"""Errors, typed settings, files, languages, and reading what people type."""

@@ -1,0 +1,1 @@
+"""Bitboards, random streams, compiling and its cache."""

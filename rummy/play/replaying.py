@@ -1,0 +1,58 @@
+"""From whatever names a game (rules and a number, a row, a file) to its transcript."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rummy.core.errors import RummyError, quoted
+from rummy.core.values import Count
+from rummy.play.seats import BotsLike, Lineup
+from rummy.play.transcripts import Transcript, find_transcript, record_until_failure, tidied
+from rummy.rules.definitions import Rules
+
+TRANSCRIPT_SUFFIXES = (".jsonl", ".ndjson")
+
+
+def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Transcript:
+    if not {"rules", "bots", "seed"} <= run.keys():
+        raise RummyError("This table does not carry its rules and seed. Use one from simulate or load_run, not a mix.")
+    game = Count(0, run["games"] - 1).read("game", game)
+    try:
+        lineup = Lineup.of(
+            run["rules"], bots or [getattr(label, "strategy", label) for label in run["bots"]], run["seed"]
+        )
+    except RummyError as error:
+        raise RummyError(f"{error} A file does not hold your own strategy's code: give the bots again.") from None
+    return record_until_failure(lineup, game)
+
+
+def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: int) -> Transcript:
+    if hasattr(source, "attrs"):
+        if game is None and "game" not in source:
+            raise RummyError("This row has no game column. Give the game's number too.")
+        number = game if game is not None else source["game"] if source.ndim == 1 else source["game"].iloc[0]
+        transcript = _from_run(source.attrs, number, bots)
+        if source.ndim == 1 and game is None and {"score", "seat"} <= set(source.index) and "scores" in transcript:
+            if transcript["scores"][int(source["seat"])] != source["score"]:
+                raise RummyError("The replay scores otherwise than this row: its bots or the engine have changed.")
+        return transcript
+    if isinstance(source, Mapping) and "events" in source:
+        return tidied(dict(source))
+    if not isinstance(source, str | os.PathLike | Rules | Mapping):
+        raise RummyError(
+            f"Cannot replay {quoted(source)}. Give rules, a games table or one of its rows, or a transcript."
+        )
+    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else Path()
+    if path.suffix.lower() == ".parquet":
+        from rummy.play.runs import read_metadata
+
+        return _from_run(read_metadata(path), game or 0, bots)
+    if path.suffix.lower() in TRANSCRIPT_SUFFIXES or (os.path.isfile(path) and _holds_events(path)):
+        return find_transcript(path, game)
+    return record_until_failure(Lineup.of(source, bots or "steady", seed), game or 0)
+
+
+def _holds_events(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b'"events"' in file.read(2**16).replace(b"\0", b"")

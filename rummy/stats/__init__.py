@@ -1,0 +1,1 @@
+"""Estimates, their intervals and their words, and the one aggregator of games into them."""
