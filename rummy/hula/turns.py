@@ -10,7 +10,7 @@ from rummy.hula.solver import find_plan
 from rummy.hula.state import JOKERS, NEW_MELD, NEXT_PLAYER, NO_ANSWER, SEVENS
 from rummy.kernel import streams
 from rummy.kernel.bits import NATURALS, count, lowest, same_rank
-from rummy.kernel.compiling import Record, compiled, inlined, kernel
+from rummy.kernel.compiling import Record, compiled, inlined, kernel, pasted
 
 COLUMNS = (
     *("won", "ending", "turns", "opened_turn", "hand_sum", "cards_left", "sevens_dealt", "jokers_dealt"),
@@ -97,11 +97,10 @@ def _follow_plan(state: Record, cards: int) -> None:
 # A function for each stage. Each returns False to pause for Python, and else leaves the round at a later stage.
 
 
-@inlined
+@inlined  # it serves two stages, and Numba cannot paste one function twice
 def _declaring(state: Record, bot: Record, may: bool, next_stage: int) -> bool:
-    view, answer = state.public, 0
-    if may:
-        answer = _answer(state, bot, int(bots.declares(view, state.hands[view.seat], bot, state.plan)))
+    view, hand = state.public, state.hands[state.public.seat]
+    answer = _answer(state, bot, int(bots.declares(view, hand, bot, state.plan))) if may else 0
     if answer == 0:
         view.stage = next_stage
     elif answer != NO_ANSWER:
@@ -109,7 +108,7 @@ def _declaring(state: Record, bot: Record, may: bool, next_stage: int) -> bool:
     return answer != NO_ANSWER
 
 
-@inlined
+@pasted
 def _stopping(state: Record, bot: Record) -> bool:
     view, hand = state.public, state.hands[state.public.seat]
     answer = _answer(state, bot, int(bots.stops(view, hand, bot))) if moves.can_stop(view, hand) else 0
@@ -120,11 +119,11 @@ def _stopping(state: Record, bot: Record) -> bool:
     return answer != NO_ANSWER
 
 
-@inlined
+@pasted
 def _taking(state: Record, bot: Record) -> bool:
-    view, hand, answer = state.public, state.hands[state.public.seat], 0
-    if (view.stage == names.CLAIMING or view.rules.thank_you == NEXT_PLAYER) and moves.can_take(view, hand, state.plan):
-        answer = _answer(state, bot, int(bots.takes(view, hand, bot, state.plan)))
+    view, plan, hand = state.public, state.plan, state.hands[state.public.seat]
+    may = (view.stage == names.CLAIMING or view.rules.thank_you == NEXT_PLAYER) and moves.can_take(view, hand, plan)
+    answer = _answer(state, bot, int(bots.takes(view, hand, bot, plan))) if may else 0
     if answer == NO_ANSWER:
         return False
     if answer:
@@ -136,7 +135,7 @@ def _taking(state: Record, bot: Record) -> bool:
     return True
 
 
-@inlined
+@pasted
 def _playing(state: Record, bot: Record) -> bool:
     view, plan, hand = state.public, state.plan, state.hands[state.public.seat]
     if find_plan(view, plan, hand, view.taken) if hand & JOKERS else view.taken | _playable_alone(view, hand):
@@ -150,7 +149,7 @@ def _playing(state: Record, bot: Record) -> bool:
     return True
 
 
-@inlined
+@pasted
 def _discarding(state: Record, bot: Record) -> bool:
     answer = _answer(state, bot, bots.discards(state.public, state.hands[state.public.seat], bot))
     if answer != NO_ANSWER:

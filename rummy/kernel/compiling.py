@@ -38,6 +38,11 @@ def inlined(function: F) -> F:
     return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+def pasted(function: F) -> F:
+    """For a large step of one caller. As a function of its own, all that it calls would be optimised once more."""
+    return cast(F, register_jitable(inline="always", **_OPTIONS)(function))
+
+
 def source_of(game: str) -> tuple[str, ...]:
     """The files that a game's kernels are compiled from."""
     return "kernel/*.py", "rules/definitions.py", f"{game}/*.py"
