@@ -5,12 +5,15 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
+  - babel>=2.14
+  - beautifulsoup4>=4.12
   - filelock>=3.13
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.2
-  - markdown-it-py>=3
+  - latex2mathml>=3.77
   - matplotlib-base>=3.9
+  - nbconvert>=7.16
   - nbformat>=5.10
   - numba>=0.61
   - numpy>=2

@@ -2,7 +2,7 @@
 
 python run.py report        any rummy command: report, lab, simulate hula, ...
 python run.py test          the tests; further arguments go to pytest
-python run.py lint          ruff and mypy
+python run.py lint          ruff, mypy and import-linter
 python run.py benchmark     speed beside the peers
 python run.py setup         only the set-up
 """
@@ -61,7 +61,9 @@ def main(job: str = "--help", *arguments: str) -> int:
     }
     if job not in modules:
         return call(PYTHON, "-m", "rummy", job, *arguments)
-    return next((status for module in modules[job] if (status := call(PYTHON, "-m", *module, folder=ROOT))), 0)
+    commands = [[PYTHON, "-m", *module] for module in modules[job]]
+    commands += [[PYTHON.with_name("lint-imports"), "--no-cache"]] * (job == "lint")
+    return next((status for command in commands if (status := call(*command, folder=ROOT))), 0)
 
 
 if __name__ == "__main__":

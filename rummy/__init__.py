@@ -1,7 +1,7 @@
 """Rummy Lab: simulate Hula and Rummikub under any house rules.
 
-The public names are those in ``__all__`` here, in ``rummy.hula``, ``rummy.rummikub`` and ``rummy.reports``.
-Every other module is private and may change.
+The public names are those in ``__all__`` here, in ``rummy.hula``, ``rummy.rummikub``, ``rummy.plots`` and
+``rummy.reports``. Every other module is private and may change.
 """
 
 from typing import TYPE_CHECKING
@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from rummy.analysis.advice import advise
     from rummy.analysis.comparison import compare
     from rummy.analysis.difference import diff
-    from rummy.analysis.odds import opening_odds
+    from rummy.analysis.memory import remember
+    from rummy.analysis.odds import deal_racks, opening_odds
     from rummy.analysis.solutions import solve
     from rummy.analysis.sweeps import sweep
     from rummy.analysis.tournaments import tournament
@@ -21,21 +22,25 @@ if TYPE_CHECKING:
     from rummy.play.matches import play_matches
     from rummy.play.runs import load_run
     from rummy.rules.loading import load_rules
+    from rummy.stats.estimate import Estimate
     from rummy.widgets.explorer import explore
     from rummy.widgets.replays import replay
 
 __version__ = "0.1.0"
 __all__ = [
+    "Estimate",
     "RummyError",
     "StrategyError",
     "advise",
     "compare",
+    "deal_racks",
     "diff",
     "explore",
     "load_rules",
     "load_run",
     "opening_odds",
     "play_matches",
+    "remember",
     "replay",
     "simulate",
     "solve",
@@ -50,7 +55,9 @@ __getattr__, __dir__ = lazy_names(
         "analysis.advice": ["advise"],
         "analysis.comparison": ["compare"],
         "analysis.difference": ["diff"],
-        "analysis.odds": ["opening_odds"],
+        "analysis.odds": ["deal_racks", "opening_odds"],
+        "analysis.memory": ["remember"],
+        "stats.estimate": ["Estimate"],
         "analysis.sweeps": ["sweep"],
         "analysis.tournaments": ["tournament"],
         "play.games": ["simulate"],
@@ -61,5 +68,5 @@ __getattr__, __dir__ = lazy_names(
         "widgets.replays": ["replay"],
         "analysis.solutions": ["solve"],
     },
-    subpackages=["hula", "rummikub", "reports"],
+    subpackages=["hula", "rummikub", "plots", "reports"],
 )

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rummy.analysis.intervals import from_deviation
 from rummy.core.errors import RummyError
 from rummy.core.notation import Typed, TypedTable
 from rummy.core.values import SEED, Count
@@ -20,6 +19,7 @@ from rummy.hula.solver import find_plan, goes_out
 from rummy.kernel.bits import indexes
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import RulesLike, load_rules
+from rummy.stats.estimate import Estimate
 
 
 @dataclass(frozen=True, repr=False)
@@ -146,7 +146,7 @@ def advise(
         row: dict[str, Any] = {"move": words}
         for name, values in ("score", own), ("behind", own - played[0][1][0]), ("against_table", against_table):
             estimate, prefix = (
-                from_deviation(values.mean(), values.std(ddof=1), count),
+                Estimate.of(values),
                 "" if name == "score" else f"{name}_",
             )
             row |= {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}

@@ -1,28 +1,36 @@
 """``compare``: two strategies on the same deals."""
 
+import dataclasses
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy.analysis.intervals import Estimate, ratio
-from rummy.analysis.pairs import Trial
-from rummy.core.values import GAMES, Amount, Count
+from rummy.analysis.measures import DEALT, named
+from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial
+from rummy.core.values import Amount
 from rummy.play.batches import Crew
-from rummy.play.seats import BotLike, table_class
-from rummy.rules.loading import RulesLike
+from rummy.play.rows import Columns, as_frame, check_memory, describe_run
+from rummy.play.seats import BotLike, BotsLike, Lineup, table_class
+from rummy.rules.loading import RulesLike, load_rules
+from rummy.stats.estimate import Estimate
+from rummy.stats.sums import Ledger, add_up
 
-DEALS = Count(2, GAMES.high)  # one deal has no spread
+if TYPE_CHECKING:
+    import pandas as pd
+
 _PRECISION = Amount(1e-9, 1e18)
+_MEASURES = named("measures", ["payoff", "score", "against_table"])
 
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """A's mean score less B's, with its 95% interval, over ``games`` deals that each played in every seat.
+    """A less B, with 95% intervals, over ``games`` deals that each played in every seat.
 
-    ``against_table`` is the same for the score less the opponents' mean, which is what decides a match.
-    ``better`` and ``better_against_table`` name a strategy, or are None if there is no clear difference.
+    ``gain`` is in payoff, where high is good, and ``winner`` goes by it: a strategy's name, or None if it is too
+    close to call. ``difference`` is in own score and ``against_table`` in score less the opponents' mean; ``better``
+    and ``better_against_table`` go by those. ``rows`` is there if it was asked for.
     """
 
     a: str
@@ -39,78 +47,128 @@ class Comparison:
     better: str | None
     better_against_table: str | None
     precise: bool | None  # whether a wanted precision was reached
+    gain: float
+    gain_low: float
+    gain_high: float
+    winner: str | None
+    rows: "pd.DataFrame | None" = dataclasses.field(default=None, compare=False)
 
     def __repr__(self) -> str:
-        def verdict(better: str | None) -> str:
-            return f"{better} is better" if better else "no clear difference"
-
-        table = self.against_table
+        gain = Estimate(self.gain, self.gain_low, self.gain_high, self.games)
+        own = Estimate(self.difference, self.low, self.high, self.games)
+        verdict = (
+            f"{self.winner} is better"
+            if self.winner
+            else "too close to call"
+            if gain.high > gain.low
+            else "no difference"
+        )
         return (
             f"{self.a} less {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% "
-            "intervals)\n"
-            f"Own score:         {self.difference:+.3f} ({self.low:+.3f} to {self.high:+.3f}): {verdict(self.better)}\n"
-            f"Against the table: {table.value:+.3f} ({table.low:+.3f} to {table.high:+.3f}): "
-            f"{verdict(self.better_against_table)}"
+            f"intervals)\nPayoff:    {gain:+} points: {verdict}\nOwn score: {own:+} points"
             + ("\nThe wanted precision was not reached: allow more games." if self.precise is False else "")
         )
 
 
-def _is_precise(sums: np.ndarray, precision: float) -> bool:
+def _change(ledger: Ledger, measure: str) -> Estimate:
+    return Estimate(*ledger[1, CHANGE, (), measure].interval())
+
+
+def _is_precise(estimate: Estimate, precision: float) -> bool:
     """A spread from few deals, or from none that differed yet, would stop the run too early."""
-    estimate = ratio(sums)
     half = (estimate.high - estimate.low) / 2
     return estimate.n >= (1000 if half else 20_000) and half <= precision
+
+
+def _with_rows(trial: Trial, deals: range) -> tuple[Ledger, list[Columns]]:
+    """The batch's ledger, and B's and A's own rows, by deal and then seat."""
+    seatings = [trial.seatings(lineup, deals) for lineup in trial.lineups]
+    rows = [
+        {name: np.stack([games.columns[name][own] for games, own in each], 1).ravel() for name in each[0][0].columns}
+        for each in seatings
+    ]
+    return trial.ledger(deals, seatings), rows
+
+
+def _paired_rows(trial: Trial, batches: list[list[Columns]], deals: int) -> "pd.DataFrame":
+    b, a = (
+        as_frame(lineup, {name: np.concatenate([batch[side][name] for batch in batches]) for name in batches[0][side]})
+        for side, lineup in enumerate(trial.lineups)
+    )
+    shared = [name for name in DEALT if name in a]
+    rows = a[shared].assign(gain=a.payoff - b.payoff, difference=a.score - b.score)
+    for side, frame in ("a", a), ("b", b):
+        rows = rows.join(frame.drop(columns=[*shared, "bot"]).add_suffix(f"_{side}"))
+    rows.attrs = describe_run(trial.lineups[1], deals) | {"bots_b": describe_run(trial.lineups[0], deals)["bots"]}
+    return rows
 
 
 def compare(
     rules: RulesLike,
     a: BotLike,
     b: BotLike,
-    field: BotLike = "steady",
+    field: BotsLike = "steady",
     games: float | None = None,
     seed: int = 1,
     *,
     precision: float | None = None,
+    rows: bool = False,
     workers: int | None = None,
     client: Any = None,
     progress: bool = True,
 ) -> Comparison:
     """Put A, then B, in each seat of the same ``games`` deals (default 10,000), with ``field`` in the other seats.
 
-    With ``precision``, play until the interval is within that many points either way, or ``games`` (default
-    100 million) are used up.
+    ``field`` is one bot, or a list of the others in turn order. With ``precision``, play until the interval of the
+    own score is within that many points either way, or ``games`` (default 100 million) are used up.
 
-    >>> compare("hula", "hoarder(give_up=0)", "steady", games=100).difference
+    With ``rows=True`` the result's ``rows`` has a row for each deal and seat: ``gain``, ``difference``, and each
+    column of the games table for A and for B, like ``score_a`` and ``score_b``. ``replay`` takes any of them.
+
+    >>> compare("hula", "hoarder(give_up=0)", "steady", games=100).gain
     0.0
+    >>> rows = compare("hula", "hoarder", "steady", games=100, rows=True).rows
+    >>> len(rows), bool(rows.gain.min() < 0)
+    (400, True)
     """
-    trial, wanted = (
-        Trial.of(rules, [b, a], field, seed),
-        precision if precision is None else _PRECISION.read("precision", precision),
-    )
-    deals = DEALS.read("games", games if games is not None else 10**8 if wanted else 10_000)
-    sums: Any = 0
-    with closing(trial.batches(deals, Crew(workers, client, progress))) as batches:
-        for batch in batches:
-            sums = sums + batch[:, :, 0]
-            if wanted and _is_precise(sums[1, 0, 1], wanted):
-                break
-    (name_b, name_field, *_), (name_a, *_) = (lineup.labels for lineup in trial.lineups)
-    lower, higher = (name_a, name_b) if table_class(trial.lineups[0].rules.game).LOW_SCORE_WINS else (name_b, name_a)
-    own, table = ratio(sums[1, 0, 1]), ratio(sums[1, 1, 1])
-    better = [lower if each.high < 0 else higher if each.low > 0 else None for each in (own, table)]
+    loaded, crew = load_rules(rules), Crew(workers, client, progress)
+    trial = Trial([Lineup.among(loaded, bot, field, seed) for bot in (b, a)], _MEASURES)
+    wanted = precision if precision is None else _PRECISION.read("precision", precision)
+    deals = DEALS.read("games", games if games is not None else (10**6 if rows else 10**8) if wanted else 10_000)
+    ledger: Ledger = {}
+    kept = []
+    if rows:
+        check_memory(4 * deals * loaded.players, "Ask for fewer games, or leave out rows=True.")
+    if rows or wanted:
+        with closing(trial.batches(deals, crew, _with_rows if rows else None)) as batches:
+            for batch in batches:
+                add_up([batch[0] if rows else batch], ledger)
+                kept += [batch[1]] if rows else []
+                if wanted and _is_precise(_change(ledger, "score"), wanted):
+                    break
+    else:
+        ledger = trial.run(deals, crew)
+    (name_b, *others), (name_a, *_) = (lineup.labels for lineup in trial.lineups)
+    gain, own, table = (_change(ledger, measure) for measure in _MEASURES)
+    ahead, good = {1: name_a, -1: name_b, 0: None}, -1 if table_class(loaded.game).LOW_SCORE_WINS else 1
     return Comparison(
         a=name_a,
         b=name_b,
-        field=name_field,
+        field=others[0] if len(set(others)) == 1 else ", ".join(others),
         difference=own.value,
         low=own.low,
         high=own.high,
         games=own.n,
         seed=trial.lineups[0].seed,
-        mean_a=ratio(sums[1, 0, 0]).value,
-        mean_b=ratio(sums[0, 0, 0]).value,
+        mean_a=ledger[1, OWN, (), "score"].mean,
+        mean_b=ledger[0, OWN, (), "score"].mean,
         against_table=table,
-        better=better[0],
-        better_against_table=better[1],
+        better=ahead[good * own.sign],
+        better_against_table=ahead[good * table.sign],
         precise=(own.high - own.low) / 2 <= wanted if wanted else None,
+        gain=gain.value,
+        gain_low=gain.low,
+        gain_high=gain.high,
+        winner=ahead[gain.sign],
+        rows=_paired_rows(trial, kept, own.n) if rows else None,
     )

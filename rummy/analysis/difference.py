@@ -1,57 +1,57 @@
 """``diff``: what a change of rules does to a game."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from rummy.analysis.comparison import DEALS
-from rummy.analysis.intervals import Estimate, gap, negated, share
-from rummy.analysis.lab import Lab, exactly, one, tidy
-from rummy.core.values import SEED, written
-from rummy.play.batches import Crew
+from rummy.analysis.odds import opening_odds
+from rummy.analysis.sweeps import sweep
+from rummy.analysis.trials import DEALS
+from rummy.core.values import SEED, Count, written
 from rummy.play.seats import BotLike
+from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, differences, load_rules
+from rummy.stats.estimate import Estimate
 
 HOARD_TURNS = 3
-POINT_MEASURES = ("turns", "first_seat_edge", "hoarding_cost", "joker_holding_cost")  # the others are shares
+_SHARES = "opening pool_empties out hula stop failed_stop special exhausted blocked first_seat_wins".split()
 
 
-def headline(lab: Lab, rules: Any, bot: BotLike = "steady", slower: float = 1) -> Iterator[tuple[str, Estimate]]:
+def _pool_empties(games: pd.DataFrame) -> pd.Series:
+    return games.pool_left == 0
+
+
+def headline(
+    rules: Rules,
+    bot: BotLike,
+    games: int,
+    seed: int,
+    turns: int = HOARD_TURNS,
+    slower: float = 1,
+    fewest: int = 20,
+    **crew: Any,
+) -> dict[str, Estimate]:
     """The lab's three answers and a few more, for one rule set. ``slower`` divides the games played."""
-    scale = (1 if rules.game == "hula" else 1 / 50) / slower
-    tally = lab.tally(rules, bot, scale)
-    if rules.game == "hula":
-        from rummy.hula.odds import count_openings
+    is_hula = rules.game == "hula"
 
-        yield "opening", exactly(*count_openings(rules, rules.hand_size))
-    else:
-        racks = lab.racks(rules, "opens", 1)
-        yield "opening", share(racks[1], racks.sum())
-        yield "pool_empties", tally.share("left", 0)
-    yield from ((ending, tally.ending(ending)) for ending in tally.endings)
-    yield "turns", tally.mean("turns")
-    yield "first_seat_wins", tally.share("won", 0)
-    yield "first_seat_edge", tally.edge()
-    if rules.game == "hula":
-        yield (
-            "hoarding_cost",
-            one(lab.changes(rules, {0: f"hoarder(give_up={HOARD_TURNS})"}, "_", bot, scale / 4), measure="score"),
-        )
-    else:
-        gain = one(lab.changes(rules, {0: "steady(hold_jokers=10000)"}, "_", bot, scale / 8), measure="score")
-        yield "joker_holding_cost", negated(gain)
+    def played(share: float, player: BotLike, **options: Any) -> pd.DataFrame:
+        size = max(fewest, round(games * share * (1 if is_hula else 1 / 50) / slower))
+        return sweep(rules, {}, player, games=size, seed=seed, **options, **crew)
 
-
-def effects(lab: Lab, first: Any, second: Any) -> pd.DataFrame:
-    """Each ``measure`` under ``rules`` a and b, and b less a. The two meet different deals, so they are independent."""
-    before, after = dict(headline(lab, first)), dict(headline(lab.fresh(), second))
-    rows = []
-    for measure in before:
-        change = gap(after[measure], before[measure]) if first != second else Estimate(0, 0, 0, before[measure].n)
-        rows += [(measure, "a", before[measure]), (measure, "b", after[measure]), (measure, "change", change)]
-    return tidy(["measure", "rules"], rows)
+    measures: dict[str, Any] = {} if is_hula else {"pool_empties": _pool_empties}
+    measures |= {"ending": "ending", "turns": "turns", "first_seat_wins": "won", "first_seat_edge": "against_table"}
+    first_seat = played(1, bot, measures=measures | {"first_seat_payoff": "payoff"}, by="seat").query("seat == 0")
+    found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=crew.get("workers")).estimate}
+    found |= {row.measure: Estimate.at(row) for _, row in first_seat.iterrows()}
+    holder = f"hoarder(give_up={turns})" if is_hula else "steady(hold_jokers=10000)"
+    holding = played(1 / 4 if is_hula else 1 / 8, holder, baseline="steady", field=bot)
+    good = -1 if is_hula else 1
+    return found | {
+        "first_seat_edge": found["first_seat_edge"] * good,
+        "hoarding_gain" if is_hula else "joker_holding_gain": Estimate.at(holding, measure="payoff"),
+        "hoarding_cost" if is_hula else "joker_holding_cost": Estimate.at(holding, measure="score") * -good,
+    }
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,20 +65,18 @@ class Difference:
     seed: int
 
     def __repr__(self) -> str:
-        from rummy.reports.numbers import interval
-
         changed = [f"  {key}: {written(old)} -> {written(new)}" for key, (old, new) in self.rules.items()]
         table = {}
         for measure in self.effects["measure"].unique():
-            a, b, change = (one(self.effects, measure=measure, rules=side) for side in ("a", "b", "change"))
-            percent, unclear = measure not in POINT_MEASURES, change.low <= 0 <= change.high
-            size = "exact" if a.low == a.high and percent else f"{a.n:,}"
-            moved = (
-                "no clear difference"
-                if unclear and change.low < change.high
-                else interval(change, percent, signed=True)
-            )
-            table[measure] = [interval(a, percent), interval(b, percent), moved, size]
+            a, b, change = (Estimate.at(self.effects, measure=measure, rules=side) for side in ("a", "b", "change"))
+            style = "%" * (measure in _SHARES)
+            moved = f"{change:+{style}}" if change.sign or change.low == change.high else "too close to call"
+            table[measure] = [
+                f"{a:{style}}",
+                f"{b:{style}}",
+                moved,
+                "exact" if a.low == a.high and style else f"{a.n:,}",
+            ]
         body = pd.DataFrame(table, ["A", "B", "B less A", "sample"]).T.to_string()
         lines = [f"A: {self.a}", f"B: {self.b}", *(changed or ["  The rules are the same."]), "", body, ""]
         return "\n".join([*lines, f"Steady players, seeds {self.seed} and {self.seed + 1}, 95% intervals."])
@@ -90,18 +88,26 @@ def diff(
     games: float = 200_000,
     seed: int = 1,
     *,
+    turns: int = HOARD_TURNS,
     workers: int | None = None,
     client: Any = None,
     progress: bool = True,
 ) -> Difference:
     """Which rules differ, and what that does to the opening, the endings, game length, seat advantage and hoarding.
 
-    Rummikub, which is slower, plays a fiftieth of ``games``.
+    A Hula hoarder holds for ``turns``. Rummikub, which is slower, plays a fiftieth of ``games``.
 
     >>> diff("hula", "hula-jokers", games=1000).rules
     {'jokers': (0, 2)}
     """
     first, second = load_rules(a), load_rules(b)
     changed = differences(first, second)
-    lab = Lab(DEALS.read("games", games), SEED.read("seed", seed), Crew(workers, client, progress))
-    return Difference(describe(first), describe(second), changed, effects(lab, first, second), lab.seed)
+    count, seed, turns = DEALS.read("games", games), SEED.read("seed", seed), Count(0, 10_000).read("turns", turns)
+    crew: dict[str, Any] = {"workers": workers, "client": client, "progress": progress}
+    # The two meet different deals, so they are independent.
+    before, after = (
+        headline(rules, "steady", count, seed + n, turns, **crew) for n, rules in enumerate([first, second])
+    )
+    sides = {"a": before, "b": after, "change": {measure: after[measure] - before[measure] for measure in before}}
+    effects = Estimate.table({(name, side): sides[side][name] for name in before for side in sides}, "measure", "rules")
+    return Difference(describe(first), describe(second), changed, effects, seed)

@@ -1,108 +1,129 @@
-"""What can be measured about one seat's games. Each measure gives an array by deal and seat."""
+"""What a user may measure about games, and split them by: columns of the games table, or functions of it."""
 
-from collections.abc import Callable
-from functools import cache
-from itertools import permutations
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rummy.game.table import Results
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.play.rows import Columns, as_frame, columns_of, describe_run
 from rummy.play.seats import Lineup, table_class
+from rummy.stats.estimate import as_numbers
 
-RUINOUS = (50, 100, 200, 400)
+if TYPE_CHECKING:
+    import pandas as pd
 
-
-class Hands:
-    """The first strategy's results, from a lineup played with it in every seat."""
-
-    def __init__(self, lineup: Lineup, results: Results) -> None:
-        self.rules, self._table = lineup.rules, table_class(lineup.rules.game)
-        self._columns = dict(zip(self._table.COLUMNS, results.columns, strict=True), score=results.scores)
-
-    def _by_seat(self, name: str) -> np.ndarray:
-        return self._columns[name].reshape(-1, self.rules.players, self.rules.players)
-
-    def __getitem__(self, name: str) -> np.ndarray:
-        return self._by_seat(name).diagonal(axis1=1, axis2=2)
-
-    def others(self, name: str) -> np.ndarray:
-        """The opponents' mean."""
-        return (np.einsum("dos->do", self._by_seat(name)) - self[name]) / (self.rules.players - 1)
-
-    def squared_gaps(self) -> np.ndarray:
-        """The mean square of the gap between the own score and one opponent's."""
-        gaps = (self._by_seat("score") - self["score"][:, :, None]).astype(float)
-        return np.einsum("dos,dos->do", gaps, gaps) / (self.rules.players - 1)
-
-    def ended(self, ending: str) -> np.ndarray:
-        return self["ending"] == self._table.ENDINGS.index(ending)
+Reading = str | Callable[..., Any]
+Readings = Reading | Iterable[Reading] | Mapping[Any, Reading]
+DEALT = ("game", "seat", "sevens_dealt", "jokers_dealt")  # all that is settled before the first move
+_PROBE_GAMES = 60
 
 
-@cache
-def _penalty_shares(rules: Any) -> np.ndarray:
-    """What each penalty adds to the factor, by 7s, jokers and being unregistered.
+class Games:
+    """A batch of games. Its DataFrame is made only if a function asks for it."""
 
-    Penalties multiply, so each is charged its mean effect over the orders in which they could apply (Shapley's rule).
-    """
-    from rummy.hula.scoring import penalty
-    from rummy.hula.state import RULES
-    from rummy.rules.definitions import as_numbers
+    def __init__(self, lineup: Lineup, numbers: range) -> None:
+        self.lineup, self._numbers = lineup, numbers
+        self.columns: Columns = columns_of(lineup, numbers, lineup.play(numbers))
 
-    record, shares = np.array([as_numbers(rules)], RULES)[0], np.zeros((3, 5, 3, 2))
-    for held in np.ndindex(shares.shape[1:]):
-        for order in permutations(range(3)):
-            applied, before = [0, 0, 0], 1
-            for cause in order:
-                applied[cause] = held[cause]
-                after = penalty(record, applied[0], applied[1], not applied[2])
-                shares[cause][held] += (after - before) / 6
-                before = after
-    return shares
+    @cached_property
+    def _frame(self) -> "pd.DataFrame":
+        # The engine's 32-bit columns would overflow silently in a user's arithmetic.
+        wide = {name: each.astype(np.int64) if each.dtype == np.int32 else each for name, each in self.columns.items()}
+        frame = as_frame(self.lineup, wide)
+        frame.attrs = {key: describe_run(self.lineup, 0)[key] for key in ("rules", "seed")}
+        return frame
+
+    def _against_table(self) -> np.ndarray:
+        scores, players = self.columns["score"], self.lineup.rules.players
+        totals = np.einsum("gs->g", scores.reshape(-1, players)).repeat(players)
+        return (players * scores - totals) / (players - 1)
+
+    def read(self, name: Hashable, reading: Reading, only: Iterable[str] | None = None) -> Any:
+        """A value for each row. A function is shown ``only`` these columns, if any are named."""
+        if isinstance(reading, str):
+            return self._against_table() if reading == "against_table" else self._frame[reading]
+        shown = (self._frame if only is None else self._frame.filter(only)).copy()  # a function may change it
+        values = reading(shown)
+        rows = getattr(values, "index", None)
+        if np.ndim(values) not in (1, 2) or len(values) != len(shown):
+            raise RummyError(
+                f"{quoted(name)} must give a value for each row of the games table, like "
+                "lambda games: games.score > 50. To leave rows out, use .where(...)."
+            )
+        return values if callable(rows) or rows is None else values.reindex(shown.index)
+
+    def measure(self, name: Hashable, reading: Reading) -> Iterator[tuple[Hashable, np.ndarray, bool]]:
+        """(name, floats with NaN for missing, whether it is a share): one, or one for each category or column."""
+        if reading == "ending":
+            for code, ending in enumerate(table_class(self.lineup.rules.game).ENDINGS):
+                yield ending, self.columns["ending"] == code, True
+        elif reading == "against_table":
+            yield name, self._against_table(), False
+        elif isinstance(reading, str) and reading in ("score", "payoff", "won"):
+            yield name, self.columns[reading], reading == "won"
+        else:
+            values = self.read(name, reading)
+            for part, column in values.items() if hasattr(values, "columns") else [(name, values)]:
+                yield part, *as_numbers(f"The measure {quoted(part)}", column)
 
 
-def _penalty(cause: int) -> Callable[[Hands], np.ndarray]:
-    def points(hands: Hands) -> np.ndarray:
-        held = hands["sevens_left"], hands["jokers_left"], (hands["opened_turn"] == 0).astype(np.intp)
-        return hands["hand_sum"] * _penalty_shares(hands.rules)[cause][held]
+def named(kind: str, readings: Readings | None) -> dict[Any, Reading]:
+    """A function that has no name in a mapping goes by its own."""
+    if isinstance(readings, Mapping):
+        pairs = list(readings.items())
+    else:
+        one = isinstance(readings, str) or callable(readings) or not isinstance(readings, Iterable)
+        listed: list[Any] = [] if readings is None else [readings] if one else list(readings)  # type: ignore[arg-type]
+        pairs = [(getattr(each, "__name__", each), each) for each in listed]
+    for _, reading in pairs:
+        if not (isinstance(reading, str) or callable(reading)):
+            raise RummyError(f"{kind} takes columns of the games table, or functions of it, not {quoted(reading)}.")
+    pairs = [(("group" if kind == "by" else "custom") if name == "<lambda>" else name, each) for name, each in pairs]
+    if len(dict(pairs)) < len(pairs):
+        raise RummyError(f"Two of {kind} have one name. Name each, like {kind}={{'ruined': ..., 'lucky': ...}}.")
+    return dict(pairs)
 
-    return points
+
+def _decided_by_play(name: Hashable) -> RummyError:
+    return RummyError(
+        f"A difference cannot be split by {quoted(name)}: the play decides that, so the two strategies' groups would "
+        f"hold different deals. Split by what is known before the first move ({', '.join(DEALT)}), or leave out the "
+        "baseline to describe one strategy's games."
+    )
 
 
-def _over(points: int) -> Callable[[Hands], np.ndarray]:
-    return lambda hands: hands["score"] >= points
+def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool) -> None:
+    """Try them on a few quick games, so that a fault shows before any work, and never as a wrong number."""
+    import pandas as pd
 
-
-SOURCES = ("hand_sum", "seven_penalty", "joker_penalty", "unregistered_penalty", "by_ending")
-MEASURES: dict[str, Callable[[Hands], np.ndarray]] = {
-    "score": lambda hands: hands["score"],
-    "against_table": lambda hands: hands["score"] - hands.others("score"),
-    "others_score": lambda hands: hands.others("score"),
-    "won": lambda hands: hands["won"],
-    "hula": lambda hands: hands["won"] * hands.ended("hula"),
-    "others_laid_off": lambda hands: hands.others("laid_off"),
-    "hand_sum": lambda hands: hands["hand_sum"],
-    "seven_penalty": _penalty(0),
-    "joker_penalty": _penalty(1),
-    "unregistered_penalty": _penalty(2),
-    # An opponent's hula, a failed stop or a special: whatever makes the score differ from the hand's own.
-    "by_ending": lambda hands: hands["score"] - sum(MEASURES[source](hands) for source in SOURCES[:-1]),
-    "others_cards": lambda hands: hands.others("cards_left"),
-    "gap_squared": lambda hands: hands.squared_gaps(),
-    **{f"over_{points}": _over(points) for points in RUINOUS},
-}
-SHARES = {"won", "hula", *(f"over_{points}" for points in RUINOUS)}
-
-LAST_HULA_TURN = 7
-# For each way to split hands: how many groups, and each hand's.
-GROUPS: dict[str | None, tuple[int, Callable[[Hands], np.ndarray]]] = {
-    None: (1, lambda hands: np.zeros_like(hands["won"])),
-    "sevens_dealt": (4, lambda hands: np.minimum(hands["sevens_dealt"], 3)),
-    "jokers_dealt": (3, lambda hands: hands["jokers_dealt"]),
-    "dealt_a_joker": (2, lambda hands: np.minimum(hands["jokers_dealt"], 1)),
-    # This one is an outcome, not part of the deal. It describes a bot's games, and cannot compare two bots.
-    "hula_turn": (
-        LAST_HULA_TURN + 1,
-        lambda hands: MEASURES["hula"](hands) * np.minimum(hands["opened_turn"], LAST_HULA_TURN),
-    ),
-}
+    quick = [each if each._microseconds() < 500 and not each._own_classes() else "steady" for each in lineup.strategies]
+    table = Lineup.of(lineup.rules, quick, lineup.seed)
+    whole, *parts = (
+        Games(table, each) for each in (range(_PROBE_GAMES), range(1), range(1, 7), range(7, _PROBE_GAMES))
+    )
+    known = [*whole.columns, "against_table"]
+    for is_split, readings in (False, measures), (True, by):
+        for name, reading in readings.items():
+            if isinstance(reading, str):
+                if reading not in known:
+                    raise RummyError(f"The games table has no column {quoted(reading)}. {nearest(reading, known)}")
+                if is_split and paired and reading not in DEALT:
+                    raise _decided_by_play(reading)
+                continue
+            values = pd.DataFrame(whole.read(name, reading)).astype(object)
+            if is_split and paired:
+                try:
+                    whole.read(name, reading, DEALT)
+                except (AttributeError, KeyError, NameError):
+                    raise _decided_by_play(name) from None
+            # Games are measured in batches, so a rank or a distance from the mean would depend on the batch.
+            pieced = pd.concat([pd.DataFrame(part.read(name, reading)).astype(object) for part in parts])
+            try:
+                pd.testing.assert_frame_equal(pieced.reset_index(drop=True), values, check_names=False)
+            except AssertionError:
+                raise RummyError(
+                    f"{quoted(name)} gives a game another value when other games are in the table. It must depend on "
+                    "each game alone. For a rank or a quantile over all games, use simulate and Estimate.of."
+                ) from None

@@ -1,90 +1,200 @@
-"""``sweep``: a grid of rule values and bot parameters, into one table."""
+"""``sweep``: a grid of rules, bots and their parameters, into one table of estimates."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from tqdm.auto import tqdm
 
-from rummy.analysis.comparison import DEALS
-from rummy.analysis.intervals import Estimate, ratio
-from rummy.analysis.pairs import Trial, own_estimate
-from rummy.analysis.tallies import Tally, count_games
+from rummy.analysis.measures import Reading, Readings, check, named
+from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.values import word
+from rummy.game.strategy import Strategy
 from rummy.play.batches import Crew
-from rummy.play.seats import BotLike, Lineup, read_bot
-from rummy.rules.loading import RulesLike, load_rules
+from rummy.play.seats import BotLike, BotsLike, Lineup, read_bot
+from rummy.rules.definitions import Rules
+from rummy.rules.loading import RulesLike, describe, load_rules
+from rummy.stats.estimate import FIELDS
+from rummy.stats.sums import Ledger, Sums
 
 MAX_POINTS = 10_000
+_ROLES = ("rules", "bot", "field", "baseline")
 
 
-def _whole_table(lineup: Lineup, games: int, crew: Crew) -> dict[str, Estimate]:
-    tally = Tally(lineup.rules, count_games(lineup, games, crew))
-    return {
-        **{ending: tally.ending(ending) for ending in tally.endings},
-        "turns": tally.mean("turns"),
-        "score": tally.score(),
-        "never_opened": tally.share("opened_turn", 0),
-        "first_seat_wins": tally.share("won", 0),
-    }
+def _never_opened(games: pd.DataFrame) -> pd.Series:
+    """Of one seat in each game, every seat in turn."""
+    in_turn = games.seat == games.game % games.attrs["rules"]["players"]
+    return (games.opened_turn.isna() & in_turn).groupby(games.game).transform("any")
 
 
-def _one_seat(trial: Trial, games: int, crew: Crew) -> dict[str, Estimate]:
-    sums = trial.measuring(["score", "against_table", "won"]).run(games, crew)[1, :, 0]
-    return {
-        "score": ratio(sums[0, 0]),
-        "won": own_estimate("won", sums[2, 0]),
-        "difference": ratio(sums[0, 1]),
-        "difference_against_table": ratio(sums[1, 1]),
-    }
+def _first_seat_wins(games: pd.DataFrame) -> pd.Series:
+    return games.won.groupby(games.game).transform("first")
+
+
+# What is measured when no measures are named: at a whole table, and for one seat beside the field's own bot.
+_WHOLE_TABLE: dict[Any, Reading] = {"ending": "ending", "turns": "turns", "score": "score"}
+_WHOLE_TABLE |= {"never_opened": _never_opened, "first_seat_wins": _first_seat_wins}
+_ONE_SEAT = {
+    "score": (OWN, "score"),
+    "won": (OWN, "won"),
+    "difference": (CHANGE, "score"),
+    "difference_against_table": (CHANGE, "against_table"),
+    "gain": (CHANGE, "payoff"),
+}
+
+
+class _Point(NamedTuple):
+    labels: dict[str, Any]
+    lineup: Lineup
+    baseline: Lineup | None
+    one_seat: bool
+
+
+def _label(key: str, value: Any, rules: Rules) -> Any:
+    if isinstance(value, Rules):
+        return describe(value)
+    if isinstance(value, Mapping):
+        return ", ".join(f"{name}={each}" for name, each in value.items()) or describe(rules)
+    if isinstance(value, list | tuple):
+        return ", ".join(_label(key, each, rules) for each in value)
+    return repr(read_bot(rules.game, value)) if isinstance(value, Strategy | type) else str(value)
+
+
+def _axes(grid: Mapping[str, Any], rules: Rules, own: set[str]) -> dict[str, list[tuple[Any, Any]]]:
+    """For each key, its (label, value) pairs."""
+    if not isinstance(grid, Mapping):
+        raise RummyError(f"The grid is a dict of lists, like {{'players': [3, 4]}}, not {quoted(grid)}.")
+    axes = {}
+    for typed, values in grid.items():
+        key = word(typed)
+        listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+        if key not in _ROLES or key in own:
+            axes[key] = [(value, value) for value in listed]
+        elif isinstance(values, Mapping):
+            axes[key] = list(values.items())
+        else:
+            axes[key] = [(_label(key, value, rules), value) for value in listed]
+    if not 0 < prod(map(len, axes.values())) <= MAX_POINTS:
+        raise RummyError(f"A grid has from 1 to {MAX_POINTS:,} points. Give each key a short list of values.")
+    return axes
+
+
+def _point(chosen: dict[str, tuple[Any, Any]], given: dict[str, Any], own: set[str], seed: int) -> _Point:
+    values = {key: value for key, (_, value) in chosen.items()}
+    roles = given | {key: values.pop(key) for key in _ROLES if key in values and key not in own}
+    if isinstance(roles["rules"], Mapping) and not {"game", "extends"} & roles["rules"].keys():
+        roles["rules"] = load_rules(given["rules"], **roles["rules"])
+    rules = load_rules(roles["rules"])
+    rules = load_rules(rules, **{key: values.pop(key) for key in list(values) if key in rules.settings()})
+    strategy = read_bot(rules.game, roles["bot"])
+    for key in values:
+        if key not in strategy._settings and not (strategy._own_classes() and hasattr(strategy, key)):
+            known = [*rules.settings(), *strategy._settings, *_ROLES]
+            raise RummyError(f"{quoted(key)} is neither a rule nor a parameter of {strategy!r}. {nearest(key, known)}")
+    strategy, labels = strategy._changed(values), {key: label for key, (label, _) in chosen.items()}
+    field = roles["baseline"] if roles["field"] is None else roles["field"]
+    if field is None:
+        return _Point(labels, Lineup.of(rules, strategy, seed), None, False)
+    baseline = None if roles["baseline"] is None else Lineup.among(rules, roles["baseline"], field, seed)
+    return _Point(labels, Lineup.among(rules, strategy, field, seed), baseline, True)
+
+
+def _trials(
+    points: list[_Point], measures: dict[Any, Reading], by: dict[Any, Reading]
+) -> Iterator[tuple[Trial, list[int]]]:
+    """Each trial, and the points that it answers. Points with the same baseline play it once."""
+    families: dict[Any, list[int]] = {}
+    for place, point in enumerate(points):
+        shared = point.baseline and not any(each._own_classes() for each in point.baseline.strategies)
+        key = (point.baseline.rules, *point.baseline.labels) if point.baseline and shared else place
+        families.setdefault(key, []).append(place)
+    for places in families.values():
+        first = points[places[0]]
+        lineups = [*filter(None, [first.baseline]), *(points[place].lineup for place in places)]
+        check(first.lineup, measures, by, bool(first.baseline))
+        yield Trial(lineups, measures, by, first.one_seat, bool(first.baseline)), places
+
+
+def _rows(ledger: Ledger, place: int, kind: str, renamed: bool) -> Iterator[tuple[Any, ...]]:
+    keys: list[Any] = [key for key in ledger if key[:2] == (place, kind)]  # type: ignore[index]
+    groups = list(dict.fromkeys(key[2] for key in keys))
+    with suppress(TypeError):
+        groups = sorted(groups)
+    names = _ONE_SEAT if renamed else {key[3]: (kind, key[3]) for key in keys}
+    for group, (name, (source, measure)) in product(groups, names.items()):
+        yield (*group, name, *ledger.get((place, source, group, measure), Sums()).interval())
 
 
 def sweep(
     rules: RulesLike,
-    grid: Mapping[str, Iterable[Any]],
+    grid: Mapping[str, Any],
     bot: BotLike = "steady",
-    field: BotLike | None = None,
+    field: BotsLike | None = None,
     games: float = 10_000,
     seed: int = 1,
     *,
+    baseline: BotLike | None = None,
+    measures: Readings | None = None,
+    by: Readings | None = None,
     workers: int | None = None,
     client: Any = None,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """Play every combination of the grid's values, on the same seed. Its keys are rule keys or parameters of ``bot``.
+    """Play every combination of the grid's values on the same deals, and estimate each measure.
 
-    Returns a row for each combination and ``measure``, with ``value``, ``low``, ``high`` and ``n``. Without a
-    ``field``, ``bot`` fills the table. With one, ``bot`` takes one seat and is compared with ``field`` in that seat.
+    ``grid``: lists of values for rule keys and for parameters of ``bot``; ``{}`` plays one table. The keys ``"bot"``,
+    ``"field"``, ``"baseline"`` and ``"rules"`` vary those arguments, and take a list or ``{label: value}``. A value
+    for ``"rules"`` may be a dict of changes.
 
-    >>> sweep("hula", {"players": [3, 4]}, games=100).players.unique().tolist()
-    [3, 4]
+    ``field``: who sits in the other seats; one bot, or a list in turn order. ``bot`` then plays each deal in every
+    seat, and only its rows are measured. Without a field, ``bot`` fills the table and every row counts.
+
+    ``baseline``: each value is then the bot's mean less the baseline's, on the same deals and seats. It is also the
+    field, unless one is given.
+
+    ``measures``: columns of the games table, or ``{name: column or function}``. A function gets the games table, with
+    all seats, and gives a number or True or False for each row; or a DataFrame, whose columns are measures.
+    ``"ending"`` gives the share of each ending, and ``"against_table"`` is the score less the others' mean.
+
+    ``by``: columns or functions, as for ``measures``, that split the rows into groups. With a baseline they may use
+    only what is settled before the first move: ``game``, ``seat``, ``sevens_dealt`` and ``jokers_dealt``.
+
+    Returns a column for each key of ``grid`` and of ``by``, then ``measure``, ``value``, ``low``, ``high`` and ``n``.
+
+    >>> ruin = {"ruined": lambda games: games.score >= 150}
+    >>> sweep("hula", {"give_up": [1, 5]}, "hoarder", baseline="steady", measures=ruin, by="seat", games=100).shape
+    (8, 7)
     """
     base, count, crew = load_rules(rules), DEALS.read("games", games), Crew(workers, client, progress)
     strategy = read_bot(base.game, bot)
-    if not isinstance(grid, Mapping):
-        raise RummyError(f"The grid is a dict of lists, like {{'players': [3, 4]}}, not {quoted(grid)}.")
-    axes = {
-        word(key): list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-        for key, values in grid.items()
-    }
-    known = [*base.settings(), *strategy._settings]
-    for key in axes:
-        if key not in known and not (strategy._own_classes() and hasattr(strategy, key)):
-            raise RummyError(f"{quoted(key)} is neither a rule nor a parameter of {strategy!r}. {nearest(key, known)}")
-    if not 0 < prod(map(len, axes.values())) <= MAX_POINTS:
-        raise RummyError(f"A grid has from 1 to {MAX_POINTS:,} points. Give each key a short list of values.")
+    own = {key for key in _ROLES if strategy._own_classes() and hasattr(strategy, key)}  # a user's attribute wins
+    axes, splits = _axes(grid, base, own), named("by", by)
+    for name in splits.keys() & {*axes, "measure", *FIELDS}:
+        raise RummyError(f"The result would have two columns called {quoted(name)}. Rename one: by={{'name': ...}}.")
+    given = {"rules": base, "bot": strategy, "field": field, "baseline": baseline}
+    points = [_point(dict(zip(axes, pairs, strict=True)), given, own, seed) for pairs in product(*axes.values())]
 
-    def prepared(point: dict[str, Any]) -> Lineup | Trial:
-        table = load_rules(base, **{key: value for key, value in point.items() if key in base.settings()})
-        player = strategy._changed({key: value for key, value in point.items() if key not in base.settings()})
-        return Lineup.of(table, player, seed) if field is None else Trial.of(table, [field, player], field, seed)
+    readings = named("measures", measures)
+    against_field = not readings and points[0].one_seat and not points[0].baseline
+    if against_field:
+        if any(len(set(point.lineup.labels[1:])) > 1 for point in points):
+            raise RummyError("At a mixed table, say what to compare with (baseline=) or what to measure (measures=).")
+        tables = [Lineup.of(each.lineup.rules, each.lineup.strategies[1], seed) for each in points]
+        points = [point._replace(baseline=table) for point, table in zip(points, tables, strict=True)]
+        readings = named("measures", dict.fromkeys(measure for _, measure in _ONE_SEAT.values()).keys())
+    readings = readings or (named("measures", ["payoff", "score"]) if points[0].baseline else _WHOLE_TABLE)
 
-    points, rows = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())], []
-    works = [(point, prepared(point)) for point in points]  # every point is checked before any is played
-    for point, work in tqdm(works, unit=" points", delay=1, leave=False, disable=None if progress else True):
-        found = _whole_table(work, count, crew) if isinstance(work, Lineup) else _one_seat(work, count, crew)
-        rows += [{**point, "measure": measure, **vars(estimate)} for measure, estimate in found.items()]
-    return pd.DataFrame(rows)
+    found: dict[int, list[tuple[Any, ...]]] = {}
+    trials = list(_trials(points, readings, splits))  # every point is checked before any is played
+    for trial, places in tqdm(trials, unit=" tables", delay=1, leave=False, disable=crew.quiet):
+        ledger = trial.run(count, crew)
+        for lineup, place in enumerate(places, trial.paired):
+            rows = _rows(ledger, lineup, CHANGE if trial.paired else OWN, against_field)
+            found[place] = [(*points[place].labels.values(), *row) for row in rows]
+    return pd.DataFrame(
+        [row for place in sorted(found) for row in found[place]], columns=[*axes, *splits, "measure", *FIELDS]
+    )

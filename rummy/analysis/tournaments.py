@@ -2,63 +2,81 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from math import isqrt
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
 
-from rummy.analysis.comparison import DEALS
-from rummy.analysis.intervals import moments, ratio
-from rummy.analysis.measures import MEASURES, Hands
+from rummy.analysis.measures import named
+from rummy.analysis.trials import DEALS, Trial
 from rummy.core.errors import RummyError
-from rummy.play.batches import Crew, in_batches
+from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, Lineup, read_bot, table_class
 from rummy.rules.loading import RulesLike, load_rules
+from rummy.stats.estimate import Estimate
+from rummy.stats.sums import Ledger, Sums
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+_COLUMNS = ("payoff", "payoff_low", "payoff_high", "lead", "low", "high", "n")
+
+
+def _payoffs(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(value=table.payoff, low=table.payoff_low, high=table.payoff_high)
 
 
 @dataclass(frozen=True, repr=False)
 class Tournament:
-    """A ``lead`` is the points a game by which a strategy beats its opponents' mean; more is better in both games.
+    """``ranking`` has each strategy's mean ``payoff`` over tables of all the strategies, itself included, best first.
 
-    ``ranking`` has each strategy's mean lead over tables of all the strategies, itself included, best first.
-    ``head_to_head`` has each pairing.
+    ``head_to_head`` has each pairing. In both, ``lead`` (from ``low`` to ``high``) is the points a game by which a
+    strategy's score beats its opponents' mean.
     """
 
     ranking: pd.DataFrame
     head_to_head: pd.DataFrame
 
-    def plot(self) -> "Figure":
+    def plot(self, ax: "Axes | None" = None) -> "Figure":
         """The head-to-head heat map."""
-        from rummy.plots.grids import head_to_head
+        from rummy.plots.grids import heatmap
+        from rummy.plots.style import detached_axes, entitle
 
-        return head_to_head(self.head_to_head, self.ranking)
+        order = {name: place for place, name in enumerate(self.ranking.bot)}
+        pairs = _payoffs(self.head_to_head).sort_values(["bot", "field"], key=lambda names: names.map(order))
+        even = pairs.value[pairs.bot == pairs.field].mean()
+        axes = heatmap(pairs, rows="bot", columns="field", centre=even, ax=ax or detached_axes(1.6 + 0.6 * len(order)))
+        axes.set(xlabel=f"at a table of ({pairs.n.max():,} deals; ? is unclear)", ylabel="one seat of")
+        figure = cast("Figure", axes.figure)
+        if ax is None:
+            entitle(figure, f"Payoff a game: {self.ranking.bot[0]} ranks first")
+        return figure
+
+    def _shown(self) -> pd.DataFrame:
+        payoffs = [f"{Estimate.at(row):+}" for _, row in _payoffs(self.ranking).iterrows()]
+        return self.ranking[["rank", "bot"]].assign(**{"payoff (95% interval)": payoffs, "deals": self.ranking.n})
 
     def __repr__(self) -> str:
-        return self.ranking.round(2).to_string(index=False)
+        return self._shown().to_string(index=False)
 
     def _repr_html_(self) -> str:
-        return self.ranking.round(2).to_html(index=False, classes="tex2jax_ignore mathjax_ignore")
+        return self._shown().to_html(index=False, classes="tex2jax_ignore mathjax_ignore")
 
 
-def _play(lineups: list[list[Lineup]], deals: range) -> np.ndarray:
-    """Moments by strategy and field, with the mean over all fields as a last field."""
-    rules = lineups[0][0].rules
-    sign, leads = (
-        -1 if table_class(rules.game).LOW_SCORE_WINS else 1,
-        np.zeros((len(lineups), len(lineups) + 1, len(deals))),
-    )
-    for row, column in np.ndindex(len(lineups), len(lineups)):
-        if row != column:  # against itself, over all seats, a strategy leads by exactly 0
-            lineup = lineups[row][column]
-            leads[row, column] = sign * MEASURES["against_table"](Hands(lineup, lineup.play_in_every_seat(deals))).mean(
-                axis=1
-            )
-    leads[:, -1] = leads[:, :-1].mean(axis=1)
-    return np.array([[moments(lead, np.ones(len(deals))) for lead in row] for row in leads])
+def _ledger(trial: Trial, deals: range) -> Ledger:
+    """Sums by (strategy, field, measure). The field None is the mean over all fields, deal by deal."""
+    size, rules = isqrt(len(trial.lineups)), trial.lineups[0].rules
+    signs = {"payoff": 1, "against_table": -1 if table_class(rules.game).LOW_SCORE_WINS else 1}
+    ledger: Ledger = {}
+    for row in range(size):
+        tables = [trial.measured(trial.seatings(each, deals)) for each in trial.lineups[row * size : (row + 1) * size]]
+        for name, sign in signs.items():
+            means = np.round([sign * table[name][0].mean(axis=0) for table in tables], 9)  # so that 0 is exactly 0
+            ledger |= {(row, column, name): Sums.of(each) for column, each in enumerate(means)}
+            ledger[row, None, name] = Sums.of(means.mean(axis=0))
+    return ledger
 
 
 def tournament(
@@ -83,17 +101,20 @@ def tournament(
     labels = [repr(strategy) for strategy in strategies]
     names = [label if labels.count(label) == 1 else f"{label} #{place + 1}" for place, label in enumerate(labels)]
     tables = [Lineup.of(loaded, strategy, seed) for strategy in strategies]
-    lineups = [[replace(table, strategies=(one, *table.strategies[1:])) for table in tables] for one in strategies]
-    cost = loaded.players * sum(lineup.microseconds for row in lineups for lineup in row)
-    sums: Any = sum(
-        in_batches(partial(_play, lineups), range(deals), cost, Crew(workers, client, progress), strategies)
-    )
-    pairs = [
-        {"bot": name, "field": field, **vars(ratio(sums[row, column]))}
+    lineups = [replace(table, strategies=(one, *table.strategies[1:])) for one in strategies for table in tables]
+    trial = Trial(lineups, named("measures", ["payoff", "against_table"]))
+    ledger = trial.run(deals, Crew(workers, client, progress), _ledger)
+
+    def result(row: int, column: int | None) -> dict[str, float]:
+        payoff, lead = (ledger[row, column, name].interval() for name in trial.measures)
+        return dict(zip(_COLUMNS, (*payoff[:3], *lead), strict=True))
+
+    pairs = pd.DataFrame(
+        {"bot": name, "field": field, **result(row, column)}
         for row, name in enumerate(names)
         for column, field in enumerate(names)
-    ]
-    ranking = pd.DataFrame({"bot": name, **vars(ratio(sums[row, -1]))} for row, name in enumerate(names))
-    ranking = ranking.sort_values("value", ascending=False, kind="stable", ignore_index=True)
-    ranking.insert(0, "rank", ranking["value"].rank(ascending=False, method="min").astype(int))
-    return Tournament(*(frame.rename(columns={"value": "lead"}) for frame in (ranking, pd.DataFrame(pairs))))
+    )
+    ranking = pd.DataFrame({"bot": name, **result(row, None)} for row, name in enumerate(names))
+    ranking = ranking.sort_values("payoff", ascending=False, kind="stable", ignore_index=True)
+    ranking.insert(0, "rank", ranking["payoff"].rank(ascending=False, method="min").astype(int))
+    return Tournament(ranking, pairs)

@@ -45,9 +45,7 @@ def _columns(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _assumptions(bots: Iterable[str]) -> str:
-    return "\nfallible's time model is an assumption, not a measurement." * any(
-        bot.startswith("fallible") for bot in bots
-    )
+    return "\nfallible's time model is an assumption, not a measurement." * any("fallible" in bot for bot in bots)
 
 
 def _check(options: Namespace, arguments: dict[str, Any]) -> Outcome:
@@ -115,40 +113,37 @@ def odds(options: Namespace) -> Outcome:
 
 
 def simulate(options: Namespace) -> Outcome:
-    from rummy.analysis.intervals import from_deviation, share
-    from rummy.reports.numbers import interval
+    from rummy import Estimate
 
     chosen, arguments = _rules(options), _given(options, "out", "transcripts", "resume", *_CREW)
     totals = rummy.simulate(chosen, _bots(options.bot) or "steady", totals=True, **arguments)
-    endings = [
-        (name, f"{count:,}", interval(share(count, totals.games), True)) for name, count in totals.endings.items()
-    ]
+    endings = [(name, f"{n:,}", f"{Estimate.share(n, totals.games):%}") for name, n in totals.endings.items()]
     seats = [
-        (seat, bot, interval(from_deviation(mean, deviation, totals.games)), interval(share(wins, totals.games), True))
-        for seat, (bot, mean, deviation, wins) in enumerate(
-            zip(totals.bots, totals.mean_score, totals.score_deviation, totals.wins, strict=True)
-        )
+        (seat, bot, f"{totals.payoff[seat]:+}", totals.score[seat], f"{Estimate.share(wins, totals.games):%}")
+        for seat, (bot, wins) in enumerate(zip(totals.bots, totals.wins, strict=True))
     ]
     heading = f"{totals.games:,} games of {describe(chosen)}, seed {totals.seed}, 95% intervals"
     tables = (
         _columns([("Ending", "Games", "Share"), *endings]),
-        _columns([("Seat", "Bot", "Mean score", "Wins"), *seats]),
+        _columns([("Seat", "Bot", "Mean payoff", "Mean score", "Wins"), *seats]),
     )
     files = "".join(f"\nWrote {file}" for file in (options.out, options.transcripts) if file)
     return Outcome("\n\n".join([heading, *tables]) + _assumptions(totals.bots) + files, asdict(totals))
 
 
 def compare(options: Namespace) -> Outcome:
+    a, b = _bots([options.a, options.b])
     found = rummy.compare(
-        _rules(options), *_bots([options.a, options.b, options.field]), **_given(options, "precision", *_CREW)
+        _rules(options), a, b, _bots(options.field) or "steady", **_given(options, "precision", *_CREW)
     )
-    return Outcome(repr(found) + _assumptions([found.a, found.b, found.field]), asdict(found))
+    data = {key: value for key, value in asdict(found).items() if key != "rows"}
+    return Outcome(repr(found) + _assumptions([found.a, found.b, found.field]), data)
 
 
 def diff(options: Namespace) -> Outcome:
     first, second, arguments = load_rules(options.a), _rules(options, "b"), _given(options, *_CREW)
     if options.out:
-        from rummy.reports.orders import as_parameter
+        from rummy.reports.parameters import as_parameter
 
         differences(first, second)
         arguments |= {

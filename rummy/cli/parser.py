@@ -66,11 +66,17 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--transcripts", metavar="FILE", help="write every move, as JSON Lines")
     add("--resume", action="store_true", help="carry on an unfinished run to these files")
 
-    add = command("compare", "A's mean score less B's, on the same deals and seats", _PLAYING)
+    add = command("compare", "A's payoff and score less B's, on the same deals and seats", _PLAYING)
     add("rules", metavar="RULES", help=_RULES)
     add("a", metavar="A", help=_BOT)
     add("b", metavar="B", help="another bot")
-    add("--field", metavar="BOT", default="steady", help="who sits in the other seats (default: steady)")
+    add(
+        "--field",
+        action="append",
+        default=[],
+        metavar="BOT",
+        help="for all other seats, or one a seat (default: steady)",
+    )
     add("--precision", metavar="POINTS", help="play until the interval is this narrow, either way")
 
     add = command("diff", "which rules differ, and what that does to the game", _PLAYING)

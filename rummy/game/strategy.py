@@ -69,6 +69,10 @@ class Strategy:
         """Write the compiled bot's record."""
         raise NotImplementedError
 
+    def _columns(self, engine: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        """What the games table gains when this strategy plays, from the engine's columns."""
+        return {}
+
     def _microseconds(self) -> float:
         """Roughly what one seat adds to a game, to size batches by."""
         raise NotImplementedError

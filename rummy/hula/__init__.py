@@ -1,4 +1,6 @@
-"""Hula. The public names are the built-in strategies, to play or to subclass, and what a strategy is shown."""
+"""Hula. The public names are the built-in strategies, to play or to subclass, what a strategy is shown, and
+``score_parts``.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -6,10 +8,11 @@ from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.hula.notation import Card
+    from rummy.hula.penalties import score_parts
     from rummy.hula.strategies import Beginner, Charted, Counter, Expert, Hoarder, Random, Steady
     from rummy.hula.view import View
 
-__all__ = ["Beginner", "Card", "Charted", "Counter", "Expert", "Hoarder", "Random", "Steady", "View"]
+__all__ = ["Beginner", "Card", "Charted", "Counter", "Expert", "Hoarder", "Random", "Steady", "View", "score_parts"]
 
 __getattr__, __dir__ = lazy_names(
     __name__,
@@ -17,6 +20,7 @@ __getattr__, __dir__ = lazy_names(
     {
         "notation": ["Card"],
         "strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Random", "Steady"],
+        "penalties": ["score_parts"],
         "view": ["View"],
     },
 )

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
 
 from rummy.core.errors import RummyError
 from rummy.core.values import Amount, Choice, Count, Digits, Setting
@@ -12,6 +14,9 @@ from rummy.hula import bots, state
 from rummy.hula.notation import Card
 from rummy.hula.view import View
 from rummy.kernel.compiling import Record
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_text(encoding="utf-8"))
 
@@ -113,13 +118,41 @@ class Hoarder(Steady):
 
 
 class Charted(Steady):
-    """As steady, but looks up "hold or register" in a chart."""
+    """As steady, but looks up "hold or register" in a chart of ``positions()``.
+
+    When it plays, the games table has the columns ``held_1`` to ``held_4``: the position in which it held back in
+    that own turn, or -1.
+
+    >>> early = Charted.holding(Charted.positions().query("turn == 1 and strays == 2").index)
+    """
 
     name = "charted"
     _style = bots.CHARTED
     _settings: ClassVar[dict[str, Setting]] = Steady._settings | {
         "chart": Setting(WEIGHTS["chart"], Digits(state.CHART_CELLS // 4), "A bit for each cell; 1 is hold."),
     }
+
+    @staticmethod
+    def positions() -> "pd.DataFrame":
+        """The kinds of position in which an unregistered player could meld, but not go out.
+
+        ``strays`` are the cards that could not be laid down, and ``shortest`` is the opponents' shortest hand: 1 for
+        one or two cards, 3 for three or four. In each column but ``turn``, the highest value means that or more.
+        """
+        import pandas as pd
+
+        axes = {"turn": range(1, 5), "strays": [2, 3, 4], "sevens": [0, 1, 2], "jokers": [0, 1], "shortest": [1, 3, 5]}
+        return pd.MultiIndex.from_product(axes.values(), names=axes).to_frame(index=False).rename_axis("position")
+
+    @classmethod
+    def holding(cls, positions: Iterable[int]) -> "Charted":
+        """The bot that holds in the positions with these numbers, and registers in all others."""
+        cells = {Count(0, state.CHART_CELLS - 1).read("position", each) for each in positions}
+        return cls(chart=f"{sum(1 << cell for cell in cells):0{state.CHART_CELLS // 4}x}")
+
+    def _columns(self, engine: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        cells = [engine["_held_in"] >> 7 * turn & 127 for turn in range(bots.CHART_TURNS)]
+        return {f"held_{n + 1}": np.where(cell, n * state.CELLS_A_TURN + cell, 0) - 1 for n, cell in enumerate(cells)}
 
     def _install(self, bot: Record) -> None:
         super()._install(bot)

@@ -3,6 +3,7 @@
 Batch boundaries depend on the work alone, so sums come out the same to the last digit however it is run.
 """
 
+import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -20,15 +21,26 @@ LARGEST_BATCH = 2**13
 
 @dataclass(frozen=True)
 class Crew:
-    """Who does the work: so many threads (None: all cores), or a Dask client or scheduler address."""
+    """Who does the work: so many threads (None: all cores), or a Dask client or scheduler address.
+
+    ``rummy report`` passes its own choice to every notebook through the environment.
+    """
 
     workers: int | None = None
     client: Any = None
     progress: bool = True
 
     def __post_init__(self) -> None:
-        if self.workers is not None:
-            object.__setattr__(self, "workers", WORKERS.read("workers", self.workers))
+        workers = os.environ.get("RUMMY_WORKERS") if self.workers is None else self.workers
+        if workers is not None:
+            object.__setattr__(self, "workers", WORKERS.read("workers", workers))
+        if self.client is None:
+            object.__setattr__(self, "client", os.environ.get("RUMMY_SCHEDULER"))
+
+    @property
+    def quiet(self) -> bool | None:
+        """For tqdm's ``disable``: a bar appears only in a terminal or a notebook that someone is watching."""
+        return None if self.progress and "RUMMY_IN_REPORT" not in os.environ else True
 
 
 def in_batches(
@@ -45,15 +57,7 @@ def in_batches(
         results = on_threads(work, batches, 1)  # Python code gains nothing from threads, and need not expect them
     else:
         results = on_threads(work, batches, min(crew.workers or cores(), -(-len(numbers) // size) or 1))
-    # The bar appears only for long work, and only in a terminal or a notebook.
-    bar = tqdm(
-        total=len(numbers),
-        unit=" games",
-        unit_scale=True,
-        delay=1,
-        leave=False,
-        disable=None if crew.progress else True,
-    )
+    bar = tqdm(total=len(numbers), unit=" games", unit_scale=True, delay=1, leave=False, disable=crew.quiet)
     with closing(results), bar:
         for index, result in enumerate(results):
             bar.update(min(size, len(numbers) - index * size))

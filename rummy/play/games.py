@@ -13,8 +13,9 @@ from rummy.core.values import GAMES
 from rummy.play.batches import Crew, in_batches
 from rummy.play.rows import Columns, as_frame, check_memory, columns_of, describe_run
 from rummy.play.seats import BotsLike, Lineup
-from rummy.play.totals import Totals, add_up, as_totals
+from rummy.play.totals import Totals, as_totals, ledger_of
 from rummy.rules.loading import RulesLike
+from rummy.stats.sums import Ledger
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,9 +27,9 @@ def _play(lineup: Lineup, numbers: range) -> Columns:
     return columns_of(lineup, numbers, lineup.play(numbers))
 
 
-def _play_for_totals(lineup: Lineup, numbers: range) -> np.ndarray:
+def _play_for_totals(lineup: Lineup, numbers: range) -> Ledger:
     """Added up where they are played, so that no rows cross a cluster's network."""
-    return add_up(lineup, _play(lineup, numbers))
+    return ledger_of(lineup, _play(lineup, numbers))
 
 
 def _gather(lineup: Lineup, games: int, batches: Iterable[Columns]) -> "pd.DataFrame":
@@ -92,7 +93,9 @@ def simulate(  # type: ignore[misc]
 
         with closing(save_run(lineup, count, crew, out, transcripts, resume)) as saved:
             return (
-                _gather(lineup, count, saved) if keep_rows else as_totals(lineup, map(partial(add_up, lineup), saved))
+                _gather(lineup, count, saved)
+                if keep_rows
+                else as_totals(lineup, map(partial(ledger_of, lineup), saved))
             )
     if resume:
         raise RummyError("Only a run to a file can be resumed. Name the file with --out (out=).")

@@ -27,7 +27,21 @@ def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Trans
     return record_until_failure(lineup, game)
 
 
-def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: int) -> Transcript:
+def _seated(row: Any, side: str) -> Any:
+    """A comparison's row as the row of the games table that it stands for."""
+    if row.ndim != 1 or not {"game", "seat"} <= set(row.index):
+        raise RummyError("Give one whole row of the comparison, like rows.loc[rows.gain.idxmin()].")
+    bots, seat = row.attrs["bots" if side == "a" else "bots_b"], int(row["seat"])
+    seated = row.rename({f"score_{side}": "score"})
+    seated.attrs = row.attrs | {"bots": bots[-seat:] + bots[:-seat]}
+    return seated
+
+
+def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: int, side: str) -> Transcript:
+    if "bots_b" in getattr(source, "attrs", {}):
+        source = _seated(source, side)
+    elif side != "a":
+        raise RummyError("side is for a row of a comparison. Get those with compare(..., rows=True).rows.")
     if hasattr(source, "attrs"):
         if game is None and "game" not in source:
             raise RummyError("This row has no game column. Give the game's number too.")

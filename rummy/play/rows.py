@@ -56,13 +56,17 @@ def columns_of(lineup: Lineup, numbers: range, results: Results) -> Columns:
         "score": results.scores,
     }
     columns |= {name: column for name, column in zip(names, results.columns, strict=True) if name[0] != "_"}
-    return columns | {"won": columns["won"].astype(bool), "ending": columns["ending"].astype(np.int8)}
+    columns |= {"won": columns["won"].astype(bool), "ending": columns["ending"].astype(np.int8)}
+    columns["payoff"] = results.payoffs
+    for strategy in lineup.strategies:
+        columns |= strategy._columns(dict(zip(names, results.columns, strict=True)))
+    return columns
 
 
 def check_memory(rows: int, advice: str) -> None:
     import psutil
 
-    needed, free = rows * 80, psutil.virtual_memory().available
+    needed, free = rows * 90, psutil.virtual_memory().available
     if needed > free / 2:
         raise RummyError(
             f"{rows:,} rows need about {needed / 1e9:,.1f} GB, over half of the {free / 1e9:.1f} GB that is free. "

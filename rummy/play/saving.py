@@ -129,10 +129,11 @@ def _play_the_rest(lineup: Lineup, games: int, crew: Crew, recording: bool, chec
 
 def _read_finished(path: Path, lineup: Lineup) -> Iterator[Columns]:
     endings = pa.array(table_class(lineup.rules.game).ENDINGS)
+    names = ["score", "won", "ending", "payoff"]
     with pq.ParquetFile(path) as file:
-        for batch in file.iter_batches(60 * 1024, columns=["score", "won", "ending"]):  # whole games at any table
+        for batch in file.iter_batches(60 * 1024, columns=names):  # whole games at any table
             codes = pyarrow.compute.index_in(batch["ending"].cast(pa.string()), endings)
-            yield _columns(batch.set_column(2, "ending", codes))
+            yield _columns(batch.set_column(batch.schema.names.index("ending"), "ending", codes))
 
 
 def save_run(

@@ -5,7 +5,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -111,6 +111,17 @@ class Lineup:
         lineup.table()  # refuses a faulty strategy before any work starts
         return lineup
 
+    @classmethod
+    def among(cls, rules: Rules, bot: BotLike, field: BotsLike, seed: int) -> "Lineup":
+        """The bot in seat 0, and after it the field: one bot for all other seats, or one for each."""
+        others: list[Any] = list(field) if isinstance(field, list | tuple) else [field]
+        if len(others) not in (1, rules.players - 1):
+            raise RummyError(
+                f"The field has {len(others)} bots, and {rules.players} players leave {rules.players - 1} other seats. "
+                "Give one bot for all of them, or one for each."
+            )
+        return cls.of(rules, [bot, *others * ((rules.players - 1) // len(others))], seed)
+
     @property
     def labels(self) -> list[str]:
         return [repr(strategy) for strategy in self.strategies]
@@ -127,8 +138,6 @@ class Lineup:
             np.arange(numbers.start, numbers.stop, dtype=np.int64), np.zeros(len(numbers), np.int64)
         )
 
-    def play_in_every_seat(self, deals: range) -> Results:
-        """Each deal once for each seat that the first strategy can have, in the order of those seats."""
-        players = self.rules.players
-        games = np.arange(deals.start, deals.stop, dtype=np.int64).repeat(players)
-        return self.table().play(games, np.tile(-np.arange(players, dtype=np.int64) % players, len(deals)))
+    def turned(self, seat: int) -> "Lineup":
+        """The same players in the same order, with the first of them in this seat."""
+        return replace(self, strategies=self.strategies[-seat:] + self.strategies[:-seat])

@@ -7,13 +7,15 @@ import numpy as np
 
 from rummy.play.rows import Columns
 from rummy.play.seats import Lineup, table_class
+from rummy.stats.estimate import Estimate
+from rummy.stats.sums import Ledger, Sums, add_up
 
-_WIDTH = 6  # the most seats, and the most endings
+_PARTS = 60  # payoffs are shared among at most six, so in sixtieths they add up exactly, in batches of any size
 
 
 @dataclass(frozen=True)
 class Totals:
-    """What ``simulate`` returns in place of rows. The lists are by seat."""
+    """What ``simulate`` returns in place of rows. The lists are by seat; ``score`` and ``payoff`` have intervals."""
 
     games: int
     seed: int
@@ -22,25 +24,30 @@ class Totals:
     wins: list[int]
     mean_score: list[float]
     score_deviation: list[float]
+    mean_payoff: list[float]
+    score: list[Estimate]
+    payoff: list[Estimate]
 
 
-def add_up(lineup: Lineup, columns: Columns) -> np.ndarray:
-    """Rows of endings, wins, scores and squared scores. They are Python integers, so batches add up exactly."""
-    players, scores = lineup.rules.players, columns["score"]
-    if int(np.abs(scores).max()) ** 2 * len(scores) >= 2**63:
-        scores = scores.astype(object)
-    sums = np.zeros((4, _WIDTH), object)
-    sums[0] = np.bincount(columns["ending"][::players], minlength=_WIDTH).tolist()
-    for seat in range(players):
-        own = scores[seat::players]
-        sums[1:, seat] = int(np.count_nonzero(columns["won"][seat::players])), int(own.sum()), int(own @ own)
-    return sums
+def ledger_of(lineup: Lineup, columns: Columns) -> Ledger:
+    players, endings = lineup.rules.players, table_class(lineup.rules.game).ENDINGS
+    values = {"score": columns["score"], "payoff": np.rint(columns["payoff"] * _PARTS), "won": columns["won"]}
+    ledger: Ledger = {(name, seat): Sums.of(values[name][seat::players]) for name in values for seat in range(players)}
+    return ledger | {ending: Sums.of(columns["ending"][::players] == code) for code, ending in enumerate(endings)}
 
 
-def as_totals(lineup: Lineup, batches: Iterable[np.ndarray]) -> Totals:
-    every = sum(batches, np.zeros((4, _WIDTH), object))
-    endings = dict(zip(table_class(lineup.rules.game).ENDINGS, every[0], strict=False))
-    games, (wins, sums, squares) = sum(endings.values()), every[1:, : lineup.rules.players]
-    variances = (games * squares - sums * sums) / (games * max(games - 1, 1))
-    means, deviations = list(sums / games), [variance**0.5 for variance in variances]
-    return Totals(games, lineup.seed, lineup.labels, endings, list(wins), means, deviations)
+def as_totals(lineup: Lineup, batches: Iterable[Ledger]) -> Totals:
+    total, seats = add_up(batches), range(lineup.rules.players)
+    scores, payoffs, wins = ([total[name, seat] for seat in seats] for name in ("score", "payoff", "won"))
+    return Totals(
+        games=scores[0].deals,
+        seed=lineup.seed,
+        bots=lineup.labels,
+        endings={ending: int(total[ending].x) for ending in table_class(lineup.rules.game).ENDINGS},
+        wins=[int(each.x) for each in wins],
+        mean_score=[each.mean for each in scores],
+        score_deviation=[each.deviation for each in scores],
+        mean_payoff=[each.mean / _PARTS for each in payoffs],
+        score=[Estimate(*each.interval()) for each in scores],
+        payoff=[Estimate(*each.interval()) * (1 / _PARTS) for each in payoffs],
+    )

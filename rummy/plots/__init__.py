@@ -1,1 +1,16 @@
-"""A DataFrame of estimates in, a Matplotlib figure out."""
+"""A table of estimates in, Matplotlib axes out. Each function takes ``ax=``, and returns the axes to go on with."""
+
+from typing import TYPE_CHECKING
+
+from rummy.core.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from rummy.plots.grids import heatmap
+    from rummy.plots.pieces import cards, tiles
+    from rummy.plots.series import bars, lines
+
+__all__ = ["bars", "cards", "heatmap", "lines", "tiles"]
+
+__getattr__, __dir__ = lazy_names(
+    __name__, __all__, {"grids": ["heatmap"], "pieces": ["cards", "tiles"], "series": ["bars", "lines"]}
+)

@@ -1,75 +1,39 @@
-"""Heat maps: strategies head to head, and the chart of when to hold."""
+"""Estimates as a heat map."""
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import ListedColormap
-from matplotlib.patches import Patch
+from matplotlib.axes import Axes
 
-from rummy.plots.style import Picture, parts, picture, short, wrapped
-
-VERDICT_COLOURS = {"hold": "#F0A830", "register": "#BBDDF3", "unclear": "#EEEEEE", "rare": "#FFFFFF"}
+from rummy.plots.style import drawing_on, series_of, worded, wrapped
+from rummy.stats.estimate import Estimate
 
 
-def head_to_head(pairs: pd.DataFrame, ranking: pd.DataFrame) -> Picture:
-    names = ranking["bot"].tolist()
-    lead, high = (
-        pairs.pivot(index="bot", columns="field", values=each).loc[names, names].to_numpy() for each in ("lead", "high")
-    )
-    limit = np.abs(lead).max() or 1
-    margin = high[0, 1] - lead[0, 1]
-    outcome = "is not clearly ahead of" if abs(lead[0, 1]) <= margin else "beats" if lead[0, 1] > 0 else "loses to"
-    title = f"{names[0]} ranks first, and {outcome} a table of the runner-up, {names[1]}"
-    with picture(title, 2 + 0.6 * len(names)) as figure:
-        axes = figure.subplots()
-        image = axes.imshow(lead, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
-        for (row, column), value in np.ndenumerate(lead):
-            text = f"{value:+.1f}\n±{high[row, column] - value:.1f}" if row != column else "–"
-            axes.text(
-                column, row, text, ha="center", va="center", color="white" if abs(value) > 0.6 * limit else "black"
-            )
-        axes.set_xticks(range(len(names)), [wrapped(name, 14) for name in names], rotation=20, ha="right")
-        axes.set_yticks(range(len(names)), [wrapped(name, 24) for name in names])
-        axes.set(xlabel=f"against a table of ({ranking['n'].iloc[0]:,} deals, 95% intervals)", ylabel="one seat of")
-        figure.colorbar(image, label="lead over the table, points a game")
-    return figure
+def heatmap(
+    table: pd.DataFrame, rows: str, columns: str, *, centre: float = 0, percent: bool = False, ax: Axes | None = None
+) -> Axes:
+    """A cell for each estimate: blue if it is clearly above ``centre``, red if below, and grey with a ``?`` if unclear.
 
-
-def hold_chart(cells: pd.DataFrame, title: str) -> Picture:
-    """A panel for each own turn; rows are what is held, and columns the opponents' shortest hand."""
-    rows = list(dict.fromkeys(cells["hand"]))
-    with picture(title, 2.3 + 0.3 * len(rows)) as figure:
-        turns = parts(cells, "turn")
-        panels = figure.subplots(1, len(turns), sharey=True, squeeze=False)[0]
-        for axes, (turn, part) in zip(panels, turns, strict=True):
-            columns = list(dict.fromkeys(part["shortest"]))
-            codes = np.zeros((len(rows), len(columns)))
-            for hand, shortest, verdict, value in part[["hand", "shortest", "verdict", "value"]].itertuples(
-                index=False
-            ):
-                row, column = rows.index(hand), columns.index(shortest)
-                codes[row, column] = list(VERDICT_COLOURS).index(verdict)
-                text = (
-                    "·"
-                    if verdict == "rare"
-                    else "?"
-                    if verdict == "unclear"
-                    else f"{verdict[0].upper()} {short(round(abs(value)), 0).removesuffix('.0')}"
-                )
-                axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=8)
-            colours = ListedColormap(list(VERDICT_COLOURS.values()))
-            axes.pcolormesh(codes, cmap=colours, vmin=0, vmax=3, edgecolors="#cccccc", linewidth=0.5)
-            axes.set_xticks(np.arange(len(columns)) + 0.5, columns)
-            axes.set_title(f"Your turn {turn}")
-            axes.tick_params(length=0)
-        panels[0].set_yticks(np.arange(len(rows)) + 0.5, rows)
-        panels[0].invert_yaxis()
-        panels[1].set_xlabel("cards in the opponents' shortest hand", loc="left")
-        meanings = (
-            "H: hold; gains so many points",
-            "R: register; gains so many",
-            "?: no clear difference",
-            "·: too rare to say",
-        )
-        patches = [Patch(facecolor=colour, edgecolor="#999999") for colour in VERDICT_COLOURS.values()]
-        figure.legend(patches, meanings, loc="outside lower center", ncols=4, fontsize=8.5, columnspacing=1)
-    return figure
+    >>> import rummy
+    >>> table = rummy.sweep("hula", {"players": [3, 4], "jokers": [0, 2]}, measures=["turns"], games=50)
+    >>> len(heatmap(table, rows="players", columns="jokers", centre=10).texts)
+    4
+    """
+    table = pd.concat([part for _, part in series_of(table, [rows, columns], rows)])
+    down, across = (list(dict.fromkeys(table[name])) for name in (rows, columns))
+    table = table.dropna(subset="value")
+    limit, shades = (table["value"] - centre).abs().max() or 1, np.full((len(down), len(across)), np.nan)
+    with drawing_on(ax, 1 + 0.3 * len(down)) as ax:
+        for row, column, value, low, high in table[[rows, columns, "value", "low", "high"]].itertuples(index=False):
+            estimate, y, x = Estimate(value, low, high, 0), down.index(row), across.index(column)
+            sign = (estimate - centre).sign
+            shades[y, x] = sign * (0.25 + 0.75 * abs(value - centre) / limit)
+            text = format(estimate, "+" * (centre == 0) + "about" + "%" * percent) + "?" * (not sign and low != high)
+            ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", color="white" if abs(shades[y, x]) > 0.7 else "k")
+        ax.pcolormesh(shades, cmap="RdBu", vmin=-1.1, vmax=1.1, edgecolors="#dddddd", linewidth=0.5)
+        ax.set_xticks(np.arange(len(across)) + 0.5, [wrapped(worded(each), 30 / len(across)) for each in across])
+        ax.set_yticks(np.arange(len(down)) + 0.5, [wrapped(worded(each), 28) for each in down])
+        if sum(max(map(len, worded(each).split() or [""])) + 1 for each in across) > 30:
+            ax.tick_params(axis="x", labelrotation=45)
+        ax.set(xlabel=columns, ylabel=rows, ylim=(len(down), 0))
+        ax.tick_params(length=0)
+    return ax

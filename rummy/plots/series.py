@@ -1,113 +1,101 @@
 """Estimates as lines with bands, and as bars with whiskers."""
 
-from typing import Any
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
-from matplotlib.ticker import MaxNLocator
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from rummy.plots.style import COLOURS, MARKERS, Picture, parts, picture, short, wrapped
+from rummy.plots.style import COLOURS, FONT_SIZE, MARKERS, drawing_on, series_of, worded, wrapped
+from rummy.stats.estimate import Estimate
+
+_ZERO = {"color": "#555555", "linewidth": 0.8}
 
 
-def _scaled(frame: pd.DataFrame, percent: bool) -> pd.DataFrame:
-    frame = frame.replace([np.inf, -np.inf], np.nan)
-    return frame.assign(**{name: frame[name] * (100 if percent else 1) for name in ("value", "low", "high")})
+def _ticks(percent: bool) -> FuncFormatter:
+    return FuncFormatter(lambda at, _: (f"{at * 100:g}%" if percent else f"{at:,.10g}").replace("-", "−"))
 
 
-def _label_ends(axes: Any, ends: list[tuple[float, str, str]]) -> None:
+def _label_ends(ax: Axes, ends: list[tuple[float, float, str, str]]) -> None:
     """Each line's name at its end, moved apart where they would collide."""
-    bottom, top = axes.get_ylim()
-    floor = 0.0
-    places = []
-    for value, name, _ in sorted(ends):
-        half = 0.032 * (name.count("\n") + 1)
-        places.append(max((value - bottom) / (top - bottom), floor + half))
-        floor = places[-1] + half
-    for place, (_, name, colour) in zip(places, sorted(ends), strict=True):
-        axes.text(
-            1.01, place - max(floor - 1.03, 0), name, color=colour, va="center", transform=axes.transAxes, fontsize=9
-        )
+    bottom, top = ax.get_ylim()
+    points = 0.9 * ax.get_window_extent().height * 72 / ax.figure.dpi
+    floor, moved = 0.0, []
+    for y, x, name, colour in sorted(ends):
+        half, own = 0.6 * FONT_SIZE * (name.count("\n") + 1), (y - bottom) / (top - bottom) * points
+        floor = max(own, floor + half) + half
+        moved.append((name, (x, y), floor - half - own, colour))
+    for name, end, shift, colour in moved:
+        offset = 7, shift - max(floor - points - FONT_SIZE, 0)
+        ax.annotate(name, end, offset, textcoords="offset points", color=colour, va="center", annotation_clip=False)
 
 
-def lines(
-    frame: pd.DataFrame,
-    title: str,
-    *,
-    x: str,
-    across: str,
-    up: str,
-    by: str | None = None,
-    panel: str | None = None,
-    percent: bool = False,
-) -> Picture:
-    """``value`` over the column ``x``, a line for each ``by``. ``across`` and ``up`` label the axes."""
-    panels, order = parts(_scaled(frame, percent), panel), [name for name, _ in parts(frame, by)]
-    with picture(title, 4.3) as figure:
-        row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-        ends: list[list[tuple[float, str, str]]] = []
-        for axes, (heading, part) in zip(row, panels, strict=True):
-            ends.append([])
-            for name, line in parts(part.dropna(subset="value"), by):
-                colour, marker = COLOURS[order.index(name) % len(COLOURS)], MARKERS[order.index(name) % len(MARKERS)]
-                axes.fill_between(line[x], line["low"], line["high"], color=colour, alpha=0.2, linewidth=0)
-                axes.plot(line[x], line["value"], color=colour, marker=marker if len(line) < 25 else None, markersize=4)
-                if name:
-                    ends[-1].append((line["value"].iloc[-1], wrapped(name, 26 // len(panels) + 2), colour))
-            axes.axhline(0, color="#555555", linewidth=0.8)
-            axes.set(title=heading, xlabel=wrapped(across, 80 // len(panels)))
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins="auto", steps=[1, 2, 5, 10]))
-            axes.grid(axis="y")
-        row[0].set_ylabel(wrapped(up, 42))
-        if percent:
-            row[0].yaxis.set_major_formatter("{x:g}%")
-        for axes, labels in zip(row, ends, strict=True):
-            _label_ends(axes, labels)
-    return figure
+def lines(table: pd.DataFrame, x: str, *, by: str | None = None, percent: bool = False, ax: Axes | None = None) -> Axes:
+    """``value`` over the column ``x`` with its interval as a band, and a line for each value of ``by``.
+
+    Without ``by``, the lines are told apart by whichever other columns vary. ``percent`` is for shares.
+
+    >>> import rummy
+    >>> ax = lines(rummy.sweep("hula", {"players": [3, 4]}, measures=["turns"], games=50), x="players")
+    >>> ax.get_xlabel(), ax.get_ylabel()
+    ('players', 'turns')
+    """
+    series = series_of(table, [x], by)
+    with drawing_on(ax, 3.3) as ax:
+        ends = []
+        styles = cycle([*zip(COLOURS, MARKERS, strict=True)][len(ax.collections) % len(COLOURS) :])
+        for (name, line), (colour, marker) in zip(series, styles, strict=False):
+            numeric = pd.api.types.is_numeric_dtype(line[x].infer_objects())
+            line = (line.sort_values(x) if numeric else line).dropna(subset="value")
+            places = line[x].to_numpy(float) if numeric else [worded(each) for each in line[x]]
+            ax.fill_between(places, line["low"], line["high"], color=colour, alpha=0.2, linewidth=0)
+            ax.plot(places, line["value"], color=colour, marker=marker if len(line) < 25 else "", ms=4, label=name)
+            if name and len(line):
+                ends.append((line["value"].iloc[-1], ax.convert_xunits(places[-1]), wrapped(name, 13), colour))
+        ax.axhline(0, **_ZERO)  # type: ignore[arg-type]
+        if numeric:
+            ax.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6, steps=[1, 2, 5, 10]))
+        ax.yaxis.set_major_formatter(_ticks(percent))
+        ax.grid(axis="y")
+        ax.set(xlabel=x, ylabel=_measure(table))
+        _label_ends(ax, ends)
+    return ax
 
 
-def bars(
-    frame: pd.DataFrame,
-    title: str,
-    *,
-    label: str,
-    across: str,
-    by: str | None = None,
-    panel: str | None = None,
-    percent: bool = False,
-) -> Picture:
-    """A bar for each ``label`` and ``by``, with its interval and its value."""
-    frame = _scaled(frame, percent)
-    panels, labels, kinds = (
-        parts(frame, panel),
-        list(dict.fromkeys(frame[label])),
-        [name for name, _ in parts(frame, by)],
-    )
-    thickness, largest = 0.8 / len(kinds), frame["value"].abs().max()
-    with picture(title, 1.5 + 0.3 * bool(by) + 0.3 * bool(panel) + len(labels) * (0.17 + 0.19 * len(kinds))) as figure:
-        row = figure.subplots(1, len(panels), sharey=True, sharex=True, squeeze=False)[0]
-        handles = {}
-        for axes, (heading, part) in zip(row, panels, strict=True):
-            for name, rows in parts(part.dropna(subset="value"), by):
-                kind = kinds.index(name)
-                places = np.array([labels.index(each) for each in rows[label]]) + (kind + 0.5) * thickness - 0.4
-                handles[name] = axes.barh(places, rows["value"], thickness * 0.92, color=COLOURS[kind % len(COLOURS)])
-                axes.hlines(places, rows["low"], rows["high"], color="black", linewidth=1.2)
-                for place, value, high in zip(places, rows["value"], rows["high"].fillna(0), strict=True):
-                    text = short(value, largest) + "%" * percent
-                    axes.annotate(
-                        text, (max(high, value, 0), place), (4, 0), textcoords="offset points", va="center", fontsize=9
-                    )
-            axes.axvline(0, color="#555555", linewidth=0.8)
-            axes.set(title=heading, xlabel=wrapped(across, 70 // len(panels)))
-            axes.grid(axis="x")
-            axes.tick_params(axis="y", length=0)
-        left, right = row[0].get_xlim()
-        row[0].set_xlim(left, right + 0.06 * len(panels) * (right - left))
-        row[0].set_yticks(range(len(labels)), [wrapped(each, 34) for each in labels])
-        row[0].set_ylim(len(labels) - 0.5, -0.5)
-        if percent:
-            row[0].xaxis.set_major_formatter("{x:g}%")
-            row[0].set_xticks([tick for tick in row[0].get_xticks() if left <= tick <= min(right, 100)])
-        if by:
-            figure.legend(handles.values(), handles.keys(), loc="outside lower center", ncols=min(len(kinds), 4))
-    return figure
+def _measure(table: pd.DataFrame) -> str:
+    return str(table["measure"].iloc[0]) if "measure" in table and table["measure"].nunique() == 1 else ""
+
+
+def bars(table: pd.DataFrame, y: str, *, by: str | None = None, percent: bool = False, ax: Axes | None = None) -> Axes:
+    """A bar for each value of the column ``y``, with its interval as a whisker, in a colour for each value of ``by``.
+
+    >>> import rummy
+    >>> ax = bars(rummy.sweep("hula", {}, measures=["ending"], games=50), y="measure", percent=True)
+    >>> len(ax.patches)
+    6
+    """
+    series = series_of(table, [y], by)
+    labels = list(dict.fromkeys(pd.concat([part for _, part in series])[y]))
+    names, thickness = [wrapped(worded(each), 20) for each in labels], 0.8 / len(series)
+    row = 0.12 + 0.2 * max(len(series), *(name.count("\n") + 1 for name in names))
+    with drawing_on(ax, 0.8 + 0.3 * (len(series) > 1) + row * len(labels)) as ax:
+        for kind, ((name, rows), colour) in enumerate(zip(series, cycle(COLOURS))):
+            rows = rows.dropna(subset="value")
+            places = np.array([labels.index(each) for each in rows[y]]) + (kind + 0.5) * thickness - 0.4
+            ax.barh(places, rows["value"], thickness * 0.92, color=colour, label=name)
+            ax.hlines(places, rows["low"], rows["high"], color="black", linewidth=1.2)
+            for place, (value, low, high) in zip(places, rows[["value", "low", "high"]].to_numpy(), strict=True):
+                text = format(Estimate(value, low, high, 0), "about%" if percent else "about")
+                ax.annotate(text, (max(0, value, high), place), (4, 0), textcoords="offset points", va="center")
+        ax.axvline(0, **_ZERO)  # type: ignore[arg-type]
+        ax.set_yticks(range(len(labels)), names)
+        ax.tick_params(axis="y", length=0)
+        ax.xaxis.set_major_locator(MaxNLocator(nbins=4, steps=[1, 2, 2.5, 5, 10]))
+        ax.xaxis.set_major_formatter(_ticks(percent))
+        ax.set(ylim=(len(labels) - 0.5, -0.5), xlabel=_measure(table))
+        ax.grid(axis="x")
+        if len(series) > 1:
+            across = 1 if sum(len(name) + 5 for name, _ in series) > 40 else len(series)
+            ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=across, borderaxespad=0, handlelength=1)
+    return ax

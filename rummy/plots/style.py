@@ -1,4 +1,4 @@
-"""The one style of every figure."""
+"""The one style of every figure. Figures are narrow, so that their words can be read on a phone."""
 
 import io
 import unicodedata
@@ -12,15 +12,20 @@ from typing import Any
 import matplotlib as mpl
 import pandas as pd
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#555555", "#56B4E9")  # after Okabe and Ito
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.language import translate
+from rummy.stats.estimate import FIELDS
+
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#B07A00", "#555555", "#56B4E9")  # after Okabe and Ito
 MARKERS = "osD^vPX"
-WIDTH = 8.4
+WIDTH, FONT_SIZE, DPI = 4.8, 11, 150
 
 
 @cache
-def _settings() -> Any:
+def settings() -> Any:
     # The package is not imported, as that would change Matplotlib's settings for the user's own figures.
     spec = find_spec("koreanize_matplotlib")
     fonts = sorted(Path(spec.origin).parent.glob("fonts/NanumGothic*.ttf")) if spec and spec.origin else []
@@ -28,36 +33,49 @@ def _settings() -> Any:
         font_manager.fontManager.addfont(font)
     return {
         "font.family": ["DejaVu Sans", *["NanumGothic"] * bool(fonts)],
-        "font.size": 10,
+        "font.size": FONT_SIZE,
         "text.parse_math": False,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.edgecolor": "#888888",
         "axes.axisbelow": True,
-        "axes.titlesize": 10,
-        "axes.titlelocation": "left",
         "grid.color": "#e6e6e6",
         "legend.frameon": False,
-        "savefig.dpi": 110,
         "savefig.facecolor": "white",
     }
 
 
-class Picture(Figure):
-    """A figure that keeps its style when it is saved, and shows itself in a notebook without pyplot."""
+def as_png(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    with mpl.rc_context(settings()):
+        figure.savefig(buffer, format="png", dpi=DPI, metadata={"Software": None})
+    return buffer.getvalue()
 
-    def savefig(self, *arguments: Any, **options: Any) -> None:
-        with mpl.rc_context(_settings()):
-            super().savefig(*arguments, **options)
 
+class _Picture(Figure):
     def _repr_png_(self) -> bytes:
-        buffer = io.BytesIO()
-        self.savefig(buffer, format="png", metadata={"Software": None})
-        return buffer.getvalue()
+        return as_png(self)
 
 
-def wrapped(text: str, columns: int) -> str:
-    """Korean letters count double."""
+def detached_axes(height: float) -> Axes:
+    """On a figure that pyplot does not know, which a notebook shows when it is a cell's value."""
+    with mpl.rc_context(settings()):
+        return _Picture(figsize=(WIDTH, height), layout="constrained").subplots()
+
+
+@contextmanager
+def drawing_on(ax: Axes | None, height: float) -> Iterator[Axes]:
+    with mpl.rc_context(settings()):
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.subplots(figsize=(WIDTH, height), layout="constrained")[1]
+        ax.tick_params(labelfontfamily=settings()["font.family"])  # ticks are made later, outside this style
+        yield ax
+
+
+def wrapped(text: str, columns: float) -> str:
+    """Korean letters count nearly double."""
     lines, used = [""], 0.0
     for word in str(text).split():
         width = sum(1.7 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in word) + 1
@@ -68,23 +86,39 @@ def wrapped(text: str, columns: int) -> str:
     return "\n".join(lines)
 
 
-@contextmanager
-def picture(title: str, height: float) -> Iterator[Picture]:
-    with mpl.rc_context(_settings()):
-        figure = Picture(figsize=(WIDTH, height), layout="constrained")
-        figure.suptitle(wrapped(title, 78), x=0.01, ha="left", fontsize=12, fontweight="bold")
-        yield figure
+def entitle(figure: Figure, title: str) -> None:
+    """Across the whole figure, which makes room for it."""
+    text = wrapped(title, figure.get_figwidth() * 9)
+    figure.set_figheight(figure.get_figheight() + 0.21 * (text.count("\n") + 1))
+    with mpl.rc_context(settings()):
+        figure.suptitle(text, x=0.01, ha="left", fontsize=FONT_SIZE + 1, fontweight="bold")
 
 
-def parts(frame: pd.DataFrame, column: str | None) -> list[tuple[str, pd.DataFrame]]:
-    """The frame split by a column, in order of first appearance."""
-    return [(str(key), part) for key, part in frame.groupby(column, sort=False)] if column else [("", frame)]
+def worded(value: object) -> str:
+    return translate(value) if isinstance(value, str) else str(value)
 
 
-def short(value: float, largest: float) -> str:
-    """A label for one mark."""
-    if value and abs(value) < 0.1 <= largest / 100:
-        return f"{value:.1g}" if abs(value) >= 0.001 else "<0.001"
-    if abs(value) >= 1e6:
-        return f"{value:.2g}"
-    return f"{value:,.{0 if abs(value) >= 100 or not value else 1 if abs(value) >= 1 else 2}f}".replace("-", "−")
+def series_of(table: pd.DataFrame, axes: list[str], by: str | None) -> list[tuple[str, pd.DataFrame]]:
+    """The table split by ``by``, or else by whichever other columns vary, in order of first appearance."""
+    if not isinstance(table, pd.DataFrame) or table.empty:
+        raise RummyError("There is nothing to draw. Give a table with rows, as sweep returns it.")
+    table = table.reset_index() if any(table.index.names) else table
+    for name in *axes, *filter(None, [by]), *FIELDS[:3]:
+        if name not in table:
+            raise RummyError(f"The table has no column {quoted(name)}. {nearest(str(name), map(str, table.columns))}")
+    varying = [name for name in table if name not in (*axes, *FIELDS) and table[name].nunique() > 1]
+    keys = [by] if by else varying if table.duplicated(axes).any() else []
+    if table.duplicated([*axes, *keys]).any():
+        loose = " or ".join(str(name) for name in varying if name != by) or "a column"
+        raise RummyError(
+            f"Several rows would be drawn in one place. Pick one value of {loose} first, with .query(...)."
+        )
+    table = table.replace([float("inf"), -float("inf")], float("nan"))
+    if not keys:
+        return [("", table)]
+
+    def name_of(values: tuple[Any, ...]) -> str:
+        pairs = zip(keys, values, strict=True)
+        return ", ".join(worded(each) if isinstance(each, str) else f"{worded(key)} {each}" for key, each in pairs)
+
+    return [(name_of(values), part) for values, part in table.groupby(keys, sort=False, observed=True)]

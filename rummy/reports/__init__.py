@@ -1,13 +1,28 @@
-"""Reports: notebooks run through Papermill into Markdown, figures, tables and HTML."""
+"""Reports. A notebook writes with ``start``, ``say``, ``answer``, ``text``, ``figure`` and ``table``;
+``write_reports`` runs notebooks through Papermill into Markdown, figures, tables and HTML.
+"""
 
 from typing import TYPE_CHECKING
 
 from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from rummy.reports.checking import check_reports
-    from rummy.reports.writing import write_reports
+    from rummy.reports.page.exhibits import figure, table
+    from rummy.reports.page.opening import start
+    from rummy.reports.page.prose import answer, say, text
+    from rummy.reports.running.checking import check_reports
+    from rummy.reports.running.writing import write_reports
 
-__all__ = ["check_reports", "write_reports"]
+__all__ = ["answer", "check_reports", "figure", "say", "start", "table", "text", "write_reports"]
 
-__getattr__, __dir__ = lazy_names(__name__, __all__, {"checking": ["check_reports"], "writing": ["write_reports"]})
+__getattr__, __dir__ = lazy_names(
+    __name__,
+    __all__,
+    {
+        "page.exhibits": ["figure", "table"],
+        "page.opening": ["start"],
+        "page.prose": ["answer", "say", "text"],
+        "running.checking": ["check_reports"],
+        "running.writing": ["write_reports"],
+    },
+)

@@ -27,3 +27,17 @@ def csv_text(frame: pd.DataFrame) -> str:
 
     cells = frame.astype(object).map(safe).infer_objects().rename(columns=safe)
     return str(cells.to_csv(index=False, float_format="%.12g", lineterminator="\n"))
+
+
+def with_index(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
+    """Plain columns, with the index among them unless it only counts the rows."""
+    frame = table.to_frame() if isinstance(table, pd.Series) else table.copy()
+    if isinstance(frame.columns, pd.MultiIndex):
+        frame.columns = [" ".join(map(str, names)).strip() for names in frame.columns]
+    counts_rows = not any(frame.index.names) and frame.index.equals(pd.RangeIndex(len(frame)))
+    is_estimates = not any(frame.index.names) and {"value", "low", "high", "n"} <= set(frame.columns)
+    return (
+        frame
+        if counts_rows or (is_estimates and frame.index.dtype.kind == "i")
+        else frame.reset_index(allow_duplicates=True)
+    )

@@ -2,12 +2,15 @@
 
 import ast
 import json
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import pairwise
 from typing import Any
 
 from rummy.core.errors import RummyError, nearest, quoted
+from rummy.rules.definitions import RULE_CLASSES, Rules
+
+RULE_KEYS = tuple({key: None for kind in RULE_CLASSES.values() for key in kind.settings()})
 
 
 def assigned(source: str) -> dict[str, Any]:
@@ -34,28 +37,39 @@ def refuse_unknown(given: Iterable[str], known: Iterable[str], notebook: str) ->
     for name in given:
         if name not in names:
             fix = nearest(name, names) if names else f"Add a cell tagged 'parameters' that sets {name}."
+            fix = f"It is a rule: use --set {name}=..." if name in RULE_KEYS and "rules" in names else fix
             raise RummyError(f"{notebook} has no parameter {quoted(name)}. {fix}")
 
 
 def typed_parameters(items: Iterable[str]) -> dict[str, Any]:
-    """From ``KEY=VALUE`` items. A value is JSON if it can be read so, and else text."""
+    """From ``KEY=VALUE`` items. A value is JSON or a Python literal if it can be read so, and else text."""
     parameters = {}
     for item in items:
         key, sign, value = item.partition("=")
         if not sign:
             raise RummyError(f"{quoted(item)} is not KEY=VALUE. Write it like bot=steady.")
         parameters[key.strip()] = value
-        with suppress(ValueError, RecursionError):
-            parameters[key.strip()] = json.loads(value)
+        for read in ast.literal_eval, json.loads:
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                # With a bare comma, 1,000 would be read as two numbers.
+                if read is json.loads or value.strip().startswith(("(", "[")) or value in ("True", "False", "None"):
+                    parameters[key.strip()] = read(value)
     return parameters
 
 
-def check_injected() -> None:
-    """Inside a notebook: refuse what Papermill injected if the parameters cell before it does not set it."""
-    from IPython.core.getipython import get_ipython
-
-    shell = get_ipython()
-    cells = shell.user_ns.get("In", []) if shell else []
-    for before, cell in pairwise(cells):
-        if cell.startswith("# Parameters\n"):
-            refuse_unknown(assigned(cell), assigned(before), "This notebook")
+def as_parameter(value: Any, name: str = "") -> Any:
+    """As Papermill can pass it and a record can keep it: any sequence becomes a list, and a rule set a dict."""
+    if isinstance(value, Rules):
+        return {**value.to_dict(), "name": value.name}
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [as_parameter(each, name) for each in value]
+    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+        return {key: as_parameter(each, name) for key, each in value.items()}
+    if value is None or isinstance(value, bool | int | float | str | os.PathLike):
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+    raise RummyError(
+        f"The parameter {name} holds {quoted(value)}, which cannot be recorded. "
+        "Use numbers, text, lists, and dicts whose keys are text."
+    )

@@ -47,6 +47,11 @@ class Rules:
         """``game`` and every rule key."""
         return {"game": self.game, **{key: getattr(self, key) for key in self.settings()}}
 
+    @property
+    def unit(self) -> str:
+        """What payoffs are counted in."""
+        return "points"
+
     def allows(self, **changes: Any) -> bool:
         """Whether these rules can be played with such changes: six players may not fit a large hand, say."""
         try:

@@ -61,7 +61,7 @@ def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) ->
     return overrides
 
 
-def load_both(rules: RulesLike, overrides: Mapping[str, Any] | str | None = None) -> tuple[Any, Any]:
+def load_both(rules: RulesLike, overrides: Mapping[str, Any] | str | None = None) -> tuple[Rules | None, Rules | None]:
     """(Hula rules, Rummikub rules), with None for a game not asked for. ``"both"`` is both default presets.
 
     An override then goes to each game that has its key.
@@ -111,8 +111,13 @@ def _placed(place: str) -> Iterator[None]:
         raise RummyError(f"{place}{error}") from None
 
 
+def preset_name(typed: str) -> str:
+    """A preset's or a report's name in its one spelling."""
+    return word(typed).replace("_", "-")
+
+
 def _locate(name: str, folder: Path) -> Path:
-    preset = word(name).replace("_", "-")
+    preset = preset_name(name)
     if preset in presets():
         return presets()[preset]
     path = folder / os.path.expanduser(name) if "\0" not in name and name.isprintable() else None

@@ -7,16 +7,13 @@ from typing import Any
 import ipywidgets
 
 from rummy.analysis.difference import HOARD_TURNS, headline
-from rummy.analysis.intervals import Estimate
-from rummy.analysis.lab import Lab
 from rummy.core.errors import RummyError
 from rummy.core.values import Choice, Count, Setting, Switch
-from rummy.play.batches import Crew
 from rummy.play.seats import built_in, read_bot
-from rummy.reports.numbers import interval
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, load_rules
 from rummy.rules.writing import save_rules
+from rummy.stats.estimate import Estimate
 
 GAMES = 40_000
 _QUESTIONS = {
@@ -44,8 +41,8 @@ def _control(key: str, setting: Setting, value: Any) -> Any:
 def _answers(rules: Rules, bot: str) -> dict[str, Estimate]:
     """A slow bot plays fewer games, so that the answers still come in about a second."""
     slower = max(read_bot(rules.game, bot)._microseconds() / read_bot(rules.game, "steady")._microseconds(), 1)
-    lab = Lab(GAMES, 1, Crew(progress=False), fewest=2)
-    return {name: estimate for name, estimate in headline(lab, rules, bot, slower) if name in _QUESTIONS}
+    found = headline(rules, bot, GAMES, 1, slower=slower, fewest=2, progress=False)
+    return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}
 
 
 def _bar(estimate: Estimate, percent: bool, largest: float, colour: str) -> str:
@@ -53,7 +50,7 @@ def _bar(estimate: Estimate, percent: bool, largest: float, colour: str) -> str:
     width = 100 * abs(estimate.value) / (largest or 1)
     return (
         f'<td style="width:17em;padding:0 1em 6px;line-height:1.5">'
-        f"{interval(estimate, percent)} <small>{sample}</small>"
+        f"{estimate:{'%' * percent}} <small>{sample}</small>"
         f'<div style="height:8px;width:{width:.0f}%;background:{colour}"></div></td>'
     )
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from rummy.core.values import GAMES, Count
+from rummy.core.values import GAMES, Choice, Count
 from rummy.game.table import Frame
 from rummy.play.replaying import transcript_of
 from rummy.play.seats import BotsLike
@@ -21,6 +21,14 @@ class Replay:
 
     transcript: Transcript
     _frames: list[Frame]
+
+    def hands(self, move: int = -1) -> list[list[str]]:
+        """Each seat's cards or tiles after this many moves: 0 is the deal, and -1 the end."""
+        return self._frames[move].hands
+
+    def table(self, move: int = -1) -> list[list[str]]:
+        """The melds on the table after this many moves."""
+        return self._frames[move].table
 
     @property
     def _game(self) -> str:
@@ -89,12 +97,17 @@ class Replay:
         return {**ipywidgets.VBox([slider, picture])._repr_mimebundle_(), "text/plain": repr(self)}
 
 
-def replay(source: Any = "hula", game: int | None = None, *, bots: BotsLike | None = None, seed: int = 1) -> Replay:
+def replay(
+    source: Any = "hula", game: int | None = None, *, bots: BotsLike | None = None, seed: int = 1, side: str = "a"
+) -> Replay:
     """Replay a game from rules with its number, ``bots`` and ``seed``; from a row of a games table, or the table or its
     Parquet file with a number; or from a transcript, or a file of them with a number.
+
+    For a row of a comparison, ``side`` says whose game: ``"a"`` or ``"b"``.
 
     >>> replay("hula", 17, seed=1).transcript["game"]
     17
     """
-    transcript = transcript_of(source, None if game is None else _NUMBER.read("game", game), bots, seed)
+    number = None if game is None else _NUMBER.read("game", game)
+    transcript = transcript_of(source, number, bots, seed, Choice(("a", "b")).read("side", side))
     return Replay(transcript, frames_of(transcript))

@@ -5,18 +5,12 @@ from typing import Any
 from urllib.parse import quote
 
 from rummy.core.files import write_text
-from rummy.reports.language import LANGUAGES, translate
+from rummy.core.language import LANGUAGES, translate
 from rummy.reports.markup import plain
-from rummy.reports.orders import RECORD, REPORTS, read_record
-from rummy.reports.rendering import as_html
+from rummy.reports.running.pages import PAGE, as_fragment, as_page, menu_of, relink
+from rummy.reports.running.records import RECORD, records_in
 
 MARK = "<!-- Written by rummy report. -->"
-
-
-def records_in(folder: Path) -> dict[str, dict[str, Any]]:
-    names = sorted(path.parent.name for path in folder.glob(f"*/{RECORD}") if not path.parent.name.startswith("."))
-    names.sort(key=lambda name: list(REPORTS).index(name) if name in REPORTS else len(REPORTS))
-    return {name: read_record(folder / name) for name in names}
 
 
 def _language(records: dict[str, dict[str, Any]]) -> str:
@@ -27,8 +21,11 @@ def _language(records: dict[str, dict[str, Any]]) -> str:
 def index_text(records: dict[str, dict[str, Any]], page: str = "README.md") -> str:
     blocks = [f"# {translate('Rummy Lab reports', _language(records))}"]
     for name, record in records.items():
-        blocks += [f"## [{plain(record['title'])}]({quote(name)}/{page})", *record["answers"][1:]]
-        blocks += [f"*{line}*" for line in record["answers"][:1]]  # the rules and the seed
+        blocks += [
+            f"## [{plain(record['title'])}]({quote(name)}/{page})",
+            *(line.replace("](../", "](") for line in record["answers"][1:]),
+        ]
+        blocks += [f"*{line}*" for line in record["answers"][:1] if line]  # the rules and the seed
     return "\n\n".join(blocks) + "\n"
 
 
@@ -42,5 +39,15 @@ def index_path(folder: Path, name: str = "README.md") -> Path:
 def write_index(folder: Path) -> None:
     records = records_in(folder)
     write_text(index_path(folder), f"{index_text(records)}\n{MARK}\n")
-    page = as_html(index_text(records, "report.html"), "Rummy Lab", _language(records), {})
+    body, language = as_fragment(index_text(records, PAGE)).replace('/README.md"', f'/{PAGE}"'), _language(records)
+    page = as_page(body, "Rummy Lab", language, {}, menu_of(folder, language, ""))
     write_text(index_path(folder, "index.html"), f"{page}{MARK}\n")
+    others = (
+        [folder / each for each in LANGUAGES]
+        if language == "en"
+        else [folder / ".."] * (folder.resolve().name == language)
+    )
+    for each in folder, *others:  # the other language's pages can now link to these
+        pages = [index_path(each, "index.html"), *(path.with_name(PAGE) for path in each.glob(f"*/{RECORD}"))]
+        for path in filter(Path.exists, pages):
+            relink(path)

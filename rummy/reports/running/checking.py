@@ -3,6 +3,7 @@
 import csv
 import math
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -13,13 +14,15 @@ from typing import Any, NamedTuple
 
 from rummy.core.errors import RummyError
 from rummy.core.files import read_text
-from rummy.reports.index import MARK, index_path, index_text, records_in
-from rummy.reports.language import LANGUAGES
-from rummy.reports.orders import RECORD, Order, from_record, read_record, source_of
-from rummy.reports.writing import Names, chosen_parameters, listed, run_orders
+from rummy.core.language import LANGUAGES
+from rummy.reports.running.index import MARK, index_path, index_text
+from rummy.reports.running.orders import Order, source_of
+from rummy.reports.running.records import RECORD, from_record, read_record, records_in
+from rummy.reports.running.writing import Names, chosen_parameters, listed, run_orders
 from rummy.rules.loading import RulesLike, parse_overrides
 
 _LARGEST = 10**9
+_TIMING = re.compile(r"CPU times: .*|Wall time: .*|.* per loop \(mean ± std.*")  # from %time and %timeit
 
 
 class Change(NamedTuple):
@@ -54,7 +57,7 @@ def _in_text(stored: str, now: str) -> Iterator[tuple[str, str, str]]:
     for line, (was, is_) in enumerate(
         zip_longest(stored.rstrip().splitlines(), now.rstrip().splitlines(), fillvalue=""), 1
     ):
-        if was.rstrip() != is_.rstrip():
+        if was.rstrip() != is_.rstrip() and not (_TIMING.fullmatch(was) and _TIMING.fullmatch(is_)):
             start = max(len(list(takewhile(bool, map(eq, was, is_)))) - 12, 0)
             yield f"line {line}", was[start : start + 40], is_[start : start + 40]
 
@@ -73,6 +76,16 @@ def _in_report(home: Path, fresh: Path) -> Iterator[Change]:
         for key in before | after:
             if before.get(key) != after.get(key):
                 yield Change((home / RECORD).as_posix(), key, str(before.get(key)), str(after.get(key)))
+    # A record from before figures were hashed has no hashes, and nor has an image that Matplotlib did not draw.
+    hashes = {name: (stored.get("drawn", {}).get(name), drawn) for name, drawn in now["drawn"].items()}
+    for name, (before, after) in hashes.items():
+        if before and before != after:
+            yield Change((home / name).as_posix(), "what it draws", before, after)
+    has_numbers = any(name.endswith(".csv") for name in now["files"]) or "```text" in read_text(
+        fresh / "README.md", _LARGEST
+    )
+    if hashes and not (has_numbers or any(now["answers"][1:]) or any(map(all, hashes.values()))):
+        yield Change((home / RECORD).as_posix(), "its numbers", "none to compare", "write it again, with a table")
     for name in now["files"]:
         if not name.endswith((".html", ".ipynb")):  # those are not committed
             yield from _in_file(
@@ -105,15 +118,18 @@ def check_reports(
     if not homes or wanted - {home.name for home in homes}:
         missing = ", ".join(sorted(wanted - {home.name for home in homes})) or "reports"
         raise RummyError(f"{top} holds no {missing} to check. Run rummy report first, or name the folder with --out.")
-    orders = []
+    orders, changes = [], list[Change]()
     for home in homes:
         order = from_record(records[home.parent][home.name], home)
         changed: dict[str, Any] = {
             "overrides": order.overrides | parse_overrides(overrides),
             "parameters": order.parameters | chosen_parameters(games, seed),
         }
-        orders.append(replace(order, rules=order.rules if rules is None else source_of(rules), **changed))
-    changes: list[Change] = []
+        order = replace(order, rules=order.rules if rules is None else source_of(rules), **changed)
+        if isinstance(order.rules, Path) and rules is None and not order.rules.exists():
+            changes.append(Change(Path(os.path.relpath(order.rules)).as_posix(), "rule file", "there", "missing"))
+            order = replace(order, rules=records[home.parent][home.name]["rules"][0])
+        orders.append(order)
     with tempfile.TemporaryDirectory(prefix="rummy-check-") as scratch:
         folders = [(Path(scratch, str(place)), home) for place, home in enumerate(homes)]
         run_orders(orders, folders, workers, client, progress, Path(scratch, "results"))  # so every game is played anew

@@ -1,0 +1,46 @@
+"""Text in the reader's language, from the gettext catalogues in ``data/text``. The English is the key."""
+
+import re
+import sys
+from functools import cache
+
+from rummy.core.files import bundled
+from rummy.core.values import Choice
+
+LANGUAGES = {"en": "English", "ko": "한국어"}
+LANGUAGE = Choice(tuple(LANGUAGES))
+_ONE = re.compile(r"(?<![\d.,])(1 (?:card|deal|draw|game|joker|kind|player|point|round|set|stake|tile|turn))s\b")
+_spoken = "en"
+
+
+def speak(language: str) -> None:
+    """Set the language of all later sentences, figures and tables in this process."""
+    global _spoken
+    _spoken = LANGUAGE.read("lang", language)
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    if language == "en":
+        return {}
+    from babel.messages.pofile import read_po
+
+    with (bundled("data") / "text" / f"{language}.po").open("rb") as file:
+        return {str(each.id): str(each.string) for each in read_po(file) if each.id and each.string and not each.fuzzy}
+
+
+@cache
+def _untranslated(text: str, language: str) -> str:
+    if language != "en" and re.search("[a-z]{2}", re.sub("{.*?}", "", text)) and not re.search("[가-힣]", text):
+        print(f"{language}.po has no translation of {text!r}.", file=sys.stderr)
+    return text
+
+
+def translate(text: str, language: str | None = None) -> str:
+    """What has no translation stays as it is, with a warning."""
+    return catalogue(language or _spoken).get(text) or _untranslated(text, language or _spoken)
+
+
+def singular(text: str) -> str:
+    """A computed count may come out as one: "1 turns" becomes "1 turn"."""
+    return _ONE.sub(r"\1", text)

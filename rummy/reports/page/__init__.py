@@ -1,0 +1,1 @@
+"""What runs inside a notebook: its start, its computed sentences, and its named figures and tables."""

@@ -1,0 +1,67 @@
+"""An IPython extension for report runs. It adds to each output what a report needs and a notebook does not keep."""
+
+import hashlib
+import re
+import traceback
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from IPython.display import display
+
+from rummy.analysis.memory import remember
+from rummy.reports.markup import csv_text, markdown_table, with_index
+
+SHOWN_ROWS = 40
+
+
+def table_bundle(table: pd.DataFrame | pd.Series, **_: Any) -> dict[str, str]:
+    frame = with_index(table)
+    rows = (
+        [f"{cell:.6g}" if isinstance(cell, float) else cell for cell in row]
+        for row in frame.head(SHOWN_ROWS).itertuples(index=False)
+    )
+    more = f"\n\nThe first {SHOWN_ROWS} of {len(frame):,} rows." if len(frame) > SHOWN_ROWS else ""
+    return {"text/markdown": markdown_table(frame.columns, rows) + more, "text/csv": csv_text(frame)}
+
+
+def _data_in(axes: Any) -> list[Any]:
+    data = [line.get_xydata() for line in axes.lines] + [image.get_array() for image in axes.images]
+    data += [patch.get_patch_transform().transform(patch.get_path().vertices) for patch in axes.patches]
+    for each in axes.collections:
+        data += [each.get_offsets(), each.get_array(), *(path.vertices for path in each.get_paths()[:1000])]
+    return [np.ma.filled(np.ma.asarray(each, float), np.nan) for each in data if each is not None]
+
+
+def drawn(figure: Any) -> str:
+    """A hash of a figure's numbers and words. Unlike its pixels, it is the same on every machine."""
+    digest = hashlib.sha256()
+    for axes in figure.axes:
+        if axes.get_label() != "<colorbar>":
+            for numbers in _data_in(axes):
+                digest.update(np.nan_to_num(numbers.round(9).astype("<f4") + 0).tobytes())
+        cells = [cell.get_text() for table in axes.tables for cell in table.get_celld().values()]
+        words = [figure.get_suptitle(), axes.get_title(), *(text.get_text() for text in (*axes.texts, *cells))]
+        digest.update(re.sub(r"\s", "", "".join(words)).encode(errors="replace"))
+    return digest.hexdigest()[:12]
+
+
+def _note_failure(result: Any) -> None:
+    """The kernel's reply has no line, and for a bad magic no words either."""
+    error = result.error_before_exec or result.error_in_exec
+    if error is not None:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
+        line = lines[0] if lines else getattr(error, "lineno", None)
+        failure = {"line": line, "name": type(error).__name__, "words": getattr(error, "msg", None) or str(error)}
+        display({"text/plain": ""}, raw=True, metadata={"rummy": {"failure": failure}})
+
+
+def load_ipython_extension(shell: Any) -> None:
+    bundles = shell.display_formatter.mimebundle_formatter
+    for kind in pd.DataFrame, pd.Series:
+        bundles.for_type(kind, table_bundle)
+    styled = "pandas.io.formats.style", "Styler"
+    bundles.for_type_by_name(*styled, lambda style, **_: {"text/csv": csv_text(with_index(style.data))})
+    bundles.for_type_by_name("matplotlib.figure", "Figure", lambda each, **_: ({}, {"rummy": {"drawn": drawn(each)}}))
+    shell.events.register("post_run_cell", _note_failure)
+    remember()

@@ -1,0 +1,1 @@
+"""What runs notebooks from outside, turns them into reports, and checks those."""

@@ -1,0 +1,133 @@
+"""Run notebooks through Papermill, side by side, on this very interpreter."""
+
+import logging
+import os
+import sys
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import suppress
+from itertools import takewhile
+from typing import Any
+
+import papermill
+import psutil
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+from tqdm.auto import tqdm
+
+from rummy.core.errors import RummyError
+from rummy.core.files import PACKAGE, cache_folder
+from rummy.play.threads import cores
+from rummy.reports.running.orders import Order
+
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def _manager(order: Order, environment: dict[str, str], started: list[Any]) -> type[AsyncKernelManager]:
+    class Manager(AsyncKernelManager):
+        def __init__(self, **options: Any) -> None:
+            # With no folders to look in, "python3" can only be the running interpreter.
+            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+            started.append(self)
+
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            arguments = [*options.pop("extra_arguments", []), "--ext=rummy.reports.page.kernel", "--log-level=CRITICAL"]
+            place = {"cwd": str(order.path.resolve().parent), "env": environment, "extra_arguments": arguments}
+            await super().start_kernel(**options | place)
+
+    return Manager
+
+
+def _check_cell(order: Order, cell: Any, reply: dict[str, Any]) -> None:
+    """Papermill takes ``sys.exit(0)`` for success, and has no words for a bad magic."""
+    content, place = reply["content"], cell.metadata.get("place", "its parameters")
+    if any(each.get("source") == "ask_exit" for each in content.get("payload", [])):
+        raise RummyError(f"{order.path.name} called exit() in {place}, which would leave half a report. Remove that.")
+    if content["status"] != "error":
+        return
+    notes = (output.get("metadata", {}).get("rummy", {}).get("failure") for output in cell.outputs)
+    failure = next(filter(None, notes), {"line": None, "name": content["ename"], "words": content["evalue"]})
+    name, words, lines = failure["name"], failure["words"], cell.source.split("\n")
+    reason = words if name in ("RummyError", "StrategyError") else f"{name}: {words}"
+    reason = "It called sys.exit, which would leave half a report. Remove that." if name == "SystemExit" else reason
+    blank = len(list(takewhile(lambda line: not line.strip(), lines)))  # IPython counts from the first that is not
+    line = min((failure["line"] or 1) + blank, len(lines))
+    raise RummyError(f"{order.path.name} failed in {place}, line {line}: {reason}\n    {lines[line - 1].strip()[:120]}")
+
+
+def _execute(order: Order, environment: dict[str, str], started: list[Any], advance: Callable[[], Any]) -> Any:
+    notebook = order.job.notebook
+    notebook.metadata["kernelspec"] = _KERNEL
+
+    def executed(cell: Any, cell_index: int, execute_reply: dict[str, Any]) -> None:
+        _check_cell(order, cell, execute_reply)
+        if "place" in cell.metadata:
+            advance()
+
+    try:
+        return papermill.execute_notebook(
+            notebook,
+            None,
+            order.job.parameters,
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            kernel_manager_class=_manager(order, environment, started),
+            on_cell_executed=executed,
+        )
+    except DeadKernelError:
+        raise RummyError(
+            f"The kernel running {order.path.name} died. If memory ran out, ask for fewer --games."
+        ) from None
+
+
+def _environment(settings: dict[str, Any]) -> dict[str, str]:
+    inherited = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+    if (PACKAGE.parent / "pyproject.toml").exists():  # a checkout need not be installed
+        inherited["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PACKAGE.parent), inherited.get("PYTHONPATH")]))
+    own = {"RUMMY_IN_REPORT": 1, "RUMMY_CACHE_DIR": cache_folder(), **settings}
+    return inherited | {key: str(value) for key, value in own.items() if value is not None}
+
+
+def execute_all(
+    orders: Sequence[Order], settings: dict[str, Any], done: Callable[[int, Any], list[str]], progress: bool
+) -> None:
+    """Call ``done(place, executed notebook)`` for each order, and show its warnings. A failure stops the rest."""
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    started: list[Any] = []
+    environment = _environment(settings)
+    cells = sum(
+        cell.cell_type == "code" and bool(cell.source.strip()) for each in orders for cell in each.job.notebook.cells
+    )
+    look = "{percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} left"
+    bar = tqdm(total=cells, bar_format=look, smoothing=0, leave=False, disable=None if progress else True)
+    begun, ran = time.monotonic(), list[None]()
+    # Drawing uses one core, so a second notebook keeps the others busy meanwhile.
+    pool = ThreadPoolExecutor(min(cores(), int(settings.get("RUMMY_WORKERS") or 4)))
+    futures = {
+        pool.submit(_execute, order, environment, started, lambda: ran.append(None)): place
+        for place, order in enumerate(orders)
+    }
+    try:
+        waiting = set(futures)
+        while waiting:
+            finished, waiting = wait(waiting, 0.5, FIRST_COMPLETED)
+            bar.update(len(ran) - bar.n)
+            bar.refresh()
+            for future in finished:
+                order = orders[futures[future]]
+                lines = [f"Warning: {order.path.name}, {each}" for each in done(futures[future], future.result())]
+                if progress and bar.disable:  # a log has no bar
+                    left = tqdm.format_interval((time.monotonic() - begun) * (cells / max(len(ran), 1) - 1))
+                    lines.append(f"Ran {order.name}" + f"; about {left} left" * bool(waiting))
+                for line in lines:
+                    tqdm.write(line, file=sys.stderr)
+    finally:
+        bar.close()
+        pool.shutdown(wait=False, cancel_futures=True)
+        while not all(future.done() for future in futures):
+            for manager in started:
+                with suppress(AttributeError, psutil.Error):  # it has not started yet, or has ended
+                    psutil.Process(manager.provisioner.process.pid).kill()
+            time.sleep(0.1)

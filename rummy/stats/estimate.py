@@ -1,0 +1,185 @@
+"""``Estimate``: a number that says how sure it is."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from math import hypot, isnan
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.language import singular, translate
+from rummy.stats import numbers
+from rummy.stats.sums import Sums, wilson
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FIELDS = ["value", "low", "high", "n"]
+_VERDICTS = {
+    "points": ("gains {size} points", "costs {size} points"),
+    "chance": ("raises it by {size} in 100", "lowers it by {size} in 100"),
+}
+
+
+def as_numbers(name: str, values: Any) -> tuple[np.ndarray, bool]:
+    """(floats with NaN for missing, whether they were True or False)."""
+    import pandas as pd
+
+    column = values if isinstance(values, pd.Series) else pd.Series(values)
+    column = column.convert_dtypes() if column.dtype == object else column
+    is_share = pd.api.types.is_bool_dtype(column)
+    if not (is_share or pd.api.types.is_numeric_dtype(column)):
+        raise RummyError(f"{name} holds neither numbers nor True and False. Compare it, like games.ending == 'hula'.")
+    if is_share and column.hasnans:  # leaving them out would silently answer another question
+        raise RummyError(
+            f"{name} is missing in some rows, as opened_turn is for a player who never opened. "
+            "Say what those count as, with .fillna(False) or .fillna(True)."
+        )
+    return column.to_numpy(float, na_value=np.nan), is_share
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A ``value``, its 95% interval from ``low`` to ``high``, and the ``n`` independent games or deals behind it.
+
+    It formats itself. ``%`` is for a share, ``+`` shows the sign, ``about`` is the value as one would say it, and a
+    format for floats applies to all three numbers:
+
+    >>> cost, chance = Estimate(29.13, 28.68, 29.58, 25_000), Estimate.share(434, 20_000)
+    >>> f"{cost}, {cost:+about}, {cost:.2f}, {chance:%}, {chance:about%}, {chance:odds}"
+    '29.1 (28.7 to 29.6), +29, 29.13 (28.68 to 29.58), 2.2% (2.0 to 2.4), 2.2%, about 1 in 46'
+
+    It can be negated, scaled and shifted by a number. One less another takes them for independent samples.
+    """
+
+    value: float
+    low: float
+    high: float
+    n: int
+
+    @classmethod
+    def of(cls, values: Any, deals: Any = None) -> "Estimate":
+        """The mean of a column, or its share if it is True or False. Missing numbers are left out.
+
+        Rows of one deal are not independent, so for a column of a games table give ``deals=games.game``.
+
+        >>> Estimate.of([1, 3, 5, 7], deals=[0, 0, 1, 1]).n
+        2
+        """
+        import pandas as pd
+
+        if np.ndim(values) != 1:
+            raise RummyError(f"Estimate.of takes one column, like games.score, not {quoted(type(values).__name__)}.")
+        if deals is None and isinstance(values, pd.Series) and "game" in values.index.names:
+            deals = values.index.get_level_values("game")
+        if deals is None and "rules" in getattr(values, "attrs", {}):
+            raise RummyError("Rows of one game are not independent. Name the game of each, like deals=games.game.")
+        if isinstance(values, pd.Series) and isinstance(deals, pd.Series) and not values.index.equals(deals.index):
+            deals = deals.reindex(values.index) if deals.index.is_unique else None
+            if deals is None or deals.hasnans:
+                raise RummyError("values and deals have different rows. Take both from the same table.")
+        column, is_share = as_numbers("This column", values)
+        present = ~np.isnan(column)
+        if deals is None:
+            return cls(*Sums.of(column[present], share=is_share).interval())
+        if np.shape(deals) != column.shape:
+            raise RummyError(f"deals needs one entry for each of the {len(column):,} values, like deals=games.game.")
+        codes = pd.factorize(pd.Series(deals), use_na_sentinel=False)[0][present]
+        return cls(*Sums.of(np.bincount(codes, column[present]), np.bincount(codes), is_share).interval())
+
+    @classmethod
+    def share(cls, hits: int, trials: int) -> "Estimate":
+        """So many hits in so many independent trials, with Wilson's interval."""
+        if not 0 <= hits <= trials or not trials:
+            raise RummyError(f"A share needs from 0 to all of its trials, and some trials; not {hits} of {trials}.")
+        return cls(hits / trials, *wilson(hits / trials, trials), int(trials))
+
+    @classmethod
+    def at(cls, table: "pd.DataFrame | pd.Series", /, **keys: Any) -> "Estimate":
+        """The estimate in the one row of a table that has these values, or in a row itself."""
+        rows = table.to_frame().T if table.ndim == 1 else table.reset_index() if any(table.index.names) else table
+        for key in [*keys, *FIELDS]:
+            if key not in rows:
+                raise RummyError(f"The table has no column {quoted(key)}. {nearest(key, map(str, rows.columns))}")
+        for key, wanted in keys.items():
+            if not (rows[key] == wanted).any():
+                raise RummyError(
+                    f"No row has {key}={quoted(wanted)}. There are: {quoted(list(dict.fromkeys(rows[key])))}."
+                )
+            rows = rows[rows[key] == wanted]
+        if len(rows) != 1:
+            loose = [str(key) for key in rows if key not in FIELDS and rows[key].nunique() > 1]
+            raise RummyError(f"{len(rows)} rows fit, not one. Name a value of {' and '.join(loose) or 'a column'} too.")
+        value, low, high, n = rows[FIELDS].iloc[0]
+        return cls(float(value), float(low), float(high), int(n))
+
+    @staticmethod
+    def table(estimates: Mapping[Any, "Estimate"], *names: str) -> "pd.DataFrame":
+        """A table like ``sweep``'s, with the keys in columns of these names. For several, keys are tuples."""
+        import pandas as pd
+
+        rows = [(*(key if len(names) > 1 else [key]), *asdict(each).values()) for key, each in estimates.items()]
+        return pd.DataFrame(rows, columns=[*(names or ["measure"]), *FIELDS])
+
+    @property
+    def sign(self) -> int:
+        """1 or -1 if the whole interval is above or below zero, and 0 if it is too close to call."""
+        return int(self.low > 0) - int(self.high < 0)
+
+    def verdict(self, unit: str = "points") -> str:
+        """A gain in words: "gains 2.8 points", "costs 29 points" or "is too close to call".
+
+        With ``unit="chance"`` it is a change in a share: "raises it by 14 in 100".
+        """
+        if unit not in _VERDICTS:
+            raise RummyError(f"There is no unit {quoted(unit)}. {nearest(str(unit), _VERDICTS)}")
+        if not self.sign:
+            return translate("changes nothing" if self.low == self.high else "is too close to call")
+        size = self * self.sign * (1 if unit == "points" else 100)
+        return singular(translate(_VERDICTS[unit][self.sign < 0]).format(size=f"{size:about}"))
+
+    def __neg__(self) -> "Estimate":
+        return self * -1
+
+    def __mul__(self, factor: float) -> "Estimate":
+        if not isinstance(factor, Real):
+            return NotImplemented
+        low, high = sorted([self.low * factor + 0.0, self.high * factor + 0.0])
+        return Estimate(self.value * factor + 0.0, low, high, self.n)
+
+    __rmul__ = __mul__
+
+    def __add__(self, other: "Estimate | float") -> "Estimate":
+        """For shares, this is Newcombe's interval."""
+        if not isinstance(other, Estimate):
+            return Estimate(self.value + other, self.low + other, self.high + other, self.n)
+        value = self.value + other.value
+        down, up = (
+            hypot(self.value - self.low, other.value - other.low),
+            hypot(self.high - self.value, other.high - other.value),
+        )
+        return Estimate(value, value - down, value + up, min(self.n, other.n))
+
+    def __sub__(self, other: "Estimate | float") -> "Estimate":
+        return self + -other
+
+    def __format__(self, spec: str) -> str:
+        signed, percent = spec.startswith("+"), spec.endswith("%")
+        style, scaled = spec.removeprefix("+").removesuffix("%"), self * (100 if percent else 1)
+        if isnan(self.value):
+            return "–"
+        if style == "odds":
+            return numbers.odds(self.value, self.low, self.high)
+        if style not in ("", "about"):
+            value, low, high = (format(each, spec) for each in (self.value, self.low, self.high))
+            return translate("{value} ({low} to {high})").format(value=value, low=low, high=high)
+        if percent and self.value == self.low == 0 < self.high:
+            return numbers.under(scaled.high)
+        if style == "about":
+            return (numbers.about_percent if percent else numbers.about)(scaled.value, scaled.high - scaled.low, signed)
+        return numbers.with_interval(scaled.value, scaled.low, scaled.high, "%" * percent, signed)
+
+    def __str__(self) -> str:
+        return format(self)

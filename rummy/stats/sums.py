@@ -1,0 +1,91 @@
+"""The one aggregator. A batch of games becomes sums, batches' sums add up, and sums become a 95% interval.
+
+The unit is the deal: its rows (the seats of a game, the replays of a deal) are not independent of each other.
+"""
+
+from collections.abc import Hashable, Iterable
+from math import inf, nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+Z = 1.959963984540054
+_SMALL_T = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
+Interval = tuple[float, float, float, int]  # value, low, high, n
+
+
+def t_quantile(freedom: int) -> float:
+    """Student's 97.5% point, by its Cornish-Fisher series."""
+    if freedom < 5:
+        return _SMALL_T.get(freedom, inf)
+    terms = (Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384
+    return Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def wilson(share: float, trials: float) -> tuple[float, float]:
+    hits = share * trials
+    centre, half = hits + Z * Z / 2, Z * sqrt(hits * (1 - share) + Z * Z / 4)
+    return (centre - half) / (trials + Z * Z) if share else 0.0, (centre + half) / (
+        trials + Z * Z
+    ) if share < 1 else 1.0
+
+
+class Sums(NamedTuple):
+    """Over the deals that have any rows, with x a deal's total and w its number of rows."""
+
+    deals: int = 0
+    w: float = 0
+    x: float = 0
+    ww: float = 0
+    xw: float = 0
+    xx: float = 0
+    others: int = 0  # batches whose values were not True or False
+
+    @classmethod
+    def of(cls, totals: np.ndarray, rows: np.ndarray | None = None, share: bool = False) -> "Sums":
+        """From each deal's total and, if that is not 1, its number of rows."""
+        x = totals.astype(float)
+        w = np.ones(len(x)) if rows is None else rows.astype(float)
+        products = (np.einsum("d,d->", *pair) for pair in ((w, w), (x, w), (x, x)))  # BLAS would start threads
+        sums = map(float, (w.sum(), x.sum(), *products))
+        return cls._make([int(np.count_nonzero(w)), *sums, int(not (share or totals.dtype == bool))])
+
+    def plus(self, other: "Sums") -> "Sums":
+        return Sums(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
+
+    @property
+    def mean(self) -> float:
+        return self.x / self.w if self.w else nan
+
+    @property
+    def _residual(self) -> float:
+        residual = self.xx - 2 * self.mean * self.xw + self.mean**2 * self.ww
+        return residual if residual > 1e-14 * self.xx else 0.0
+
+    @property
+    def deviation(self) -> float:
+        """Between deals, for each row."""
+        return sqrt(self._residual / max(self.deals - 1, 1)) * self.deals / self.w
+
+    def interval(self) -> Interval:
+        """Student's for a mean. For a share Wilson's, on as many trials as its spread between deals is worth."""
+        if not self.deals:
+            return nan, nan, nan, 0
+        mean = self.mean
+        if self.others:
+            half = t_quantile(self.deals - 1) * self.deviation / sqrt(self.deals) if self.deals > 1 else inf
+            return mean, mean - half, mean + half, self.deals
+        trials = mean * (1 - mean) * self.w**2 / self._residual if self._residual else self.deals
+        return mean, *wilson(mean, trials), self.deals
+
+
+Ledger = dict[Hashable, Sums]
+
+
+def add_up(ledgers: Iterable[Ledger], total: Ledger | None = None) -> Ledger:
+    """Batches' sums, key by key, added into ``total`` if that is given."""
+    total = {} if total is None else total
+    for ledger in ledgers:
+        for key, sums in ledger.items():
+            total[key] = total[key].plus(sums) if key in total else sums
+    return total
