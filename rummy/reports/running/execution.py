@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import takewhile
+from threading import Event
 from typing import Any
 
 import papermill
@@ -22,6 +23,7 @@ from rummy.core.files import PACKAGE, cache_folder
 from rummy.play.threads import cores
 from rummy.reports.running.orders import Order
 
+_STARTS = 3  # a kernel dies at birth if another program took one of its ports meanwhile
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -57,7 +59,9 @@ def _check_cell(order: Order, cell: Any, reply: dict[str, Any]) -> None:
     raise RummyError(f"{order.path.name} failed in {place}, line {line}: {reason}\n    {lines[line - 1].strip()[:120]}")
 
 
-def _execute(order: Order, environment: dict[str, str], started: list[Any], advance: Callable[[], Any]) -> Any:
+def _execute(
+    order: Order, environment: dict[str, str], started: list[Any], advance: Callable[[], Any], stopping: Event
+) -> Any:
     notebook = order.job.notebook
     notebook.metadata["kernelspec"] = _KERNEL
 
@@ -66,20 +70,21 @@ def _execute(order: Order, environment: dict[str, str], started: list[Any], adva
         if "place" in cell.metadata:
             advance()
 
-    try:
-        return papermill.execute_notebook(
-            notebook,
-            None,
-            order.job.parameters,
-            progress_bar=False,
-            request_save_on_cell_execute=False,
-            kernel_manager_class=_manager(order, environment, started),
-            on_cell_executed=executed,
-        )
-    except DeadKernelError:
-        raise RummyError(
-            f"The kernel running {order.path.name} died. If memory ran out, ask for fewer --games."
-        ) from None
+    options = {"progress_bar": False, "request_save_on_cell_execute": False, "on_cell_executed": executed}
+    manager = _manager(order, environment, started)
+    for _ in range(_STARTS):
+        try:
+            return papermill.execute_notebook(
+                notebook, None, order.job.parameters, kernel_manager_class=manager, **options
+            )
+        except DeadKernelError:
+            raise RummyError(
+                f"The kernel of {order.path.name} died. If memory ran out, ask for fewer --games."
+            ) from None
+        except RuntimeError as error:
+            if "kernel_info" not in str(error) or stopping.is_set():
+                raise
+    raise RummyError(f"No kernel would start for {order.path.name}. Check that python -m ipykernel starts.")
 
 
 def _environment(settings: dict[str, Any]) -> dict[str, str]:
@@ -102,11 +107,11 @@ def execute_all(
     )
     look = "{percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} left"
     bar = tqdm(total=cells, bar_format=look, smoothing=0, leave=False, disable=None if progress else True)
-    begun, ran = time.monotonic(), list[None]()
+    begun, ran, stopping = time.monotonic(), list[None](), Event()
     # Drawing uses one core, so a second notebook keeps the others busy meanwhile.
     pool = ThreadPoolExecutor(min(cores(), int(settings.get("RUMMY_WORKERS") or 4)))
     futures = {
-        pool.submit(_execute, order, environment, started, lambda: ran.append(None)): place
+        pool.submit(_execute, order, environment, started, lambda: ran.append(None), stopping): place
         for place, order in enumerate(orders)
     }
     try:
@@ -125,6 +130,7 @@ def execute_all(
                     tqdm.write(line, file=sys.stderr)
     finally:
         bar.close()
+        stopping.set()
         pool.shutdown(wait=False, cancel_futures=True)
         while not all(future.done() for future in futures):
             for manager in started:
