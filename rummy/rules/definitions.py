@@ -74,9 +74,13 @@ class HulaRules(Rules):
     jokers: int = _rule(0, Count(0, 2), "Jokers added to the 52 cards. A joker stands for any card but a 7.")
     ace: str = _choice("round_the_corner high_or_low low", "Runs with an ace: K-A-2 too; A-2-3 and Q-K-A; only A-2-3.")
     lone_seven: bool = _flag(True, "A single 7 is a meld.")
+    lone_seven_grows: str = _choice("run run_or_set", "A lone 7 takes only its suit's 6 or 8, or another 7 too.")
     thank_you: str = _choice("next_player anyone never", "Who may take the top discard.")
     thank_you_layoff: bool = _flag(True, "A discard may be taken for a lay-off, not only for a new meld.")
+    thank_you_lone_seven: bool = _flag(True, "A discard may be taken to stand as a lone 7.")
+    thank_you_upcard: bool = _flag(True, "The first upcard may be taken.")
     stop_below: int = _rule(10, Count(0, 1000), "A player may call stop with a sum below this. 0 switches stop off.")
+    stop_needs_registration: bool = _flag(False, "Only a registered player may call stop.")
     stop_tie_wins: bool = _flag(False, "A caller who ties for the lowest sum wins alone.")
     four_sevens: bool = _flag(True, "Four 7s in hand win at once.")
     special_turn: str = _choice("second any never", "The own turn on which a low or high hand wins, if unregistered.")
@@ -85,6 +89,7 @@ class HulaRules(Rules):
     reshuffles: int = _rule(0, Count(0, 5), "How often the discards become a new stock.")
     seven_points: int = _rule(7, _POINTS, "What a 7 adds to a hand's sum.")
     joker_points: int = _rule(0, _POINTS, "What a joker adds to a hand's sum.")
+    court_points: str = _choice("rank ten", "What J, Q and K add to every sum: 11, 12 and 13, or 10 each.")
     seven_multiplier: int = _rule(2, _MULTIPLIER, "Penalty factor for 7s left in hand. 1 switches it off.")
     joker_multiplier: int = _rule(3, _MULTIPLIER, "Penalty factor for jokers left in hand. 1 switches it off.")
     unregistered_multiplier: int = _rule(2, _MULTIPLIER, "Penalty factor for never having melded.")
@@ -92,10 +97,20 @@ class HulaRules(Rules):
     penalty_growth: str = _choice("linear exponential", "For n 7s or jokers: the factor times n, or to the power n.")
     penalty_stacking: str = _choice("multiply largest", "The 7, joker and unregistered factors: all, or the largest.")
     failed_stop_others: str = _choice("zero hand", "What the others score after a failed stop.")
+    failed_stop_caller: str = _choice("all_hands own_hand", "What a failed caller scores: all sums, or their own hand.")
+    failed_stop_multiplier: int = _rule(1, _MULTIPLIER, "Penalty factor for a failed call of stop.")
+    special_multiplier: int = _rule(1, _MULTIPLIER, "Penalty factor when an opponent wins by a special.")
+    stakes: str = _choice("table win scores differences places", "What the table plays for. It changes no score.")
+    thrower_pays: bool = _flag(False, "Whoever throws the card that the winner takes to go out pays for all.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._check_deal("hand_size", 52 + self.jokers, 2, "stock")
+        if self.thrower_pays and self.stakes in ("table", "win"):
+            raise RummyError(
+                f"thrower_pays needs something to pay, and stakes={self.stakes} has nothing. "
+                "Set stakes to scores, differences or places, or thrower_pays to false."
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,10 +125,13 @@ class RummikubRules(Rules):
     opening_points: int = _rule(30, Count(0, 100), "The least that an opening must be worth.")
     joker_may_open: bool = _flag(True, "Jokers may be part of an opening.")
     play_after_opening: bool = _flag(False, "The opening turn may go on as a normal play.")
+    table_joker: str = _choice("free locked", "A table set with a joker may be rearranged, or only added to.")
     joker_penalty: int = _rule(50, Count(0, 10_000), "What a joker adds to a rack's sum.")
+    unopened_penalty: int = _rule(0, Count(0, 10_000), "Above 0, this replaces the sum of a player who never opened.")
     turn_seconds: int = _rule(60, Count(1, 86_400), "The clock for one turn. Only the fallible bot runs out of it.")
     penalty_tiles: int = _rule(3, Count(0, 160), "Tiles drawn for running out of time.")
     blocked_scoring: str = _choice("plain difference", "When blocked, losers pay their sum, or that less the winner's.")
+    stakes: str = _choice("scores win", "What the table plays for. It changes no score.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
