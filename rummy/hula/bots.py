@@ -35,6 +35,8 @@ def _hoard(view: Record, bot: Record) -> int:
 def declares(view: Record, hand: int, bot: Record, plan: Record) -> bool:
     if bot.style == RANDOM:
         return _dice(view, bot) & 1 == 1
+    if view.rules.special_multiplier > (1 if moves.is_registered(view) else view.rules.hula_multiplier):
+        return True  # it costs the others more than going out would
     return view.stage != SEVENS_DRAWN or not goes_out(hand, find_plan(view, plan, hand, 0))
 
 

@@ -3,6 +3,7 @@
 from rummy.hula.engine import seat_after
 from rummy.hula.melds import above, below, beside, completing, lone_sevens
 from rummy.hula.moves import is_registered
+from rummy.hula.scoring import king_points
 from rummy.hula.state import JOKERS, SEVENS
 from rummy.kernel.bits import EVERY_LANE, NATURALS, count, lowest, rank_of, ranks_twice, same_rank
 from rummy.kernel.compiling import Record, compiled, inlined
@@ -44,11 +45,11 @@ def worst_card(view: Record, hand: int, choices: int, bot: Record, counting: boo
     point = _POINT + weights.hurry * (view.nearly_out & ~(1 << view.seat) != 0)
     # A 7 costs its own points and, through its penalty, about as much again as the rest of a short hand.
     seven = rules.seven_points + 10 * (rules.seven_multiplier > 1)
-    worst = -1 << 40
+    most, worst = king_points(rules), -1 << 40
     while choices:
         index = lowest(choices)
         choices &= choices - 1
-        burden = point * (seven if SEVENS >> index & 1 else rank_of(index)) - (
+        burden = point * (seven if SEVENS >> index & 1 else min(rank_of(index), most)) - (
             weights.pair * (pairs >> index & 1)
             + weights.link * (links >> index & 1)
             + weights.gap * (gaps >> index & 1)

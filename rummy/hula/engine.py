@@ -5,7 +5,7 @@ from rummy.hula import state as names
 from rummy.hula.moves import top_discard
 from rummy.hula.scoring import end_round
 from rummy.hula.solver import first_jokers
-from rummy.hula.state import ANYONE, FIRST_JOKER, NEW_MELD, SEATS
+from rummy.hula.state import ANYONE, FIRST_JOKER, NEW_MELD, RUN_OR_SET, SEATS
 from rummy.kernel import streams
 from rummy.kernel.bits import NATURALS, count, lowest
 from rummy.kernel.compiling import Record, compiled, inlined
@@ -53,7 +53,7 @@ def deal(state: Record) -> None:
     view.stock_size, view.pile_size, view.pile[0] = left - 1, 1, state.deck[left - 1]
     view.gone, view.middles = top_discard(view), melds.run_middles(rules.ace)
     view.turns = view.meld_count = view.wanted = view.laid = view.taken = view.spared = 0
-    view.reshuffled = view.recycled = view.nearly_out = state.event_count = 0
+    view.reshuffled = view.recycled = view.nearly_out = view.thrower = view.thanked = state.event_count = 0
     _offer_discard(view, 0)
 
 
@@ -93,7 +93,7 @@ def draw(state: Record) -> None:
     view.stock_size -= 1
     card = 1 << state.deck[view.stock_size]
     state.hands[view.seat] |= card
-    view.stage = names.SEVENS_DRAWN
+    view.stage, view.thanked = names.SEVENS_DRAWN, 0
     _log(state, names.DID_DRAW, 0, card, 0)
 
 
@@ -102,7 +102,7 @@ def take(state: Record) -> None:
     view = state.public
     if view.stage == names.CLAIMING:
         _start_turn(view)
-    view.taken = top_discard(view)
+    view.taken, view.thanked = top_discard(view), view.thrower
     view.pile_size -= 1
     view.gone ^= view.taken
     view.picked[view.seat] |= view.taken
@@ -116,15 +116,16 @@ def lay(state: Record, meld: int, naturals: int, wilds: int) -> None:
     """A new meld, or a lay-off on the meld with this number."""
     view, seat = state.public, state.public.seat
     if meld == NEW_MELD:
-        melds.begin(view.melds[view.meld_count], naturals, wilds, view.middles)
+        melds.begin(view, view.melds[view.meld_count], naturals, wilds)
         view.wanted |= view.melds[view.meld_count].wants
         view.meld_count += 1
         view.opened_turn[seat] = view.opened_turn[seat] or view.own_turns[seat]
     else:
-        melds.add(view.melds[meld], naturals, wilds, view.middles)
+        melds.add(view, view.melds[meld], naturals, wilds)
         state.laid_off[seat] += count(naturals) + count(wilds)
         view.wanted |= view.melds[meld].wants
-        if view.melds[meld].wilds:  # a joker may have filled a place whose own card is still about
+        # A joker may have filled a place whose own card is still about, or a lone 7 have lost one way to grow.
+        if view.melds[meld].wilds or view.rules.lone_seven_grows == RUN_OR_SET:
             view.wanted = 0
             for index in range(view.meld_count):
                 view.wanted |= view.melds[index].wants
@@ -153,6 +154,7 @@ def discard(state: Record, card: int) -> None:
     view.pile_size += 1
     view.gone |= card
     view.thrown[seat] |= card
+    view.thrower = 1 << seat
     view.passed_up[seat] = view.wanted * (view.opened_turn[seat] > 0)
     view.hand_sizes[seat], view.recycled_held[seat], view.spared = count(hand), count(hand & view.recycled), 0
     view.nearly_out |= (count(hand) <= 2) << seat

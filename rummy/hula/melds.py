@@ -1,6 +1,6 @@
 """What makes a meld, and what may be added to one."""
 
-from rummy.hula.state import ACES, HIGH_OR_LOW, KINGS, LOW, SEVENS
+from rummy.hula.state import ACES, HIGH_OR_LOW, KINGS, LOW, RUN_OR_SET, SEVENS
 from rummy.kernel.bits import (
     EVERY_LANE,
     NATURALS,
@@ -61,6 +61,13 @@ def in_melds(view: Record, naturals: int) -> int:
     return in_runs(naturals, view.middles) | in_sets(naturals) | lone_sevens(view.rules, naturals)
 
 
+@inlined
+def in_melds_if_taken(view: Record, naturals: int) -> int:
+    """As ``in_melds``, for the meld that a taken discard must begin the turn with."""
+    alone = lone_sevens(view.rules, naturals) * view.rules.thank_you_lone_seven
+    return in_runs(naturals, view.middles) | in_sets(naturals) | alone
+
+
 @compiled
 def completing_runs(naturals: int, middles: int) -> int:
     """The cards that would make a run of three with two of these."""
@@ -79,22 +86,24 @@ def completing(naturals: int, middles: int) -> int:
 
 
 @inlined
-def add(meld: Record, naturals: int, wilds: int, middles: int) -> None:
+def add(view: Record, meld: Record, naturals: int, wilds: int) -> None:
     meld.naturals |= naturals
     meld.wilds |= wilds
     shown = meld.naturals | meld.wilds
+    meld.is_set = shown & ~same_lane(lowest(shown)) != 0  # a lone 7 counts as a run until another 7 joins it
     if meld.is_set:  # a joker's suit blocks nobody
         room = count(meld.naturals) + count(meld.wilds) < 4
         meld.wants = same_rank(lowest(shown)) & ~meld.naturals if room else 0
     else:
-        meld.wants = beside(shown & middles) & ~shown
+        meld.wants = beside(shown & view.middles) & ~shown
+        if view.rules.lone_seven_grows == RUN_OR_SET and not shown & ~SEVENS:
+            meld.wants |= SEVENS & ~shown
 
 
 @inlined
-def begin(meld: Record, naturals: int, wilds: int, middles: int) -> None:
+def begin(view: Record, meld: Record, naturals: int, wilds: int) -> None:
     meld.naturals = meld.wilds = 0
-    meld.is_set = (naturals | wilds) & ~same_lane(lowest(naturals)) != 0
-    add(meld, naturals, wilds, middles)
+    add(view, meld, naturals, wilds)
 
 
 @compiled
@@ -110,7 +119,8 @@ def is_meld(view: Record, naturals: int, wilds: int, grown: bool = False) -> boo
         return False
     if size < 3:
         seven = lone_sevens(view.rules, naturals)
-        return bool(seven) and count(shown) == size and (size == 1 or (grown and bool(beside(seven) & shown)))
+        joined = beside(seven) & shown or (seven == shown and view.rules.lone_seven_grows == RUN_OR_SET)
+        return bool(seven) and count(shown) == size and (size == 1 or (grown and bool(joined)))
     if count(ranks_in(shown)) == 1:
         return size <= 4
     one_suit = not shown & ~same_lane(lowest(shown)) and count(shown) == size

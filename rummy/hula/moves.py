@@ -1,6 +1,6 @@
 """The legal moves: when one may stop, declare or take, and the melds and lay-offs that a card can be part of."""
 
-from rummy.hula.melds import above, below, beside, in_melds, lone_sevens
+from rummy.hula.melds import above, below, beside, in_melds_if_taken, lone_sevens
 from rummy.hula.scoring import face_sum, hand_sum
 from rummy.hula.state import ANY_TURN, JOKERS, NEW_MELD, SECOND_TURN, SEVENS
 from rummy.kernel.bits import NATURALS, count, lowest, same_lane, same_rank
@@ -17,9 +17,15 @@ def top_discard(view: Record) -> int:
     return 1 << view.pile[view.pile_size - 1]
 
 
+@compiled
+def may_stop(view: Record) -> bool:
+    """Whatever the hand."""
+    return is_registered(view) | (view.rules.stop_needs_registration == 0)
+
+
 @inlined
 def can_stop(view: Record, hand: int) -> bool:
-    return hand_sum(view.rules, hand) < view.rules.stop_below
+    return hand_sum(view.rules, hand) < view.rules.stop_below and may_stop(view)
 
 
 @compiled
@@ -43,9 +49,15 @@ def may_lay_off_taken(view: Record) -> bool:
     return is_registered(view) & (view.rules.thank_you_layoff != 0) & (view.seat == view.next_seat)
 
 
+@compiled
+def may_take_top(view: Record) -> bool:
+    """Whatever the hand."""
+    return view.thrower | view.rules.thank_you_upcard != 0
+
+
 @inlined
 def can_take(view: Record, hand: int, plan: Record) -> bool:
-    return can_play_taken(view, hand, top_discard(view), plan)
+    return may_take_top(view) and can_play_taken(view, hand, top_discard(view), plan)
 
 
 @inlined
@@ -53,7 +65,7 @@ def can_play_taken(view: Record, hand: int, card: int, plan: Record) -> bool:
     wanted = view.wanted * may_lay_off_taken(view)
     # Without a joker, or a lay-off that could lead up to the card, a glance is enough.
     if not ((hand | card) & JOKERS or (hand & wanted & same_lane(lowest(card)) != 0) & (hand & beside(card) != 0)):
-        return (in_melds(view, hand | card) | wanted) & card != 0
+        return (in_melds_if_taken(view, hand | card) | wanted) & card != 0
     return _has_first_play(view, hand, card, plan)
 
 
@@ -87,10 +99,14 @@ def _note_if_held(plan: Record, meld: int, cards: int, held: int, jokers: int) -
 
 
 @compiled
-def list_melds(view: Record, plan: Record, card: int, held: int, jokers: int) -> None:
-    """The smallest new melds with this card. Longer ones are these plus lay-offs."""
+def list_lone_seven(view: Record, plan: Record, card: int) -> None:
     if lone_sevens(view.rules, card):
         note(plan, NEW_MELD, card, 0)
+
+
+@compiled
+def list_melds(view: Record, plan: Record, card: int, held: int, jokers: int) -> None:
+    """The new melds of three with this card. Longer ones are these plus lay-offs."""
     centres = (card | beside(card)) & view.middles
     while centres:
         centre = centres & -centres
@@ -117,7 +133,7 @@ def list_layoffs(view: Record, plan: Record, card: int, held: int, jokers: int) 
         if not meld.wants & reach:
             continue
         shown = meld.naturals | meld.wilds
-        if meld.is_set:
+        if meld.is_set or not (shown | card) & ~SEVENS:  # a 7 can only make a set of a lone 7
             if meld.wants & card & (held | ~meld.wilds):
                 _note_if_held(plan, index, card, held, jokers)
         elif not shown & card:
@@ -140,6 +156,8 @@ def list_first_plays(view: Record, plan: Record, taken: int, held: int, jokers: 
         card = names & -names
         names ^= card
         with_it = held & ~card if taken & JOKERS else held | card
+        if view.rules.thank_you_lone_seven:
+            list_lone_seven(view, plan, card)
         list_melds(view, plan, card, with_it, jokers)
         if may_lay_off_taken(view):
             list_layoffs(view, plan, card, with_it, jokers)

@@ -10,7 +10,7 @@ from rummy.core.notation import JOKER, Typed, TypedTable
 from rummy.core.values import Count
 from rummy.hula import engine, melds
 from rummy.hula import state as names
-from rummy.hula.notation import pick, read_places, read_table
+from rummy.hula.notation import CARDS, pick, read_places, read_table
 from rummy.kernel.bits import indexes
 from rummy.rules.definitions import HulaRules, as_numbers
 
@@ -50,7 +50,7 @@ def _place_cards(position: Position, hand: Typed, table: TypedTable, discards: T
     position.hand = claim(read_places(hand))
     for naturals, wilds in read_table(view, table):
         view.laid |= claim([*indexes(naturals), *[JOKER] * wilds.bit_count()])
-        melds.begin(view.melds[view.meld_count], naturals, wilds, view.middles)
+        melds.begin(view, view.melds[view.meld_count], naturals, wilds)
         view.wanted |= view.melds[view.meld_count].wants
         view.meld_count += 1
     pile = [next(indexes(claim([place]))) for place in read_places(discards)]
@@ -80,6 +80,18 @@ def _seat_opponents(position: Position, sizes: Any, turn: int) -> None:
         view.hand_sizes[seat], view.own_turns[seat] = cards, max(turn - 1, cards < rules.hand_size)
         view.opened_turn[seat] = cards < rules.hand_size  # only melding shortens a hand
         view.nearly_out |= (cards <= 2) << seat
+
+
+def _name_thrower(position: Position, pile: list[int], drawn: bool) -> None:
+    """The top discard is taken for the first upcard unless something shows that a turn has been played."""
+    view, rules = position.views[0], position.rules
+    if view.own_turns[0] > 1 or view.pile_size > 1 or view.meld_count or view.opened_turn.any():
+        view.thrower = 1 << rules.players - 1
+    elif pile and not drawn and rules.thank_you != "never" and (rules.thrower_pays or not rules.thank_you_upcard):
+        which = "nobody threw" if rules.thank_you_upcard else "may not be taken"
+        position.assumed.append(
+            f"{CARDS[pile[-1]]} is the first upcard, which {which} (if it is not, give the turn or an earlier discard)"
+        )
 
 
 def read_position(
@@ -128,4 +140,5 @@ def read_position(
     view.pile_size = unseen - view.stock_size + len(pile)  # the search fills in the unnamed ones
     view.pile[view.pile_size - len(pile) : view.pile_size] = pile
     view.stage = names.SEVENS_DRAWN if drawn else names.DECLARING
+    _name_thrower(position, pile, drawn)
     return position

@@ -1,14 +1,19 @@
-"""What a hand is worth, and who wins and pays what when a round ends."""
+"""What a hand is worth, and who wins and scores what when a round ends."""
 
 from rummy.hula.state import (
+    CALLER_SCORES_HAND,
+    COURTS_TEN,
     EXHAUSTED,
     EXPONENTIAL,
     FAILED_STOP,
     HULA,
+    JACKS,
     JOKERS,
+    KINGS,
     LARGEST,
     OTHERS_SCORE_HANDS,
     OVER,
+    QUEENS,
     SEVENS,
     SPECIAL,
     STOP,
@@ -17,10 +22,19 @@ from rummy.kernel.bits import count, rank_sum
 from rummy.kernel.compiling import Record, compiled, inlined
 
 
+@compiled
+def king_points(rules: Record) -> int:
+    """No card counts more for its rank."""
+    return 10 if rules.court_points == COURTS_TEN else 13
+
+
 @inlined
 def face_sum(rules: Record, hand: int) -> int:
     """The sum with a 7 as 7, as the low and high hands count it."""
-    return rank_sum(hand) + count(hand & JOKERS) * rules.joker_points
+    points = rank_sum(hand) + count(hand & JOKERS) * rules.joker_points
+    if rules.court_points == COURTS_TEN:
+        points -= count(hand & (JACKS | KINGS)) + 2 * count(hand & (QUEENS | KINGS))
+    return points
 
 
 @inlined
@@ -46,8 +60,19 @@ def penalty(rules: Record, sevens: int, jokers: int, registered: bool) -> int:
 
 
 @compiled
+def hand_penalty(rules: Record, hand: int, registered: bool) -> int:
+    return penalty(rules, count(hand & SEVENS), count(hand & JOKERS), registered)
+
+
+@compiled
 def hand_score(rules: Record, hand: int, registered: bool) -> int:
-    return hand_sum(rules, hand) * penalty(rules, count(hand & SEVENS), count(hand & JOKERS), registered)
+    return hand_sum(rules, hand) * hand_penalty(rules, hand, registered)
+
+
+@compiled
+def ending_penalty(rules: Record, ending: int) -> int:
+    """The factor that the winner's way of winning puts on every loser."""
+    return rules.hula_multiplier if ending == HULA else rules.special_multiplier if ending == SPECIAL else 1
 
 
 @compiled
@@ -55,7 +80,7 @@ def _lowest_sum(state: Record, left_out: int) -> tuple[int, int]:
     """The lowest sum, and a bit for each seat that has it."""
     least, seats = 1 << 30, 0
     for seat in range(state.public.rules.players):
-        points = hand_sum(state.public.rules, state.hands[seat])
+        points = state.sums[seat]
         if seat != left_out and points <= least:
             seats = (seats if points == least else 0) | 1 << seat
             least = points
@@ -67,29 +92,24 @@ def end_round(state: Record, ending: int) -> None:
     """``ending`` is what the player in turn did; a STOP may turn out to be a FAILED_STOP."""
     view, rules, actor = state.public, state.public.rules, state.public.seat
     state.winners = 1 << actor
-    factor = rules.hula_multiplier if ending == HULA else 1
+    factor = ending_penalty(rules, ending)
     for seat in range(rules.players):
-        state.scores[seat] = hand_score(rules, state.hands[seat], view.opened_turn[seat] > 0) * factor
+        hand = state.hands[seat]
+        state.sums[seat] = hand_sum(rules, hand)
+        state.scores[seat] = state.sums[seat] * hand_penalty(rules, hand, view.opened_turn[seat] > 0) * factor
     if ending == SPECIAL:
         state.scores[actor] = 0
     elif ending == EXHAUSTED:
         state.winners = _lowest_sum(state, -1)[1]
     elif ending == STOP:
         least, seats = _lowest_sum(state, actor)
-        if least + rules.stop_tie_wins <= hand_sum(rules, state.hands[actor]):
-            ending, state.winners, total = FAILED_STOP, seats, 0
+        if least + rules.stop_tie_wins <= state.sums[actor]:
+            ending, state.winners, total, own = FAILED_STOP, seats, 0, state.scores[actor]
             for seat in range(rules.players):
-                total += hand_sum(rules, state.hands[seat])
+                total += state.sums[seat]
                 if rules.failed_stop_others != OTHERS_SCORE_HANDS:
                     state.scores[seat] = 0
-            state.scores[actor] = total * (rules.seven_multiplier if state.hands[actor] & SEVENS else 1)
+            if rules.failed_stop_caller != CALLER_SCORES_HAND:
+                own = total * (rules.seven_multiplier if state.hands[actor] & SEVENS else 1)
+            state.scores[actor] = own * rules.failed_stop_multiplier
     state.ending, view.stage = ending, OVER
-
-
-@compiled
-def payoff(state: Record, seat: int) -> float:
-    """The others' mean score less this seat's."""
-    players, total = state.public.rules.players, 0
-    for other in range(players):
-        total += state.scores[other]
-    return (total - players * state.scores[seat]) / (players - 1)

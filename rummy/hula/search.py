@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rummy.hula import state as names
-from rummy.hula.engine import full_deck
+from rummy.hula.engine import draw, full_deck
 from rummy.hula.melds import beside, completing, lone_sevens
 from rummy.hula.solver import goes_out
 from rummy.hula.state import JOKERS, NO_ANSWER, STATE
@@ -85,6 +85,9 @@ def _play_out(worlds: np.ndarray, views: np.ndarray, hand: int, moves: np.ndarra
                 trial.hands[seat] = world.hands[seat]
             for place in range(view.stock_size):
                 trial.deck[place] = world.deck[place]
+            if view.stage == names.TAKING and trial.answer == 0:
+                draw(trial)  # with no discard to take nothing is asked, and the answer would go to the next question
+                trial.answer = NO_ANSWER
             trial.bots[1].pauses = (moves[move, 1] != 0) << names.DISCARDING
             while not play_on(trial):
                 trial.bots[1].pauses, trial.answer = 0, moves[move, 1]

@@ -53,6 +53,7 @@ def _list_choices(view: Record, plan: Record, step: Record, taken: int) -> None:
         cards = step.free & SEVENS or step.free  # a lone 7 must be down before its neighbour is decided
         card = cards & -cards
         moves.list_layoffs(view, plan, card, step.free, step.jokers)
+        moves.list_lone_seven(view, plan, card)
         moves.list_melds(view, plan, card, step.free, step.jokers)
         moves.note(plan, _KEEP, card, 0)
     elif step.jokers:
@@ -107,11 +108,11 @@ def find_plan(view: Record, plan: Record, hand: int, taken: int) -> int:
         after = plan.steps[depth]
         after.free, after.jokers, after.worth = step.free & ~play.naturals, step.jokers - count(play.wilds), step.worth
         if play.meld == NEW_MELD:
-            melds.begin(plan.melds[plan.meld_count], play.naturals, play.wilds, view.middles)
+            melds.begin(view, plan.melds[plan.meld_count], play.naturals, play.wilds)
             plan.meld_count += 1
         elif play.meld != _KEEP:
             step.undo = plan.melds[play.meld]
-            melds.add(plan.melds[play.meld], play.naturals, play.wilds, view.middles)
+            melds.add(view, plan.melds[play.meld], play.naturals, play.wilds)
         if play.meld != _KEEP:
             after.worth += _worth(view, play.naturals, count(play.wilds))
         if after.worth > best and (moves.is_registered(view) or plan.meld_count > view.meld_count):

@@ -10,17 +10,21 @@ from rummy.kernel.compiling import array_of, record
 from rummy.kernel.streams import STREAM
 from rummy.rules.definitions import HulaRules, codes
 
-ACES, SEVENS, KINGS = EVERY_LANE, EVERY_LANE << 6, EVERY_LANE << 12
+ACES, SEVENS, JACKS, QUEENS, KINGS = (EVERY_LANE << rank - 1 for rank in (1, 7, 11, 12, 13))
 FIRST_JOKER = 13
 JOKERS = 3 << FIRST_JOKER
 SEATS, DECK, MAX_MELDS = 6, 54, 22
 
 ROUND_THE_CORNER, HIGH_OR_LOW, LOW = codes(HulaRules, "ace", "round_the_corner high_or_low low")
+(RUN_OR_SET,) = codes(HulaRules, "lone_seven_grows", "run_or_set")
 NEXT_PLAYER, ANYONE = codes(HulaRules, "thank_you", "next_player anyone")
 SECOND_TURN, ANY_TURN = codes(HulaRules, "special_turn", "second any")
+(COURTS_TEN,) = codes(HulaRules, "court_points", "ten")
 (EXPONENTIAL,) = codes(HulaRules, "penalty_growth", "exponential")
 (LARGEST,) = codes(HulaRules, "penalty_stacking", "largest")
 (OTHERS_SCORE_HANDS,) = codes(HulaRules, "failed_stop_others", "hand")
+(CALLER_SCORES_HAND,) = codes(HulaRules, "failed_stop_caller", "own_hand")
+FOR_TABLE, FOR_WIN, FOR_DIFFERENCES, FOR_PLACES = codes(HulaRules, "stakes", "table win differences places")
 
 ENDINGS = ("out", "hula", "stop", "failed_stop", "special", "exhausted")
 OUT, HULA, STOP, FAILED_STOP, SPECIAL, EXHAUSTED = range(6)
@@ -52,6 +56,8 @@ VIEW = record(
     "wanted",  # the cards that some meld has room for
     "gone",  # cards on the table or in the pile
     "taken",  # the taken discard, until it is played
+    "thrower",  # a bit for the seat that threw the top discard; none for the first upcard
+    "thanked",  # a bit for the seat whose discard was taken to begin this turn
     "spared",  # what the player in turn held back and means to keep; cleared at the discard
     "reshuffled",
     "recycled",  # the cards that the last reshuffle put into the stock
@@ -124,6 +130,9 @@ STATE = record(
     dealt=SEATS,
     laid_off=SEATS,
     scores=SEATS,
+    sums=SEATS,
+    places=SEATS,  # this and the payoffs are filled in by `settle`
+    payoffs=array_of(np.float64, SEATS),
     players=SEATS,  # which bot sits in each seat
     deck=DECK,  # drawn from the end, so the stock is the first `stock_size` cards
     first_deck=DECK,  # kept only when logging

@@ -6,8 +6,8 @@ goes by totals; hence it is judged by one's score less the others' mean.
 """
 
 from rummy.hula.moves import is_registered
-from rummy.hula.scoring import hand_score, hand_sum
-from rummy.hula.state import OTHERS_SCORE_HANDS, SEVENS
+from rummy.hula.scoring import hand_score, hand_sum, king_points
+from rummy.hula.state import CALLER_SCORES_HAND, COURTS_TEN, OTHERS_SCORE_HANDS, SEVENS
 from rummy.kernel.bits import NATURALS, lowest, ranks_in
 from rummy.kernel.compiling import Record, compiled
 
@@ -15,7 +15,8 @@ from rummy.kernel.compiling import Record, compiled
 @compiled
 def lowest_thrown(view: Record, seat: int) -> int:
     """Players throw their highest strays, so what they keep is seldom above this rank."""
-    return lowest(ranks_in(view.thrown[seat] & NATURALS) | 1 << 12) + 1
+    rank = lowest(ranks_in(view.thrown[seat] & NATURALS) | 1 << 12) + 1
+    return rank if rank < king_points(view.rules) else 13  # a card that counts as much as a king rules nothing out
 
 
 @compiled
@@ -39,10 +40,15 @@ def stop_pays(view: Record, hand: int, weights: Record) -> bool:
             if cards <= own_sum - rules.stop_tie_wins:
                 success *= 1 - _chance_of_at_most(own_sum - rules.stop_tie_wins, cards, reach)
             points = cards * (reach + 1) / 2
+            if rules.court_points == COURTS_TEN and reach > 10:
+                points -= cards * (reach - 10) * (reach - 9) / (2 * reach)
             sums += points
             scores += points * (1 if view.opened_turn[seat] else rules.unregistered_multiplier)
     others = scores / (rules.players - 1)
     if_failed = (own_sum + sums) * (rules.seven_multiplier if hand & SEVENS else 1)
+    if rules.failed_stop_caller == CALLER_SCORES_HAND:
+        if_failed = float(own)
+    if_failed *= rules.failed_stop_multiplier
     if rules.failed_stop_others == OTHERS_SCORE_HANDS:
         if_failed -= others
     if_stopping = success * (own - others) + (1 - success) * if_failed

@@ -11,6 +11,7 @@ from rummy.game.table import Frame
 from rummy.hula import engine, melds, moves
 from rummy.hula import state as names
 from rummy.hula.notation import CARDS, NOTATION, pick, read_places, write_hand, write_meld
+from rummy.hula.stakes import settle
 from rummy.kernel.bits import indexes
 from rummy.kernel.compiling import Record
 from rummy.rules.definitions import HulaRules, as_numbers
@@ -70,16 +71,17 @@ def _lay(state: Record, event: dict[str, Any]) -> None:
     )
     if event["do"] == "meld":
         _require(melds.is_meld(view, naturals, wilds), "That is not a meld.")
+        _require(
+            cards != view.taken or view.rules.thank_you_lone_seven, "A discard may not be taken to stand as a lone 7."
+        )
         engine.lay(state, names.NEW_MELD, naturals, wilds)
         return
     _require(moves.may_lay_off_taken(view) if view.taken else moves.is_registered(view), "It may not lay off now.")
     _require(event["meld"] in range(view.meld_count), "There is no such meld.")
     meld = view.melds[event["meld"]]
     fits = not wilds & meld.wilds and melds.is_meld(view, meld.naturals | naturals, meld.wilds | wilds, grown=True)
-    _require(
-        fits and (meld.is_set or len({index >> 4 for index in indexes(meld.naturals | naturals)}) == 1),
-        "That does not fit.",
-    )
+    one_suit = len({index >> 4 for index in indexes(meld.naturals | naturals)}) == 1
+    _require(fits and (meld.is_set or one_suit or naturals & meld.wants & names.SEVENS), "That does not fit.")
     engine.lay(state, int(event["meld"]), naturals, wilds)
 
 
@@ -104,11 +106,13 @@ def _apply(state: Record, event: dict[str, Any]) -> None:
     elif verb == "take":
         _require(view.stage == names.CLAIMING or view.rules.thank_you == names.NEXT_PLAYER, "It may not take that.")
         pick(read_places(event["card"]), moves.top_discard(view), "the top discard")
+        _require(moves.may_take_top(view), "The first upcard may not be taken.")
         engine.take(state)
     elif verb == "discard":
         _require(not view.taken and len(read_places(event["card"])) == 1, "Play the taken card, then throw one card.")
         engine.discard(state, pick(read_places(event["card"]), hand, "in the hand"))
     elif verb == "stop":
+        _require(moves.may_stop(view), "Only a registered player may call stop.")
         _require(moves.can_stop(view, hand), "The sum is too high to stop.")
         engine.call_stop(state)
     elif verb == "special":
@@ -144,6 +148,12 @@ def replay(rules: HulaRules, story: dict[str, Any]) -> Iterator[tuple[Frame, Rec
 
 def winners(state: Record) -> list[int]:
     return list(indexes(state.winners))
+
+
+def payoffs(state: Record) -> list[float]:
+    """By seat, for a round that is over."""
+    settle(state)
+    return state.payoffs[: state.public.rules.players].tolist()
 
 
 def _caption(event: dict[str, Any]) -> str:

@@ -5,8 +5,8 @@ import numpy as np
 from rummy.hula import bots, engine, moves
 from rummy.hula import state as names
 from rummy.hula.melds import beside, in_melds, in_runs, in_sets, lone_sevens
-from rummy.hula.scoring import hand_sum, payoff
 from rummy.hula.solver import find_plan
+from rummy.hula.stakes import settle
 from rummy.hula.state import JOKERS, NEW_MELD, NEXT_PLAYER, NO_ANSWER, SEVENS
 from rummy.kernel import streams
 from rummy.kernel.bits import NATURALS, count, lowest, same_rank
@@ -14,7 +14,7 @@ from rummy.kernel.compiling import Record, compiled, inlined, kernel, pasted
 
 COLUMNS = (
     *("won", "ending", "turns", "opened_turn", "hand_sum", "cards_left", "sevens_dealt", "jokers_dealt"),
-    *("sevens_left", "jokers_left", "laid_off", "stock_left", "_held_in"),
+    *("sevens_left", "jokers_left", "laid_off", "stock_left", "place", "_held_in"),
 )
 
 
@@ -39,6 +39,8 @@ def _playable_alone(view: Record, naturals: int) -> int:
 def _needs_a_plan(view: Record, cards: int) -> bool:
     """Whether one play could spoil another. If not, playing whatever fits, in any order, is the best plan."""
     if cards & JOKERS or view.taken & ~(in_melds(view, cards) | view.wanted * moves.may_lay_off_taken(view)):
+        return True
+    if view.taken & SEVENS and not view.rules.thank_you_lone_seven:
         return True
     contested = in_sets(cards) | ~view.middles
     return (beside(cards) & cards) & (NATURALS if view.gone & JOKERS else contested) != 0
@@ -202,6 +204,7 @@ def _begin(state: Record, game: int, starter: int) -> None:
 @compiled
 def _write_results(state: Record, scores: np.ndarray, payoffs: np.ndarray, columns: np.ndarray) -> None:
     view = state.public
+    settle(state)
     for seat in range(view.rules.players):
         row, hand, dealt = state.games_done * view.rules.players + seat, state.hands[seat], state.dealt[seat]
         values = (
@@ -209,7 +212,7 @@ def _write_results(state: Record, scores: np.ndarray, payoffs: np.ndarray, colum
             state.ending,
             view.turns,
             view.opened_turn[seat],
-            hand_sum(view.rules, hand),
+            state.sums[seat],
             count(hand),
             count(dealt & SEVENS),
             count(dealt & JOKERS),
@@ -217,9 +220,10 @@ def _write_results(state: Record, scores: np.ndarray, payoffs: np.ndarray, colum
             count(hand & JOKERS),
             state.laid_off[seat],
             view.stock_size,
+            state.places[seat],
             state.bots[state.players[seat]].held_in,
         )
-        scores[row], payoffs[row] = state.scores[seat], payoff(state, seat)
+        scores[row], payoffs[row] = state.scores[seat], state.payoffs[seat]
         for column in range(len(values)):
             columns[column, row] = values[column]
 

@@ -22,7 +22,7 @@ class View(BaseView):
 
     @property
     def hand_sum(self) -> int:
-        return hand_sum(self.rules, self._hand)
+        return int(hand_sum(self._array[0]["rules"], self._hand))
 
     @property
     def playable(self) -> list[Card]:
