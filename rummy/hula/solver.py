@@ -52,6 +52,7 @@ def _list_choices(view: Record, plan: Record, step: Record, taken: int) -> None:
     elif step.free:
         cards = step.free & SEVENS or step.free  # a lone 7 must be down before its neighbour is decided
         card = cards & -cards
+        # Of equal plans the first is kept, so a 7 joins another if it can: that leaves the others fewer lay-offs.
         moves.list_layoffs(view, plan, card, step.free, step.jokers)
         moves.list_lone_seven(view, plan, card)
         moves.list_melds(view, plan, card, step.free, step.jokers)

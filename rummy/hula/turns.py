@@ -7,7 +7,7 @@ from rummy.hula import state as names
 from rummy.hula.melds import beside, in_melds, in_runs, in_sets, lone_sevens
 from rummy.hula.solver import find_plan
 from rummy.hula.stakes import settle
-from rummy.hula.state import JOKERS, NEW_MELD, NEXT_PLAYER, NO_ANSWER, SEVENS
+from rummy.hula.state import JOKERS, NEW_MELD, NEXT_PLAYER, NO_ANSWER, RUN_OR_SET, SEVENS
 from rummy.kernel import streams
 from rummy.kernel.bits import NATURALS, count, lowest, same_rank
 from rummy.kernel.compiling import Record, compiled, inlined, kernel, pasted
@@ -40,8 +40,8 @@ def _needs_a_plan(view: Record, cards: int) -> bool:
     """Whether one play could spoil another. If not, playing whatever fits, in any order, is the best plan."""
     if cards & JOKERS or view.taken & ~(in_melds(view, cards) | view.wanted * moves.may_lay_off_taken(view)):
         return True
-    if view.taken & SEVENS and not view.rules.thank_you_lone_seven:
-        return True
+    if cards & SEVENS and (view.rules.lone_seven_grows == RUN_OR_SET or not view.rules.thank_you_lone_seven):
+        return True  # a 7 has more to do than to stand alone
     contested = in_sets(cards) | ~view.middles
     return (beside(cards) & cards) & (NATURALS if view.gone & JOKERS else contested) != 0
 
