@@ -1,4 +1,4 @@
-# Hula with two jokers in the deck.
+# Hula with two jokers in the deck. Source: as for hula, whose guide gives the rules for jokers.
 format: 1
 extends: hula
 

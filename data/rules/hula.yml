@@ -1,4 +1,5 @@
 # Hula by its default rules. To change a few, write your own file that starts with 'extends: hula'.
+# Source: a Korean player's guide. docs/rules.md marks each reading chosen where it is unclear.
 format: 1
 game: hula
 
@@ -17,14 +18,26 @@ ace: round_the_corner
 # A single 7 is a meld. (true, false)
 lone_seven: true
 
+# A lone 7 takes only its suit's 6 or 8, or another 7 too. (run, run_or_set)
+lone_seven_grows: run
+
 # Who may take the top discard. (next_player, anyone, never)
 thank_you: next_player
 
 # A discard may be taken for a lay-off, not only for a new meld. (true, false)
 thank_you_layoff: true
 
+# A discard may be taken to stand as a lone 7. (true, false)
+thank_you_lone_seven: true
+
+# The first upcard may be taken. (true, false)
+thank_you_upcard: true
+
 # A player may call stop with a sum below this. 0 switches stop off. (0 to 1000)
 stop_below: 10
+
+# Only a registered player may call stop. (true, false)
+stop_needs_registration: false
 
 # A caller who ties for the lowest sum wins alone. (true, false)
 stop_tie_wins: false
@@ -50,6 +63,9 @@ seven_points: 7
 # What a joker adds to a hand's sum. (0 to 100)
 joker_points: 0
 
+# What J, Q and K add to every sum: 11, 12 and 13, or 10 each. (rank, ten)
+court_points: rank
+
 # Penalty factor for 7s left in hand. 1 switches it off. (1 to 50)
 seven_multiplier: 2
 
@@ -70,3 +86,18 @@ penalty_stacking: multiply
 
 # What the others score after a failed stop. (zero, hand)
 failed_stop_others: zero
+
+# What a failed caller scores: all sums, or their own hand. (all_hands, own_hand)
+failed_stop_caller: all_hands
+
+# Penalty factor for a failed call of stop. (1 to 50)
+failed_stop_multiplier: 1
+
+# Penalty factor when an opponent wins by a special. (1 to 50)
+special_multiplier: 1
+
+# What the table plays for. It changes no score. (table, win, scores, differences, places)
+stakes: table
+
+# Whoever throws the card that the winner takes to go out pays for all. (true, false)
+thrower_pays: false
