@@ -1,5 +1,6 @@
 """A Hula table: the engine with its players, as the rest of the package uses it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from rummy.game.strategy import yes_or_no
 from rummy.game.table import BaseTable, Results
 from rummy.hula import bots, state, transcript, turns
 from rummy.hula.notation import pick, read_places, write_hand
+from rummy.hula.scoring import FAILED_CALLER, REGISTERED, UNREGISTERED, penalty
 from rummy.hula.solver import goes_out
 from rummy.hula.strategies import HulaStrategy
 from rummy.hula.view import View
-from rummy.rules.definitions import HulaRules
+from rummy.rules.definitions import HulaRules, as_numbers
 
 
 class Table(BaseTable):
@@ -73,3 +75,36 @@ def _ask_what_to_hold(strategy: HulaStrategy, view: View, asked: list[str], held
     if cards == write_hand(held & view._hand):
         return held
     return pick(read_places(cards if isinstance(cards, str) else list(cards)), view._hand, "in the hand")
+
+
+def _possible_callers(rules: HulaRules, games: dict[str, np.ndarray]) -> np.ndarray:
+    """The seats whose failed stop would have led to just these scores. Who called was not stored."""
+    sums, scores, sevens = games["hand_sum"], games["score"], games["sevens_left"]
+    record, factors = np.array([as_numbers(rules)], state.RULES)[0], np.zeros((5, 3, 2), np.int64)
+    if rules.failed_stop_others == "hand":
+        for held in np.ndindex(factors.shape):
+            factors[held] = penalty(record, held[0], held[1], bool(held[2]))
+    unusual = scores != sums * factors[sevens, games["jokers_left"], np.sign(games["opened_turn"])]
+    possible = (games["ending"] == state.FAILED_STOP) & (games["won"] == 0) & (sums < rules.stop_below)
+    possible &= scores == sums.sum(axis=1, keepdims=True) * np.where(sevens, rules.seven_multiplier, 1)
+    possible &= unusual.sum(axis=1, keepdims=True) == unusual
+    if rules.thank_you != "anyone":  # nobody loses a turn, so the count of turns says whose the last was
+        possible &= (games["turns"] - 1) % rules.players == np.arange(rules.players)
+    return possible
+
+
+def recover(rules: HulaRules, columns: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """``payoff`` and ``place``, both as floats, for a run stored before there were stakes.
+
+    The rows are whole games in seat order, with ``ending`` as a number and ``opened_turn`` 0 for never. The losers'
+    places are NaN after a failed stop that either of two seats could have called.
+    """
+    needed = "score", "won", "ending", "turns", "opened_turn", "hand_sum", "sevens_left", "jokers_left"
+    games = {name: np.asarray(columns[name], np.int64).reshape(-1, rules.players) for name in needed}
+    scores, lost, callers = games["score"], games["won"] == 0, _possible_callers(rules, games)
+    payoffs = (scores.sum(axis=1, keepdims=True) - rules.players * scores) / (rules.players - 1)
+    groups = np.where(games["opened_turn"], REGISTERED, UNREGISTERED)
+    standings = np.where(callers, FAILED_CALLER, (groups + games["hand_sum"]) * lost)
+    places = 1.0 + (standings[:, None, :] < standings[:, :, None]).sum(axis=2)
+    places[lost & (games["ending"] == state.FAILED_STOP) & (callers.sum(axis=1, keepdims=True) != 1)] = np.nan
+    return {"payoff": payoffs.ravel(), "place": places.ravel()}

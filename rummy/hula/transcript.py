@@ -11,7 +11,7 @@ from rummy.game.table import Frame
 from rummy.hula import engine, melds, moves
 from rummy.hula import state as names
 from rummy.hula.notation import CARDS, NOTATION, pick, read_places, write_hand, write_meld
-from rummy.hula.stakes import settle
+from rummy.hula.scoring import settle
 from rummy.kernel.bits import indexes
 from rummy.kernel.compiling import Record
 from rummy.rules.definitions import HulaRules, as_numbers

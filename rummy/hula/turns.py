@@ -5,8 +5,8 @@ import numpy as np
 from rummy.hula import bots, engine, moves
 from rummy.hula import state as names
 from rummy.hula.melds import beside, in_melds, in_runs, in_sets, lone_sevens
+from rummy.hula.scoring import settle
 from rummy.hula.solver import find_plan
-from rummy.hula.stakes import settle
 from rummy.hula.state import JOKERS, NEW_MELD, NEXT_PLAYER, NO_ANSWER, RUN_OR_SET, SEVENS
 from rummy.kernel import streams
 from rummy.kernel.bits import NATURALS, count, lowest, same_rank
