@@ -37,5 +37,5 @@ def random_rules(game, seed):
                 values[key] = chance.randint(low, high)
         try:
             return load_rules(game, **values)
-        except RummyError:  # no stock left
+        except RummyError:  # no stock left, or nothing for a thrower to pay
             continue

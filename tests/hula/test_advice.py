@@ -69,3 +69,38 @@ def test_sampled_cards_agree_with_what_is_seen():
 def test_impossible_positions_are_refused(position, named):
     with pytest.raises(rummy.RummyError, match=named):
         rummy.advise(**position)
+
+
+def test_two_sevens_stand_on_the_table_only_if_a_lone_seven_may_become_a_set():
+    rules = rummy.load_rules("hula", lone_seven_grows="run_or_set", thank_you_lone_seven=False)
+    assert "take 7S" in moves(rules, hand="9S KD", table="7H 7D", discards="7S").index
+    assert "take 7S" not in moves(rules, hand="9S KD", table="7H 8H", discards="7S").index
+    assert "take 8H" not in moves(rules, hand="9S KD", table="7H 7D", discards="8H").index
+    with pytest.raises(rummy.RummyError, match="7H 7D"):
+        moves(hand="9S KD", table="7H 7D")
+
+
+def test_an_unregistered_player_is_offered_a_stop_only_if_the_rules_allow_it():
+    for needed in True, False:
+        rules = rummy.load_rules("hula", stop_below=30, stop_needs_registration=needed)
+        assert ("stop" in moves(rules, hand="AS AH 2D 2C 3S 4H 5D").index) != needed
+        assert "stop" in moves(rules, hand="AS AH").index
+
+
+@pytest.mark.parametrize(
+    "later", [{"turn": 2}, {"discards": "KH 6H"}, {"stock": 30}, {"table": "7C"}, {"opponents": "5 5 4", "turn": 1}]
+)
+def test_the_only_discard_is_the_upcard_until_something_shows_a_turn_was_played(later):
+    rules = rummy.load_rules("hula", players=4, hand_size=5, thank_you_upcard=False)
+    position = {"hand": "4H 5H 9S JD QC", "discards": "6H"}
+    first = rummy.advise(rules, samples=10, **position)
+    assert first.moves.move.tolist() == ["draw"] and "6H is the first upcard" in str(first)
+    assert "take 6H" in moves(rules, **position | later).index
+
+
+def test_a_draw_is_worth_the_same_whether_or_not_the_discard_could_be_taken():
+    position = {"hand": "9S KD", "table": "2C 3C 4C", "discards": "AC", "opponents": "1 1 1", "stock": 1}
+    allowed, forbidden = (
+        moves(rummy.load_rules("hula", thank_you_layoff=each), **position).score for each in (True, False)
+    )
+    assert "take AC" in allowed and allowed["draw"] == forbidden["draw"]

@@ -3,9 +3,11 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import rummy
+from rummy.play.seats import Lineup
 from rummy.play.transcripts import frames_of
 from tests.helpers import random_rules, transcripts
 from tests.naive.hula import Referee, hand_sum, most_playable
@@ -25,6 +27,9 @@ CHANGES = {
         "penalty_stacking": "largest",
         "failed_stop_others": "hand",
     },
+    **{"lone_seven_grows": "run_or_set", "thank_you_lone_seven": False, "thank_you_upcard": False},
+    **{"stop_needs_registration": True, "court_points": "ten", "failed_stop_caller": "own_hand"},
+    **{"failed_stop_multiplier": 2, "special_multiplier": 2, "stakes": "places", "thrower_pays": True},
 }
 
 
@@ -53,10 +58,15 @@ def test_every_ending_and_event_is_met_and_accepted():
 
 @pytest.mark.parametrize("key", rummy.load_rules("hula").settings())
 def test_every_rule_changes_the_games(key):
-    bots = ["random", "hoarder(give_up=6)", "steady(stop=always)", "steady"]
-    before = rummy.simulate("hula-jokers", bots, games=5000)
-    rules = rummy.load_rules("hula-jokers", **{key: CHANGES[key]})
-    assert not rummy.simulate(rules, bots[: rules.players], games=5000).score.equals(before.score)
+    def first_seat(rules):
+        bots = ["random", "hoarder(give_up=6)", "steady(stop=always)", "steady"][: rules.players]
+        results = Lineup.of(rules, bots, 1).play(range(5000))
+        return results.scores[:: rules.players], results.payoffs[:: rules.players]
+
+    rules = rummy.load_rules("hula-jokers", stakes="scores", stop_below=20)
+    before, after = first_seat(rules), first_seat(rummy.load_rules(rules, **{key: CHANGES[key]}))
+    assert (before[0] != after[0]).any() == (key not in ("stakes", "thrower_pays"))
+    assert not np.allclose(before[1], after[1])
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -83,9 +93,12 @@ def test_steady_lays_down_all_it_can_and_a_hoarder_goes_out_when_it_can(seed):
                 assert laid[turn] == most
 
 
+@pytest.mark.parametrize("grows", ["run", "run_or_set"])
+@pytest.mark.parametrize("alone", [True, False])
 @pytest.mark.parametrize("jokers", range(3))
-def test_steady_takes_exactly_the_discards_that_it_can_play(jokers):
-    for transcript in transcripts(rummy.load_rules("hula", jokers=jokers), ["steady", "random"] * 2, 25):
+def test_steady_takes_exactly_the_discards_that_it_can_play(jokers, alone, grows):
+    rules = rummy.load_rules("hula", jokers=jokers, thank_you_lone_seven=alone, lone_seven_grows=grows)
+    for transcript in transcripts(rules, ["steady", "random"] * 2, 25):
 
         def check(at):
             if at.actor % 2 == 0 and not at.taken:

@@ -1,6 +1,7 @@
 """Hula by enumeration, and a referee for transcripts."""
 
 from collections import Counter
+from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 from math import prod
@@ -42,6 +43,12 @@ def is_meld(rules, cards, grown=False):
     return is_run and (len(cards) >= 3 or (rules["lone_seven"] and "7" in ranks and (grown or len(cards) == 1)))
 
 
+def may_grow(rules, meld, added):
+    if len(meld) == 1 and sevens(added):
+        return rules["lone_seven_grows"] == "run_or_set" and sevens(added) == len(added)
+    return is_meld(rules, (*meld, *added), grown=True)
+
+
 def namings(cards, beside=()):
     """Every way to name the jokers that could matter beside these cards."""
     naturals = [card for card in cards if card != "JK"]
@@ -76,10 +83,12 @@ def most_playable(rules, hand, table, registered, taken=None, may_lay_off_taken=
                 continue
             rest = tuple((Counter(hand) - Counter(cards)).elements())
             tables = [(*table, named) for named in namings(cards) if is_meld(rules, named)]
+            if taken and len(cards) == 1 and not rules["thank_you_lone_seven"]:
+                tables = []
             if registered and (may_lay_off_taken if taken else len(cards) == 1):
                 for index, meld in enumerate(table):
                     for named in namings(cards, meld):
-                        if is_meld(rules, (*meld, *named), grown=True):
+                        if may_grow(rules, meld, named):
                             tables.append((*table[:index], (*meld, *named), *table[index + 1 :]))
             for after in {tuple(sorted(tuple(sorted(meld)) for meld in each)) for each in tables}:
                 best = max(best, len(cards) + search(rest, after, True, None))
@@ -92,28 +101,43 @@ def most_playable(rules, hand, table, registered, taken=None, may_lay_off_taken=
 
 def hand_sum(rules, hand, seven=None):
     seven = rules["seven_points"] if seven is None else seven
-    return sum(rules["joker_points"] if card == "JK" else seven if card[0] == "7" else rank(card) for card in hand)
+    points = {name: place + 1 for place, name in enumerate(RANKS)} | {"7": seven}
+    if rules["court_points"] == "ten":
+        points |= {"J": 10, "Q": 10, "K": 10}
+    return sum(rules["joker_points"] if card == "JK" else points[card[:-1]] for card in hand)
 
 
-def score(rules, hand, registered):
+def factor(rules, hand, registered):
     factors = [1 if registered else rules["unregistered_multiplier"]]
     for held, multiplier in (sevens(hand), rules["seven_multiplier"]), (hand.count("JK"), rules["joker_multiplier"]):
         if held and multiplier > 1:
             factors.append(multiplier * held if rules["penalty_growth"] == "linear" else multiplier**held)
-    return hand_sum(rules, hand) * (prod(factors) if rules["penalty_stacking"] == "multiply" else max(factors))
+    return prod(factors) if rules["penalty_stacking"] == "multiply" else max(factors)
+
+
+def score(rules, hand, registered):
+    return hand_sum(rules, hand) * factor(rules, hand, registered)
+
+
+# A transcript of the first release has none of these keys.
+LATER_KEYS = {
+    **{"lone_seven_grows": "run", "thank_you_lone_seven": True, "thank_you_upcard": True, "court_points": "rank"},
+    **{"stop_needs_registration": False, "failed_stop_caller": "all_hands", "failed_stop_multiplier": 1},
+    **{"special_multiplier": 1, "stakes": "table", "thrower_pays": False},
+}
 
 
 class Referee:
     """Asserts that every event is legal. ``on_draw`` sees each position just after a draw or a take."""
 
     def __init__(self, transcript, on_draw=None):
-        self.rules, self.on_draw = transcript["rules"], on_draw
+        self.rules, self.on_draw = LATER_KEYS | transcript["rules"], on_draw
         self.hands = [list(hand) for hand in transcript["hands"]]
         self.stock, self.pile, self.table = list(transcript["stock"]), [transcript["upcard"]], []
         self.seats = range(self.rules["players"])
         self.own_turns, self.opened = [0 for _ in self.seats], [None for _ in self.seats]
         self.next, self.thrower, self.actor, self.taken, self.outcome = 0, None, None, None, None
-        self.reshuffles, self.must_reshuffle = 0, False
+        self.reshuffles, self.must_reshuffle, self.taken_from = 0, False, None
         assert [len(hand) for hand in self.hands] == [self.rules["hand_size"]] * self.rules["players"]
         for event in transcript["events"]:
             assert self.outcome is None and self.must_reshuffle == (event["do"] == "reshuffle")
@@ -124,7 +148,7 @@ class Referee:
 
     def begin_turn(self, seat):
         assert self.actor is None
-        self.actor = seat
+        self.actor, self.taken_from = seat, None
         self.own_turns[seat] += 1
 
     def draw(self, event):
@@ -134,8 +158,10 @@ class Referee:
     def take(self, event):
         allowed = {"never": [], "next_player": [self.next], "anyone": set(self.seats) - {self.thrower}}
         assert event["seat"] in allowed[self.rules["thank_you"]] and event["card"] == self.pile.pop()
+        assert self.thrower is not None or self.rules["thank_you_upcard"]
         self.taken = event["card"]
         self.gain(event)
+        self.taken_from = self.thrower
 
     def gain(self, event):
         self.begin_turn(event["seat"])
@@ -158,14 +184,15 @@ class Referee:
 
     def meld(self, event):
         assert is_meld(self.rules, event["cards"]) and len(set(map(face, event["cards"]))) == len(event["cards"])
+        assert event["cards"] != [self.taken] or self.rules["thank_you_lone_seven"]
         self.table.append(list(event["cards"]))
         self.opened[self.actor] = self.opened[self.actor] or self.own_turns[self.actor]
         self.spend(event)
 
     def layoff(self, event):
         assert self.opened[self.actor] and (self.taken is None or self.may_lay_off_taken)
+        assert may_grow(self.rules, self.table[event["meld"]], event["cards"])
         self.table[event["meld"]] += event["cards"]
-        assert is_meld(self.rules, self.table[event["meld"]], grown=True)
         self.spend(event)
 
     def discard(self, event):
@@ -194,8 +221,8 @@ class Referee:
 
     def go_out(self):
         hula = self.opened[self.actor] == self.own_turns[self.actor]
-        factor = self.rules["hula_multiplier"] if hula else 1
-        self.outcome = "hula" if hula else "out", [self.actor], [factor * each for each in self.scores()]
+        times = self.rules["hula_multiplier"] if hula else 1
+        self.outcome = "hula" if hula else "out", [self.actor], [times * each for each in self.scores()]
 
     def stop(self, event):
         assert event["seat"] == self.next
@@ -203,11 +230,15 @@ class Referee:
         sums = [hand_sum(self.rules, hand) for hand in self.hands]
         own, rivals = sums[self.actor], self.lowest(set(self.seats) - {self.actor})
         assert own < self.rules["stop_below"]
+        assert self.opened[self.actor] or not self.rules["stop_needs_registration"]
         if own < sums[rivals[0]] or (own == sums[rivals[0]] and self.rules["stop_tie_wins"]):
             self.outcome = "stop", [self.actor], self.scores()
             return
         scores = self.scores() if self.rules["failed_stop_others"] == "hand" else [0 for _ in self.seats]
         scores[self.actor] = sum(sums) * (self.rules["seven_multiplier"] if sevens(self.hands[self.actor]) else 1)
+        if self.rules["failed_stop_caller"] == "own_hand":
+            scores[self.actor] = self.scores()[self.actor]
+        scores[self.actor] *= self.rules["failed_stop_multiplier"]
         self.outcome = "failed_stop", sorted(rivals), scores
 
     def special(self, event):
@@ -224,5 +255,50 @@ class Referee:
         self.outcome = (
             "special",
             [self.actor],
-            [0 if seat == self.actor else each for seat, each in enumerate(self.scores())],
+            [
+                0 if seat == self.actor else each * rules["special_multiplier"]
+                for seat, each in enumerate(self.scores())
+            ],
         )
+
+    def is_ahead(self, one, other):
+        ending, winners, _ = self.outcome
+        if one in winners or other in winners:
+            return other not in winners
+        if ending == "failed_stop" and self.actor in (one, other):
+            return one != self.actor
+        if bool(self.opened[one]) != bool(self.opened[other]):
+            return bool(self.opened[one])
+        return hand_sum(self.rules, self.hands[one]) < hand_sum(self.rules, self.hands[other])
+
+    def places(self):
+        return [1 + sum(self.is_ahead(other, seat) for other in self.seats) for seat in self.seats]
+
+    def dues(self):
+        """What each loser owes, before anyone is made to pay for another."""
+        rules, (ending, winners, scores) = self.rules, self.outcome
+        losers = [seat for seat in self.seats if seat not in winners]
+        if rules["stakes"] == "scores":
+            return {seat: scores[seat] for seat in losers}
+        if rules["stakes"] == "differences":
+            return {seat: max(scores[seat] - min(scores[winner] for winner in winners), 0) for seat in losers}
+        times = {"hula": rules["hula_multiplier"], "special": rules["special_multiplier"]}.get(ending, 1)
+        places = self.places()
+        return {
+            seat: (places[seat] - 1) * factor(rules, self.hands[seat], self.opened[seat]) * times for seat in losers
+        }
+
+    def payoffs(self):
+        rules, (ending, winners, scores) = self.rules, self.outcome
+        if rules["stakes"] == "table":
+            return [float(Fraction(sum(scores) - own, len(scores) - 1) - own) for own in scores]
+        if rules["stakes"] == "win":
+            return [(seat in winners) / len(winners) for seat in self.seats]
+        paid = self.dues()
+        if ending == "failed_stop" and rules["stakes"] == "places":
+            if rules["failed_stop_others"] == "zero":
+                paid = {self.actor: sum(paid.values())}
+            paid[self.actor] *= rules["failed_stop_multiplier"]
+        if ending in ("out", "hula") and rules["thrower_pays"] and self.taken_from is not None:
+            paid = {self.taken_from: sum(paid.values())}
+        return [sum(paid.values()) / len(winners) if seat in winners else -paid.get(seat, 0) for seat in self.seats]
