@@ -57,6 +57,9 @@ def solve(
 ) -> Solution:
     """The Rummikub move that plays the most ``"tiles"`` or ``"points"``; of equal moves, one that spares the table.
 
+    A table joker with no name is read by where it stands: ``R5 R6 J`` has it as the 7. That matters under
+    ``table_joker: locked``. To say otherwise name it, as in ``R5 J=B5 J=K5``.
+
     >>> solve(rack="R10 B10 J K2", opening=True).points
     30
     """

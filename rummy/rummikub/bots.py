@@ -4,7 +4,6 @@ from rummy.kernel import streams
 from rummy.kernel.bits import count, lowest, same_rank
 from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub import melds, solver, tiles
-from rummy.rummikub.layout import lay_out
 from rummy.rummikub.state import DRAW, PLAY, TIME_OUT
 
 RANDOM, BEGINNER, REARRANGER, STEADY, FALLIBLE = range(5)
@@ -46,7 +45,7 @@ def _local_play(view: Record, work: Record, rack: Record, bot: Record, move: Rec
             meld = view.table.melds[index]
             melds.append(work.part if chosen >> index & 1 else work.trial, meld.naturals, meld.wilds)
         if solver.rearrange(view.rules, work, work.part, rack, bot.by_points, 0):
-            lay_out(work.search, work.trial)
+            melds.extend(work.trial, work.found)
             gain = solver.add_and_weigh(view, work, rack, bot.by_points, work.trial)
             if gain > best:
                 best = gain

@@ -63,6 +63,13 @@ def wants(meld: Record) -> int:
 
 
 @compiled
+def add_naturals(meld: Record, naturals: int) -> None:
+    meld.naturals |= naturals
+    if meld.wilds & naturals:  # the group's joker stands for the last colour now
+        meld.wilds ^= naturals | same_rank(lowest(naturals)) & ~shown(meld)
+
+
+@compiled
 def add_joker(meld: Record) -> bool:
     """At the top of a run if there is room there. False if the set is full."""
     room = wants(meld) & ~meld.wilds
@@ -98,9 +105,7 @@ def add_what_fits(board: Record, rack: Record) -> None:
         while wants(meld) & rack.once:
             tile = 1 << lowest(wants(meld) & rack.once)
             tiles.remove(rack, tile)
-            meld.naturals |= tile
-            if meld.wilds & tile:  # the group's joker stands for the last colour now
-                meld.wilds ^= tile | same_rank(lowest(tile)) & ~shown(meld)
+            add_naturals(meld, tile)
     for index in range(board.length):
         while rack.jokers and add_joker(board.melds[index]):
             rack.jokers -= 1

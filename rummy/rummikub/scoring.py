@@ -1,8 +1,8 @@
-"""Places and scores when a game ends."""
+"""Places, scores and payoffs when a game ends."""
 
 from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub import tiles
-from rummy.rummikub.state import BLOCKED, DIFFERENCE, OVER
+from rummy.rummikub.state import BLOCKED, DIFFERENCE, OVER, WIN
 
 
 @compiled
@@ -11,9 +11,17 @@ def rack_sum(rules: Record, rack: Record) -> int:
 
 
 @compiled
+def _counted_sum(state: Record, seat: int) -> int:
+    rules = state.public.rules
+    if rules.unopened_penalty and not state.public.opened_turn[seat]:
+        return rules.unopened_penalty
+    return rack_sum(rules, state.racks[seat])
+
+
+@compiled
 def _standing(state: Record, seat: int) -> int:
     """Lowest is best: by sum, then by tiles, then by seat."""
-    return (rack_sum(state.public.rules, state.racks[seat]) * 256 + tiles.size(state.racks[seat])) * 8 + seat
+    return (_counted_sum(state, seat) * 256 + tiles.size(state.racks[seat])) * 8 + seat
 
 
 @compiled
@@ -25,11 +33,18 @@ def end_game(state: Record, ending: int) -> None:
             state.places[seat] += _standing(state, other) < _standing(state, seat)
         if state.places[seat] == 1:
             winner = seat
-    own = rack_sum(rules, state.racks[winner])
+    own = _counted_sum(state, winner)
     by_difference = ending == BLOCKED and rules.blocked_scoring == DIFFERENCE
     state.scores[winner] = 0 if by_difference else -own
     for seat in range(rules.players):
         if seat != winner:
-            state.scores[seat] = (own if by_difference else 0) - rack_sum(rules, state.racks[seat])
+            state.scores[seat] = (own if by_difference else 0) - _counted_sum(state, seat)
             state.scores[winner] -= state.scores[seat]
     state.ending, state.public.stage = ending, OVER
+
+
+@compiled
+def payoff(state: Record, seat: int) -> float:
+    if state.public.rules.stakes == WIN:
+        return 1.0 if state.places[seat] == 1 else 0.0
+    return float(state.scores[seat])

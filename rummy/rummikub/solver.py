@@ -4,8 +4,8 @@ import threading
 
 import numpy as np
 
-from rummy.kernel.compiling import Record, compiled, kernel
-from rummy.rummikub import melds, search, tiles
+from rummy.kernel.compiling import Record, compiled, kernel, pasted
+from rummy.rummikub import locks, melds, search, tiles
 from rummy.rummikub.bounds import foresee_losses, foresee_nothing
 from rummy.rummikub.layout import lay_out
 from rummy.rummikub.state import WORK
@@ -64,23 +64,43 @@ def best_opening(view: Record, work: Record, rack: Record, by_points: int, move:
     return worth
 
 
-@compiled
-def rearrange(rules: Record, work: Record, part: Record, rack: Record, by_points: int, beat: int) -> int:
-    """The most that can be gained by rearranging these sets, if more than ``beat``; else 0.
-
-    ``lay_out`` then gives the sets that replace them.
-    """
-    tiles.gather(work.loose, part)
+@pasted
+def _search_play(rules: Record, work: Record, rack: Record, by_points: int, beat: int) -> int:
+    """The most that can be gained while placing all of ``work.loose``, if more than ``beat``; else ``beat``."""
     _load(work, rack, rack.jokers)
     total = weight(rules, work.usable, by_points)
     work.search.opening, work.search.by_points, work.search.bound, work.search.slack = 0, by_points, total - beat, 0
     work.search.joker_weight = rules.joker_penalty if by_points else 1
     if total <= beat:
-        return 0
+        return beat
     foresee_losses(work.search, work.loose, work.usable)
     if not search.run(work.search):
-        return 0
+        return beat
     return total - work.search.nodes[work.search.goal].loss
+
+
+@compiled
+def rearrange(rules: Record, work: Record, part: Record, rack: Record, by_points: int, beat: int) -> int:
+    """The most that can be gained by rearranging these sets, if more than ``beat``; else 0.
+
+    ``work.found`` then has the sets that replace them. Each plan for the locked sets is searched as if those that it
+    has yet to settle were free. That can only gain more, so a plan that fails even so is dropped unfinished.
+    """
+    plans, plan, best = work.plans, work.plans.stack[locks.IN_HAND], beat
+    locks.begin(rules, plans, part, rack)
+    played = 0
+    while True:
+        locks.gather_unsettled(work.loose, plans)
+        plan.ceiling = played + _search_play(rules, work, plan.rack, by_points, best - played)
+        if plan.ceiling > best and locks.is_finished(plans):
+            best, work.found.length = plan.ceiling, 0
+            locks.lay_locked(plans, work.found)
+            lay_out(work.search, work.found)
+        elif plan.ceiling > best:
+            locks.branch(plans)
+        if not locks.take_next(plans, best):
+            return best if best > beat else 0
+        played = weight(rules, rack, by_points) - weight(rules, plan.rack, by_points)
 
 
 @compiled
@@ -107,7 +127,7 @@ def simple_play(view: Record, work: Record, rack: Record, by_points: int, move: 
     melds.copy(move, view.table)
     work.part.length = 0
     if rearrange(view.rules, work, work.part, rack, by_points, 0):
-        lay_out(work.search, move)
+        melds.extend(move, work.found)
     return add_and_weigh(view, work, rack, by_points, move)
 
 
@@ -119,8 +139,7 @@ def best_play(view: Record, work: Record, rack: Record, by_points: int, move: Re
     gain = rearrange(view.rules, work, view.table, rack, by_points, simple)
     if not gain:
         return simple
-    move.length = 0
-    lay_out(work.search, move)
+    melds.copy(move, work.found)
     return gain
 
 
@@ -153,8 +172,7 @@ def tidy_play(view: Record, work: Record, rack: Record, by_points: int, move: Re
             if not rearrange(view.rules, work, work.part, rack, by_points, gain - 1):
                 melds.append(work.part, meld.naturals, meld.wilds)
                 continue
-            work.trial.length = 0
-            lay_out(work.search, work.trial)
+            melds.copy(work.trial, work.found)
         melds.append(move, meld.naturals, meld.wilds)
     melds.extend(move, work.trial)
     return gain

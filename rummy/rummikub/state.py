@@ -12,6 +12,8 @@ from rummy.rules.definitions import RummikubRules, codes
 JOKER = 13
 SEATS, BOX, MAX_SETS = 6, 160, 54
 (DIFFERENCE,) = codes(RummikubRules, "blocked_scoring", "difference")
+(LOCKED,) = codes(RummikubRules, "table_joker", "locked")
+(WIN,) = codes(RummikubRules, "stakes", "win")
 
 ENDINGS = ("out", "blocked")
 OUT, BLOCKED = range(2)
@@ -116,8 +118,12 @@ SEARCH = record(
     heap=MAX_NODES,
     nodes=array_of(NODE, MAX_NODES),
 )
+# What a move does with the locked sets, of which there is at most one for each joker. It gains at most `ceiling`.
+PLAN = record("step", "ceiling", loose=TILES, rack=TILES, sets=array_of(MELD, 4))
+PLANS = record("locked", "waiting", stack=array_of(PLAN, 128))  # at most 16 ways to free jokers, and 8 for each end
 WORK = record(
     **dict.fromkeys(["loose", "usable", "left", "offered", "before", "after"], TILES),
-    **dict.fromkeys(["trial", "part", "kept", "simple"], BOARD),
+    **dict.fromkeys(["trial", "part", "kept", "simple", "found"], BOARD),
+    plans=PLANS,
     search=SEARCH,
 )

@@ -34,6 +34,12 @@ def add_one(tiles: Record, tile: int) -> None:
 
 
 @compiled
+def add_set(tiles: Record, meld: Record) -> None:
+    add(tiles, meld.naturals)
+    tiles.jokers += count(meld.wilds)
+
+
+@compiled
 def remove_all(tiles: Record, fewer: Record) -> None:
     remove(tiles, fewer.once)
     remove(tiles, fewer.twice)
@@ -58,8 +64,7 @@ def gather(tiles: Record, board: Record) -> None:
     """Make this the heap of all the tiles in the board's sets."""
     clear(tiles)
     for index in range(board.length):
-        add(tiles, board.melds[index].naturals)
-        tiles.jokers += count(board.melds[index].wilds)
+        add_set(tiles, board.melds[index])
 
 
 @compiled

@@ -12,7 +12,7 @@ from rummy.kernel.compiling import Record, record
 from rummy.rules.definitions import RummikubRules, as_numbers
 from rummy.rummikub import engine
 from rummy.rummikub import state as names
-from rummy.rummikub.moves import check_box, check_play
+from rummy.rummikub.moves import check_box, check_play, check_restored
 from rummy.rummikub.notation import (
     TILES,
     listed,
@@ -25,6 +25,7 @@ from rummy.rummikub.notation import (
     write_hand,
     write_table,
 )
+from rummy.rummikub.scoring import payoff
 
 
 def _pool(state: Record) -> list[int]:
@@ -77,6 +78,7 @@ def _time_out(state: Record, rules: RummikubRules, event: dict[str, Any]) -> Non
         raise RummyError("The penalty is not what the rules give.")
     if Counter(drawn + pool) != Counter(waiting) + (before - after):
         raise RummyError("The pool and the drawn tiles are not the old pool and the lost tiles.")
+    check_restored(rules, melds_on(view.table), read_table(event["table"]))
     view.pool_size = len(drawn + pool)
     state.deck[: view.pool_size] = (drawn + pool)[::-1]
     engine.draw_tiles(state, owed)
@@ -133,3 +135,7 @@ def replay(rules: RummikubRules, story: dict[str, Any]) -> Iterator[tuple[Frame,
 
 def winners(state: Record) -> list[int]:
     return [state.places.tolist().index(1)]
+
+
+def payoffs(state: Record) -> list[float]:
+    return [payoff(state, seat) for seat in range(state.public.rules.players)]

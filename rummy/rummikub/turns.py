@@ -6,7 +6,7 @@ from rummy.kernel import streams
 from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.rummikub import bots, engine, tiles
 from rummy.rummikub import state as names
-from rummy.rummikub.scoring import rack_sum
+from rummy.rummikub.scoring import payoff, rack_sum
 from rummy.rummikub.state import NO_ANSWER
 
 COLUMNS = (
@@ -80,7 +80,7 @@ def _write_results(state: Record, scores: np.ndarray, payoffs: np.ndarray, colum
             view.timeouts[seat],
             view.pool_size,
         )
-        scores[row] = payoffs[row] = state.scores[seat]
+        scores[row], payoffs[row] = state.scores[seat], payoff(state, seat)
         for column in range(len(values)):
             columns[column, row] = values[column]
 
