@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import highspy
 
@@ -65,8 +65,89 @@ def _possible_sets(tiles):
     ]
 
 
+def has_joker(meld):
+    return any(tile[0] == "J" for tile in meld)
+
+
+def locked_sets(rules, table):
+    return [meld for meld in table if has_joker(meld) and rules["table_joker"] == "locked"]
+
+
+def fixed(meld):
+    """What a lock holds still: the natural tiles, and the jokers' numbers."""
+    return Counter(number(tile) if tile[0] == "J" else tile for tile in meld)
+
+
+def freeings(meld):
+    """Each choice of tiles to put in the places of jokers, with the set that results."""
+    is_group = len(set(map(number, meld))) == 1
+    choices = [
+        [tile, *(f"{c}{number(tile)}" for c in (COLOURS if is_group else face(tile)[0]))] if tile[0] == "J" else [tile]
+        for tile in meld
+    ]
+    for changed in product(*choices):
+        if len(set(changed)) == len(changed):
+            yield Counter(changed) - Counter(meld), changed
+
+
+def keeps_the_locks(rules, table, after):
+    played = tiles_on(after) - tiles_on(table)
+    for choice in product(*map(freeings, locked_sets(rules, table))):
+        if sum((put_in for put_in, _ in choice), Counter()) <= played:
+            still = [fixed(meld) for _, meld in choice if has_joker(meld)]
+            for homes in product(*([at for at, meld in enumerate(after) if each <= fixed(meld)] for each in still)):
+                inside = {home: Counter() for home in homes}
+                for home, each in zip(homes, still, strict=True):
+                    inside[home] += each
+                if all(inside[home] <= fixed(after[home]) for home in homes):
+                    return True
+    return False
+
+
+def named_sets(tiles):
+    """Every set of any length that these tiles can make, with every naming of its jokers."""
+    shapes = [[f"{c}{n}" for n in range(low, end)] for c in COLOURS for low, end in combinations(range(1, 15), 2)]
+    shapes += [[f"{c}{n}" for c in some] for n in range(1, 14) for k in (3, 4) for some in combinations(COLOURS, k)]
+    for shape in shapes:
+        held = [tile for tile in shape if tiles[tile]]
+        for size in range(max(len(shape) - tiles["J"], 1), len(held) + 1 if len(shape) >= 3 else 0):
+            for naturals in combinations(held, size):
+                yield [tile if tile in naturals else f"J={tile}" for tile in shape]
+
+
+def every_table(rack, table):
+    """Every table of legal sets that has the old one's tiles and any of the rack's."""
+    tiles = Counter(rack) + tiles_on(table)
+    sets = [(meld, tiles_on([meld])) for meld in named_sets(tiles)]
+
+    def grow(chosen, left, may_keep, possible):
+        tile = min((tile for tile in left if tile != "J"), default=None)
+        if tile is None:
+            yield from [chosen] if left <= may_keep else []
+            return
+        possible = [(meld, used) for meld, used in possible if used <= left]
+        for index, (meld, used) in enumerate(possible):
+            if used[tile]:
+                later = [each for at, each in enumerate(possible) if at >= index or not each[1][tile]]
+                yield from grow([*chosen, meld], left - used, may_keep, later)
+        if left[tile] <= may_keep[tile]:
+            yield from grow(chosen, left - Counter({tile: left[tile]}), may_keep, possible)
+
+    return grow([], tiles, Counter(rack), sets)
+
+
+def brute_force_locked(rules, rack, table):
+    """The most tiles and the most points, by trying every table."""
+    tiles = points = 0
+    for after in every_table(rack, table):
+        played = list((tiles_on(after) - tiles_on(table)).elements())
+        if (len(played) > tiles or rack_sum(rules, played) > points) and keeps_the_locks(rules, table, after):
+            tiles, points = max(tiles, len(played)), max(points, rack_sum(rules, played))
+    return tiles, points
+
+
 def brute_force(rules, rack, table, opening, maximise):
-    """The best gain, by trying every choice of sets."""
+    """The best gain if no set is locked, by trying every choice of sets."""
     rack, must = Counter(rack), Counter() if opening else tiles_on(table)
     if opening and not rules["joker_may_open"]:
         del rack["J"]
@@ -95,7 +176,22 @@ def integer_programme(rules, rack, table, opening, maximise):
         return 0
     model.silent()
     model.setOptionValue("mip_rel_gap", 0)
-    times = [model.addIntegral(0, 3) for _ in sets]
+    times, freeing = [model.addIntegral(0, 3) for _ in sets], []
+    for meld in [] if opening else locked_sets(rules, table):
+        homes = [home for home in named_sets(rack + must) if set(meld) - set(home) <= {t for t in meld if t[0] == "J"}]
+        fates = [
+            (put_in, home)
+            for put_in, changed in freeings(meld)
+            for home in ([home for home in homes if fixed(changed) <= fixed(home)] if has_joker(changed) else [[]])
+        ]
+        chosen = [model.addIntegral(0, 1) for _ in fates]
+        model.addConstr(model.qsum(chosen) == 1)
+        sets, times = sets + [(tiles_on([home]), 0) for _, home in fates], times + chosen
+        freeing += [(put_in, each) for (put_in, _), each in zip(fates, chosen, strict=True)]
+    for tile in {tile for put_in, _ in freeing for tile in put_in}:
+        placed = [used[tile] * each for (used, _), each in zip(sets, times, strict=True) if used[tile]]
+        put = [each for put_in, each in freeing if put_in[tile]]
+        model.addConstr(model.qsum(placed) - model.qsum(put) >= must[tile])
     for tile in rack + must:
         if terms := [used[tile] * each for (used, _), each in zip(sets, times, strict=True) if used[tile]]:
             model.addConstr(must[tile] <= model.qsum(terms) <= must[tile] + rack[tile])
@@ -114,7 +210,7 @@ def check_play(rules, rack, table, after, opening):
     """Returns the tiles played."""
     assert all(map(is_set, after)) and tiles_on(table) <= tiles_on(after)
     played = tiles_on(after) - tiles_on(table)
-    assert played and played <= Counter(rack)
+    assert played and played <= Counter(rack) and keeps_the_locks(rules, table, after)
     if opening:
         old, new = (Counter(tuple(sorted(meld)) for meld in each) for each in (table, after))
         assert old <= new and (rules["joker_may_open"] or not played["J"])
@@ -124,6 +220,11 @@ def check_play(rules, rack, table, after, opening):
 
 def referee(transcript):
     """Asserts that every event is legal. Returns each position met: (rack, table, opening, event)."""
+    return judge(transcript)[0]
+
+
+def judge(transcript):
+    """Referees a game. Returns its positions, and the seats' places and payoffs."""
     rules, pool, table, positions = transcript["rules"], list(transcript["pool"]), [], []
     racks, players = [Counter(rack) for rack in transcript["racks"]], rules["players"]
     box = Counter({f"{c}{n}": rules["copies"] for c in COLOURS for n in range(1, 14)}) + Counter(J=rules["jokers"])
@@ -151,15 +252,25 @@ def referee(transcript):
                 and tiles_on(event["table"]) <= tiles_on(table)
             )
             assert event["drawn"][: len(penalty)] == penalty and len(event["drawn"]) == len(penalty) + lost.total()
+            was, now = (
+                Counter(frozenset(fixed(meld).items()) for meld in locked_sets(rules, each))
+                for each in (table, event["table"])
+            )
+            assert now <= was
             rack.update(event["drawn"])
             pool = list(event["pool"])
         table = event.get("table", table)
         assert sum(racks, Counter(pool)) + tiles_on(table) == box
         ending = "out" if not rack.total() else "blocked" if passes == players else None
     sums = [rack_sum(rules, rack.elements()) for rack in racks]
-    winner = min(range(players), key=lambda seat: (sums[seat], racks[seat].total(), seat))
+    if rules["unopened_penalty"]:
+        sums = [each if seat in opened else rules["unopened_penalty"] for seat, each in enumerate(sums)]
+    order = sorted(range(players), key=lambda seat: (sums[seat], racks[seat].total(), seat))
+    winner = order[0]
     by_difference = ending == "blocked" and rules["blocked_scoring"] == "difference"
     scores = [-(each - sums[winner] * by_difference) * (seat != winner) for seat, each in enumerate(sums)]
     scores[winner] = -sum(scores) - (0 if by_difference else sums[winner])
     assert (transcript["ending"], transcript["winners"], transcript["scores"]) == (ending, [winner], scores)
-    return positions
+    payoffs = [int(seat == winner) for seat in range(players)] if rules["stakes"] == "win" else scores
+    assert transcript.get("payoffs", payoffs) == payoffs
+    return positions, [order.index(seat) + 1 for seat in range(players)], payoffs

@@ -6,9 +6,13 @@ from itertools import pairwise
 import pytest
 
 import rummy
+from rummy import rummikub
+from rummy.play.seats import Lineup
 from rummy.play.transcripts import frames_of
+from rummy.rummikub.transcript import payoffs, replay
+from rummy.rummikub.turns import COLUMNS
 from tests.helpers import random_rules, transcripts
-from tests.naive.rummikub import referee, tiles_on
+from tests.naive.rummikub import judge, rack_sum, referee, tiles_on
 
 BOTS = [
     *("random", "beginner", "rearranger(sets=1)", "rearranger(sets=4)", "steady", "steady(maximise=points)"),
@@ -17,7 +21,7 @@ BOTS = [
 CHANGES = {
     **{"players": 3, "rack_size": 12, "copies": 3, "jokers": 4, "opening_points": 31, "joker_may_open": False},
     **{"play_after_opening": True, "joker_penalty": 30, "turn_seconds": 40, "penalty_tiles": 1},
-    "blocked_scoring": "difference",
+    **{"blocked_scoring": "difference", "table_joker": "locked", "unopened_penalty": 100, "stakes": "win"},
 }
 
 
@@ -26,9 +30,13 @@ def test_random_tables_under_random_rules(seed):
     rules = random_rules("rummikub", seed)
     bots = random.Random(seed).choices(BOTS, k=rules.players)
     rows = rummy.simulate(rules, bots, games=5, seed=seed).groupby("game")
+    paid = Lineup.of(rules, bots, seed).play(range(5)).payoffs.reshape(5, -1)
     for transcript in transcripts(rules, bots, 5, seed):
-        positions, game = referee(transcript), rows.get_group(transcript["game"])
-        assert game.score.tolist() == transcript["scores"]
+        (positions, places, due), game = judge(transcript), rows.get_group(transcript["game"])
+        *_, (last, state) = replay(rules, transcript)
+        assert game.score.tolist() == transcript["scores"] and game.place.tolist() == places
+        assert paid[transcript["game"]].tolist() == payoffs(state) == due
+        assert game.rack_sum.tolist() == [rack_sum(transcript["rules"], rack) for rack in last.hands]
         seats = [event["seat"] for *_, event in positions]
         assert set(game.turns) == {1 + sum(a != b for a, b in pairwise(seats))}
         assert game.tiles_left.tolist() == list(map(len, frames_of(transcript)[-1].hands))
@@ -44,12 +52,44 @@ def test_every_ending_and_event_is_met_and_accepted():
     )
 
 
+def first_seat_payoffs(**changes):
+    """One for each game, whatever the number of players."""
+    rules = rummy.load_rules("rummikub", **changes)
+    bots = ["fallible(per_set=45, nerve=1)", "random", "random", "beginner(hold_jokers=99, delay=12)"]
+    results = Lineup.of(rules, bots[: rules.players], 1).play(range(150))
+    return results.payoffs[:: rules.players].tolist()
+
+
 @pytest.mark.parametrize("key", rummy.load_rules("rummikub").settings())
-def test_every_rule_changes_the_games(key):
-    bots = ["fallible(per_set=45, nerve=1)", "random", "random", "beginner(hold_jokers=99)"]
-    before = rummy.simulate("rummikub", bots, games=150)
-    rules = rummy.load_rules("rummikub", **{key: CHANGES[key]})
-    assert not rummy.simulate(rules, bots[: rules.players], games=150).score.equals(before.score)
+def test_every_rule_changes_the_payoffs(key):
+    usual = first_seat_payoffs()
+    assert first_seat_payoffs(**{key: getattr(rummy.load_rules("rummikub"), key)}) == usual
+    changed = first_seat_payoffs(**{key: CHANGES[key]})
+    assert any(before != after for before, after in zip(usual, changed, strict=True))
+
+
+def test_stakes_change_the_payoffs_and_nothing_else():
+    scores, win = (
+        Lineup.of(rummy.load_rules("rummikub", stakes=stakes), "fallible", 1).play(range(50))
+        for stakes in ("scores", "win")
+    )
+    assert (scores.scores == win.scores).all() and (scores.columns == win.columns).all()
+    assert (scores.payoffs == scores.scores).all() and (win.payoffs == win.columns[COLUMNS.index("won")]).all()
+
+
+@pytest.mark.parametrize(
+    ("penalty", "blocked_scoring", "scores"),
+    [(1, "plain", [0, -1]), (1, "difference", [0, 0]), (200, "plain", [0, -200])],
+)
+def test_in_a_game_that_nobody_opens_equal_penalties_tie(penalty, blocked_scoring, scores):
+    class Shy(rummikub.Steady):
+        def should_open(self, view):
+            return False
+
+    rules = rummy.load_rules("rummikub", players=2, unopened_penalty=penalty, blocked_scoring=blocked_scoring)
+    games = rummy.simulate(rules, Shy, games=5)
+    assert games.score.tolist() == scores * 5 and games.place.tolist() == [1, 2] * 5
+    assert set(games.groupby("game").rack_sum.sum()) == {8 * 91 + 2 * 50}
 
 
 def test_skill_decides_how_often_games_block():
