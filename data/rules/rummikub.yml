@@ -1,4 +1,5 @@
 # Rummikub by its default rules. To change a few, write your own file that starts with 'extends: rummikub'.
+# Source: a Korean players' guide, but with the publisher's opening of at least 30. docs/rules.md marks our readings.
 format: 1
 game: rummikub
 
@@ -23,8 +24,14 @@ joker_may_open: true
 # The opening turn may go on as a normal play. (true, false)
 play_after_opening: false
 
+# A table set with a joker may be rearranged, or only added to. (free, locked)
+table_joker: free
+
 # What a joker adds to a rack's sum. (0 to 10000)
 joker_penalty: 50
+
+# Above 0, this replaces the sum of a player who never opened. (0 to 10000)
+unopened_penalty: 0
 
 # The clock for one turn. Only the fallible bot runs out of it. (1 to 86400)
 turn_seconds: 60
@@ -34,3 +41,6 @@ penalty_tiles: 3
 
 # When blocked, losers pay their sum, or that less the winner's. (plain, difference)
 blocked_scoring: plain
+
+# What the table plays for. It changes no score. (scores, win)
+stakes: scores
