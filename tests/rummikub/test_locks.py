@@ -8,7 +8,7 @@ import pytest
 import rummy
 from rummy import rummikub
 from rummy.play.transcripts import frames_of
-from rummy.rummikub import moves, notation
+from rummy.rummikub import moves, notation, solver
 from tests.helpers import transcripts
 from tests.naive import rummikub as naive
 from tests.rummikub.test_solver import gain
@@ -174,3 +174,12 @@ def test_a_python_strategy_is_held_to_the_locks():
         naive.referee(transcript)
     with pytest.raises(rummy.StrategyError, match="table_joker: locked"):
         transcripts(LOCKED, Heedless, 2)
+
+
+@pytest.mark.filterwarnings("ignore:overflow encountered")
+def test_as_plain_python_where_indexes_are_checked_the_solver_moves_the_same(monkeypatch):
+    chance = random.Random(1)
+    positions = [locked_position(chance, 6, 5, 20) for _ in range(10)]
+    compiled = [rummy.solve(rules, rack=rack, table=table) for rules, rack, table in positions]
+    monkeypatch.setattr(solver, "solve_position", solver.solve_position.__wrapped__)
+    assert [rummy.solve(rules, rack=rack, table=table) for rules, rack, table in positions] == compiled
