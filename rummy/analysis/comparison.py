@@ -14,7 +14,7 @@ from rummy.play.batches import Crew
 from rummy.play.rows import Columns, as_frame, check_memory, describe_run
 from rummy.play.seats import BotLike, BotsLike, Lineup, table_class
 from rummy.rules.loading import RulesLike, load_rules
-from rummy.stats.estimate import Estimate
+from rummy.stats.estimate import SHAKY, Estimate
 from rummy.stats.sums import Ledger, add_up
 
 if TYPE_CHECKING:
@@ -28,9 +28,10 @@ _MEASURES = named("measures", ["payoff", "score", "against_table"])
 class Comparison:
     """A less B, with 95% intervals, over ``games`` deals that each played in every seat.
 
-    ``gain`` is in payoff, where high is good, and ``winner`` goes by it: a strategy's name, or None if it is too
+    ``gain`` is in payoff, counted in ``unit``, where high is good, and ``winner`` goes by it: a strategy's name, or None if it is too
     close to call. ``difference`` is in own score and ``against_table`` in score less the opponents' mean; ``better``
-    and ``better_against_table`` go by those. ``rows`` is there if it was asked for.
+    and ``better_against_table`` go by those. ``shaky`` says that the sample is too small for its tail.
+    ``rows`` is there if it was asked for.
     """
 
     a: str
@@ -51,6 +52,8 @@ class Comparison:
     gain_low: float
     gain_high: float
     winner: str | None
+    unit: str
+    shaky: bool
     rows: "pd.DataFrame | None" = dataclasses.field(default=None, compare=False)
 
     def __repr__(self) -> str:
@@ -65,19 +68,23 @@ class Comparison:
         )
         return (
             f"{self.a} less {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% "
-            f"intervals)\nPayoff:    {gain:+} points: {verdict}\nOwn score: {own:+} points"
+            f"intervals)\nPayoff:    {gain:+} {self.unit}: {verdict}\nOwn score: {own:+} points"
+            + f"\n{SHAKY}" * self.shaky
             + ("\nThe wanted precision was not reached: allow more games." if self.precise is False else "")
         )
 
 
 def _change(ledger: Ledger, measure: str) -> Estimate:
-    return Estimate(*ledger[1, CHANGE, (), measure].interval())
+    return Estimate._from(ledger[1, CHANGE, (), measure])
+
+
+def _half(estimate: Estimate) -> float:
+    return (estimate.high - estimate.low) / 2
 
 
 def _is_precise(estimate: Estimate, precision: float) -> bool:
     """A spread from few deals, or from none that differed yet, would stop the run too early."""
-    half = (estimate.high - estimate.low) / 2
-    return estimate.n >= (1000 if half else 20_000) and half <= precision
+    return estimate.n >= (1000 if _half(estimate) else 20_000) and _half(estimate) <= precision
 
 
 def _with_rows(trial: Trial, deals: range) -> tuple[Ledger, list[Columns]]:
@@ -120,7 +127,8 @@ def compare(
     """Put A, then B, in each seat of the same ``games`` deals (default 10,000), with ``field`` in the other seats.
 
     ``field`` is one bot, or a list of the others in turn order. With ``precision``, play until the interval of the
-    own score is within that many points either way, or ``games`` (default 100 million) are used up.
+    payoff is within that much either way (and of the own score, at a table that adds up points), or ``games``
+    (default 100 million) are used up.
 
     With ``rows=True`` the result's ``rows`` has a row for each deal and seat: ``gain``, ``difference``, and each
     column of the games table for A and for B, like ``score_a`` and ``score_b``. ``replay`` takes any of them.
@@ -136,7 +144,7 @@ def compare(
     wanted = precision if precision is None else _PRECISION.read("precision", precision)
     deals = DEALS.read("games", games if games is not None else (10**6 if rows else 10**8) if wanted else 10_000)
     ledger: Ledger = {}
-    kept = []
+    kept, narrowed = [], ["payoff", *["score"] * loaded._plays_for_points]
     if rows:
         check_memory(4 * deals * loaded.players, "Ask for fewer games, or leave out rows=True.")
     if rows or wanted:
@@ -144,7 +152,7 @@ def compare(
             for batch in batches:
                 add_up([batch[0] if rows else batch], ledger)
                 kept += [batch[1]] if rows else []
-                if wanted and _is_precise(_change(ledger, "score"), wanted):
+                if wanted and all(_is_precise(_change(ledger, measure), wanted) for measure in narrowed):
                     break
     else:
         ledger = trial.run(deals, crew)
@@ -165,10 +173,12 @@ def compare(
         against_table=table,
         better=ahead[good * own.sign],
         better_against_table=ahead[good * table.sign],
-        precise=(own.high - own.low) / 2 <= wanted if wanted else None,
+        precise=all(_half(_change(ledger, measure)) <= wanted for measure in narrowed) if wanted else None,
         gain=gain.value,
         gain_low=gain.low,
         gain_high=gain.high,
         winner=ahead[gain.sign],
+        unit=loaded.unit,
+        shaky=gain.shaky or own.shaky,
         rows=_paired_rows(trial, kept, own.n) if rows else None,
     )

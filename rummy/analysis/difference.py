@@ -1,6 +1,7 @@
 """``diff``: what a change of rules does to a game."""
 
 from dataclasses import dataclass
+from math import nan
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,7 @@ from rummy.rules.loading import RulesLike, describe, differences, load_rules
 from rummy.stats.estimate import Estimate
 
 HOARD_TURNS = 3
+_PAYOFFS = ("hoarding_gain", "joker_holding_gain", "first_seat_payoff")
 _SHARES = "opening pool_empties out hula stop failed_stop special exhausted blocked first_seat_wins".split()
 
 
@@ -63,22 +65,25 @@ class Difference:
     rules: dict[str, tuple[Any, Any]]
     effects: pd.DataFrame
     seed: int
+    units: tuple[str, str] = ("points", "points")
 
     def __repr__(self) -> str:
         changed = [f"  {key}: {written(old)} -> {written(new)}" for key, (old, new) in self.rules.items()]
         table = {}
-        for measure in self.effects["measure"].unique():
+        for measure in sorted(self.effects["measure"].unique(), key=lambda name: name not in _PAYOFFS):
             a, b, change = (Estimate.at(self.effects, measure=measure, rules=side) for side in ("a", "b", "change"))
-            style = "%" * (measure in _SHARES)
-            moved = f"{change:+{style}}" if change.sign or change.low == change.high else "too close to call"
+            style = "%" * (measure in _SHARES) + "+" * (measure in _PAYOFFS)
+            moved = "too close to call" if change.low < 0 < change.high else format(change, "+" + style.strip("+"))
             table[measure] = [
                 f"{a:{style}}",
                 f"{b:{style}}",
                 moved,
-                "exact" if a.low == a.high and style else f"{a.n:,}",
+                "exact" if a.low == a.high and style == "%" else f"{a.n:,}",
             ]
         body = pd.DataFrame(table, ["A", "B", "B less A", "sample"]).T.to_string()
         lines = [f"A: {self.a}", f"B: {self.b}", *(changed or ["  The rules are the same."]), "", body, ""]
+        units = self.units[0] if len(set(self.units)) == 1 else "{} for A and in {} for B".format(*self.units)
+        lines.append(f"The first two rows are payoffs, in {units}; high is good. Costs and edges are in own points.")
         return "\n".join([*lines, f"Steady players, seeds {self.seed} and {self.seed + 1}, 95% intervals."])
 
 
@@ -109,5 +114,7 @@ def diff(
         headline(rules, "steady", count, seed + n, turns, **crew) for n, rules in enumerate([first, second])
     )
     sides = {"a": before, "b": after, "change": {measure: after[measure] - before[measure] for measure in before}}
+    if first.unit != second.unit:  # points less stakes would mean nothing
+        sides["change"] |= {name: Estimate(nan, nan, nan, 0) for name in before if name in _PAYOFFS}
     effects = Estimate.table({(name, side): sides[side][name] for name in before for side in sides}, "measure", "rules")
-    return Difference(describe(first), describe(second), changed, effects, seed)
+    return Difference(describe(first), describe(second), changed, effects, seed, (first.unit, second.unit))

@@ -1,5 +1,6 @@
 """``sweep``: a grid of rules, bots and their parameters, into one table of estimates."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import product
@@ -11,14 +12,15 @@ from tqdm.auto import tqdm
 
 from rummy.analysis.measures import Reading, Readings, check, named
 from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial
-from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.errors import RummyError, quoted
 from rummy.core.values import word
 from rummy.game.strategy import Strategy
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, BotsLike, Lineup, read_bot
 from rummy.rules.definitions import Rules
+from rummy.rules.glossary import help_with
 from rummy.rules.loading import RulesLike, describe, load_rules
-from rummy.stats.estimate import FIELDS
+from rummy.stats.estimate import FIELDS, SHAKY, SmallSampleWarning
 from rummy.stats.sums import Ledger, Sums
 
 MAX_POINTS = 10_000
@@ -94,7 +96,9 @@ def _point(chosen: dict[str, tuple[Any, Any]], given: dict[str, Any], own: set[s
     for key in values:
         if key not in strategy._settings and not (strategy._own_classes() and hasattr(strategy, key)):
             known = [*rules.settings(), *strategy._settings, *_ROLES]
-            raise RummyError(f"{quoted(key)} is neither a rule nor a parameter of {strategy!r}. {nearest(key, known)}")
+            raise RummyError(
+                f"{quoted(key)} is neither a rule nor a parameter of {strategy!r}. {help_with(key, known)}"
+            )
     strategy, labels = strategy._changed(values), {key: label for key, (label, _) in chosen.items()}
     field = roles["baseline"] if roles["field"] is None else roles["field"]
     if field is None:
@@ -126,7 +130,8 @@ def _rows(ledger: Ledger, place: int, kind: str, renamed: bool) -> Iterator[tupl
         groups = sorted(groups)
     names = _ONE_SEAT if renamed else {key[3]: (kind, key[3]) for key in keys}
     for group, (name, (source, measure)) in product(groups, names.items()):
-        yield (*group, name, *ledger.get((place, source, group, measure), Sums()).interval())
+        sums = ledger.get((place, source, group, measure), Sums())
+        yield (*group, name, *sums.interval(), bool(sums.tail))
 
 
 def sweep(
@@ -164,6 +169,7 @@ def sweep(
     only what is settled before the first move: ``game``, ``seat``, ``sevens_dealt`` and ``jokers_dealt``.
 
     Returns a column for each key of ``grid`` and of ``by``, then ``measure``, ``value``, ``low``, ``high`` and ``n``.
+    If the sample is too small for the tail of some rows, it warns, and ``attrs["shaky"]`` lists them.
 
     >>> ruin = {"ruined": lambda games: games.score >= 150}
     >>> sweep("hula", {"give_up": [1, 5]}, "hoarder", baseline="steady", measures=ruin, by="seat", games=100).shape
@@ -195,6 +201,9 @@ def sweep(
         for lineup, place in enumerate(places, trial.paired):
             rows = _rows(ledger, lineup, CHANGE if trial.paired else OWN, against_field)
             found[place] = [(*points[place].labels.values(), *row) for row in rows]
-    return pd.DataFrame(
-        [row for place in sorted(found) for row in found[place]], columns=[*axes, *splits, "measure", *FIELDS]
-    )
+    every = [row for place in sorted(found) for row in found[place]]
+    table = pd.DataFrame([row[:-1] for row in every], columns=[*axes, *splits, "measure", *FIELDS])
+    if shaky := [place for place, row in enumerate(every) if row[-1]]:
+        table.attrs["shaky"] = shaky
+        warnings.warn(SHAKY, SmallSampleWarning, stacklevel=2)
+    return table

@@ -14,7 +14,7 @@ from rummy.core.errors import RummyError
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, Lineup, read_bot, table_class
 from rummy.rules.loading import RulesLike, load_rules
-from rummy.stats.estimate import Estimate
+from rummy.stats.estimate import SHAKY, Estimate
 from rummy.stats.sums import Ledger, Sums
 
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ class Tournament:
 
     ranking: pd.DataFrame
     head_to_head: pd.DataFrame
+    unit: str = "points"
+    shaky: bool = False
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
         """The head-to-head heat map."""
@@ -51,18 +53,22 @@ class Tournament:
         axes.set(xlabel=f"at a table of ({pairs.n.max():,} deals; ? is unclear)", ylabel="one seat of")
         figure = cast("Figure", axes.figure)
         if ax is None:
-            entitle(figure, f"Payoff a game: {self.ranking.bot[0]} ranks first")
+            entitle(figure, f"Payoff in {self.unit}: {self.ranking.bot[0]} ranks first")
         return figure
 
     def _shown(self) -> pd.DataFrame:
         payoffs = [f"{Estimate.at(row):+}" for _, row in _payoffs(self.ranking).iterrows()]
-        return self.ranking[["rank", "bot"]].assign(**{"payoff (95% interval)": payoffs, "deals": self.ranking.n})
+        return self.ranking[["rank", "bot"]].assign(
+            **{f"payoff in {self.unit} (95% interval)": payoffs, "deals": self.ranking.n}
+        )
 
     def __repr__(self) -> str:
-        return self._shown().to_string(index=False)
+        return self._shown().to_string(index=False) + f"\n{SHAKY}" * self.shaky
 
     def _repr_html_(self) -> str:
-        return self._shown().to_html(index=False, classes="tex2jax_ignore mathjax_ignore")
+        return (
+            self._shown().to_html(index=False, classes="tex2jax_ignore mathjax_ignore") + f"<p>{SHAKY}</p>" * self.shaky
+        )
 
 
 def _ledger(trial: Trial, deals: range) -> Ledger:
@@ -117,4 +123,4 @@ def tournament(
     ranking = pd.DataFrame({"bot": name, **result(row, None)} for row, name in enumerate(names))
     ranking = ranking.sort_values("payoff", ascending=False, kind="stable", ignore_index=True)
     ranking.insert(0, "rank", ranking["payoff"].rank(ascending=False, method="min").astype(int))
-    return Tournament(ranking, pairs)
+    return Tournament(ranking, pairs, loaded.unit, any(ledger[row, None, "payoff"].tail for row in range(len(names))))

@@ -11,6 +11,7 @@ import rummy
 from rummy.core.errors import RummyError
 from rummy.core.values import written
 from rummy.rules.definitions import Rules
+from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import describe, differences, load_rules, parse_overrides, presets
 
 _CREW = ("games", "seed", "workers", "client")
@@ -95,10 +96,16 @@ def rules(options: Namespace) -> Outcome:
     chosen = _rules(options)
     if options.save:
         return Outcome(f"Wrote {save_rules(chosen, options.save)}", chosen.to_dict())
-    table = _columns(
-        (key, written(getattr(chosen, key)), setting.meaning) for key, setting in chosen.settings().items()
+    groups, settings = GROUPS[chosen.game], chosen.settings()
+    lines = iter(
+        _columns(
+            (f"  {key}", written(getattr(chosen, key)), f"{settings[key].meaning} ({term})")
+            for terms in groups.values()
+            for key, term in terms.items()
+        ).splitlines()
     )
-    return Outcome(f"{describe(chosen)}\n{table}", chosen.to_dict())
+    table = "".join("\n".join([f"\n{heading}", *(next(lines) for _ in terms), ""]) for heading, terms in groups.items())
+    return Outcome(f"{describe(chosen)}\n{table}".rstrip(), chosen.to_dict())
 
 
 def odds(options: Namespace) -> Outcome:
@@ -113,7 +120,7 @@ def odds(options: Namespace) -> Outcome:
 
 
 def simulate(options: Namespace) -> Outcome:
-    from rummy import Estimate
+    from rummy.stats.estimate import SHAKY, Estimate
 
     chosen, arguments = _rules(options), _given(options, "out", "transcripts", "resume", *_CREW)
     totals = rummy.simulate(chosen, _bots(options.bot) or "steady", totals=True, **arguments)
@@ -125,10 +132,11 @@ def simulate(options: Namespace) -> Outcome:
     heading = f"{totals.games:,} games of {describe(chosen)}, seed {totals.seed}, 95% intervals"
     tables = (
         _columns([("Ending", "Games", "Share"), *endings]),
-        _columns([("Seat", "Bot", "Mean payoff", "Mean score", "Wins"), *seats]),
+        _columns([("Seat", "Bot", f"Mean payoff, in {chosen.unit}", "Mean score", "Wins"), *seats]),
     )
+    note = f"\n{SHAKY}" * any(each.shaky for each in (*totals.payoff, *totals.score))
     files = "".join(f"\nWrote {file}" for file in (options.out, options.transcripts) if file)
-    return Outcome("\n\n".join([heading, *tables]) + _assumptions(totals.bots) + files, asdict(totals))
+    return Outcome("\n\n".join([heading, *tables]) + note + _assumptions(totals.bots) + files, asdict(totals))
 
 
 def compare(options: Namespace) -> Outcome:

@@ -5,6 +5,7 @@ import json
 import math
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import Any
@@ -26,7 +27,8 @@ def _finite(value: Any) -> Any:
 def _run(arguments: list[str]) -> int:
     options = parse(arguments)
     as_json = getattr(options, "json", False)
-    with redirect_stdout(sys.stderr if as_json else sys.stdout):  # a user's strategy may print
+    with redirect_stdout(sys.stderr if as_json else sys.stdout), warnings.catch_warnings():  # a strategy may print
+        warnings.showwarning = lambda message, *_: print(f"rummy: {message}", file=sys.stderr)  # type: ignore[assignment]
         outcome: commands.Outcome = getattr(commands, options.command)(options)
     print(json.dumps(_finite(outcome.data)) if as_json else outcome.text, flush=True)
     return outcome.status

@@ -77,7 +77,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
         metavar="BOT",
         help="for all other seats, or one a seat (default: steady)",
     )
-    add("--precision", metavar="POINTS", help="play until the interval is this narrow, either way")
+    add("--precision", metavar="SIZE", help="play until the payoff's interval is this narrow, either way")
 
     add = command("diff", "which rules differ, and what that does to the game", _PLAYING)
     add("a", metavar="A", help=_RULES)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy.core.values import GAMES, Count
 from rummy.play.batches import Crew, in_batches
-from rummy.play.rows import check_memory
+from rummy.play.rows import PAYOFF_PARTS, check_memory
 from rummy.play.seats import BotsLike, Lineup, table_class
 from rummy.rules.loading import RulesLike
 
@@ -17,21 +17,23 @@ if TYPE_CHECKING:
 ROUNDS = Count(1, 100)
 
 
-def _play(lineup: Lineup, rounds: int, matches: range) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(totals, rounds won, rounds started), each by match and player."""
+def _play(lineup: Lineup, rounds: int, matches: range) -> tuple[np.ndarray, ...]:
+    """(payoffs in sixtieths, totals, rounds won, rounds started), each by match and player."""
     table, players = lineup.table(), lineup.rules.players
     numbers, rows = np.arange(matches.start, matches.stop, dtype=np.int64), np.arange(len(matches))[:, None]
     totals, wins, starts = np.zeros((3, len(matches), players), np.int64)
+    payoffs = np.zeros((len(matches), players))
     starters = np.array([table.first_starter(match) for match in matches], np.int64)
     for round_ in range(rounds):
         results = table.play(numbers * rounds + round_, starters)
         seated = (starters[:, None] + np.arange(players)) % players
         won = results.columns[table.COLUMNS.index("won")].reshape(-1, players)
         totals[rows, seated] += results.scores.reshape(-1, players)
+        payoffs[rows, seated] += np.rint(results.payoffs * PAYOFF_PARTS).reshape(-1, players)
         wins[rows, seated] += won
         starts[rows[:, 0], starters] += 1
         starters = (starters + won.argmax(axis=1)) % players
-    return totals, wins, starts
+    return payoffs, totals, wins, starts
 
 
 def play_matches(
@@ -45,9 +47,10 @@ def play_matches(
     client: Any = None,
     progress: bool = True,
 ) -> "pd.DataFrame":
-    """Play matches and return a row for each match and player: ``total``, ``rounds_won``, ``rounds_started``, ``won``.
+    """Play matches and return a row for each match and player.
 
-    Equal best totals share the win. Round r of match m has the deal of game ``m * rounds + r``.
+    The highest sum of the rounds' ``payoff`` has ``won``, and equals share the win. Beside it are the ``total`` of the
+    scores, ``rounds_won`` and ``rounds_started``. Round r of match m has the deal of game ``m * rounds + r``.
 
     >>> len(play_matches("hula", matches=5, rounds=3))
     20
@@ -60,8 +63,9 @@ def play_matches(
     batches = in_batches(
         partial(_play, lineup, rounds), range(count), lineup.microseconds * rounds, crew, lineup.strategies
     )
-    totals, wins, starts = (np.vstack(arrays) for arrays in zip(*batches, strict=True))
-    best = totals.min(axis=1) if table_class(lineup.rules.game).LOW_SCORE_WINS else totals.max(axis=1)
+    payoffs, totals, wins, starts = (np.vstack(arrays) for arrays in zip(*batches, strict=True))
+    low_wins = table_class(lineup.rules.game).LOW_SCORE_WINS
+    standing = (-totals if low_wins else totals) if lineup.rules._plays_for_points else payoffs  # totals are exact
     return pd.DataFrame(
         {
             "match": np.arange(count).repeat(players),
@@ -70,6 +74,7 @@ def play_matches(
             "total": totals.ravel(),
             "rounds_won": wins.ravel(),
             "rounds_started": starts.ravel(),
-            "won": (totals == best[:, None]).ravel(),
+            "won": (standing == standing.max(axis=1, keepdims=True)).ravel(),
+            "payoff": payoffs.ravel() / PAYOFF_PARTS,
         }
     )

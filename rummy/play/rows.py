@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
+PAYOFF_PARTS = 60  # a payoff is shared among at most six, so in sixtieths payoffs add up exactly, in any order
 Columns = dict[str, np.ndarray]
 
 

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.play.rows import FORMAT, check_memory
+from rummy.rules.loading import load_rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,21 +34,36 @@ def read_metadata(path: Path) -> dict[str, Any]:
     return run
 
 
+def _with_payoffs(frame: "pd.DataFrame", run: dict[str, Any]) -> "pd.DataFrame":
+    """A run from before there were stakes was played for points. Its ``place`` is missing where it cannot be told."""
+    if run["rules"]["game"] != "hula":
+        return frame.assign(payoff=frame["score"].astype(float))
+    from rummy.hula.table import Table, recover
+
+    codes = frame["ending"].cat.set_categories(Table.ENDINGS).cat.codes
+    found = recover(load_rules(run["rules"]), {**frame, "ending": codes, "opened_turn": frame["opened_turn"].fillna(0)})
+    frame = frame.assign(place=found["place"], payoff=found["payoff"])
+    return frame.astype({"place": "Int32" if frame["place"].hasnans else "int32"})
+
+
 def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None) -> "pd.DataFrame":
     """Open a Parquet file written by ``simulate``, or only some columns. Its rules, bots and seed are in ``.attrs``."""
     path = Path(file).expanduser()
     run = read_metadata(path)
     with pq.ParquetFile(path) as parquet:
-        names = parquet.schema_arrow.names
+        stored = parquet.schema_arrow.names
+        names = list(dict.fromkeys([*stored, "place", "payoff"]))
         wanted = names if columns is None else [columns] if isinstance(columns, str) else list(columns)
         for name in set(wanted) - set(names):
             raise RummyError(f"{path} has no column {quoted(name)}. {nearest(str(name), names)}")
+        needed = wanted if set(wanted) <= set(stored) else stored
         check_memory(
-            parquet.metadata.num_rows * len(wanted) // len(names), "Name fewer columns, or query it with DuckDB."
+            parquet.metadata.num_rows * len(needed) // len(stored), "Name fewer columns, or query it with DuckDB."
         )
         try:
-            frame = parquet.read(wanted).to_pandas()
+            frame = parquet.read(needed).to_pandas()
         except (pa.ArrowException, OSError):
             raise RummyError(f"{path} is damaged. Play it again: its seed is {run['seed']}.") from None
+    frame = frame if needed is wanted else _with_payoffs(frame, run)[wanted]
     frame.attrs = run
     return frame

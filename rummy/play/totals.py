@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rummy.play.rows import Columns
+from rummy.play.rows import PAYOFF_PARTS, Columns
 from rummy.play.seats import Lineup, table_class
 from rummy.stats.estimate import Estimate
 from rummy.stats.sums import Ledger, Sums, add_up
-
-_PARTS = 60  # payoffs are shared among at most six, so in sixtieths they add up exactly, in batches of any size
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Totals:
 
 def ledger_of(lineup: Lineup, columns: Columns) -> Ledger:
     players, endings = lineup.rules.players, table_class(lineup.rules.game).ENDINGS
-    values = {"score": columns["score"], "payoff": np.rint(columns["payoff"] * _PARTS), "won": columns["won"]}
+    values = {"score": columns["score"], "payoff": np.rint(columns["payoff"] * PAYOFF_PARTS), "won": columns["won"]}
     ledger: Ledger = {(name, seat): Sums.of(values[name][seat::players]) for name in values for seat in range(players)}
     return ledger | {ending: Sums.of(columns["ending"][::players] == code) for code, ending in enumerate(endings)}
 
@@ -47,7 +45,7 @@ def as_totals(lineup: Lineup, batches: Iterable[Ledger]) -> Totals:
         wins=[int(each.x) for each in wins],
         mean_score=[each.mean for each in scores],
         score_deviation=[each.deviation for each in scores],
-        mean_payoff=[each.mean / _PARTS for each in payoffs],
-        score=[Estimate(*each.interval()) for each in scores],
-        payoff=[Estimate(*each.interval()) * (1 / _PARTS) for each in payoffs],
+        mean_payoff=[each.mean / PAYOFF_PARTS for each in payoffs],
+        score=[Estimate._from(each) for each in scores],
+        payoff=[Estimate._from(each) * (1 / PAYOFF_PARTS) for each in payoffs],
     )

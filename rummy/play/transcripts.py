@@ -32,6 +32,7 @@ def _record(lineup: Lineup, table: BaseTable, game: int) -> tuple[Transcript, Re
         "ending": table.ENDINGS[columns["ending"][0]],
         "winners": np.flatnonzero(columns["won"]).tolist(),
         "scores": results.scores.tolist(),
+        "payoffs": results.payoffs.tolist(),
     }
     return _header(lineup, game) | story | outcome, results
 
@@ -69,7 +70,7 @@ def tidied(fields: Any) -> Any:
 
 
 def frames_of(transcript: Transcript) -> list[Frame]:
-    """Play a transcript through the engine, which checks every move and the outcome."""
+    """Play a transcript through the engine, which checks every move and the outcome, and fills in ``payoffs``."""
     frames: list[Frame] = []
     try:
         if transcript["format"] > FORMAT:
@@ -89,6 +90,11 @@ def frames_of(transcript: Transcript) -> list[Frame]:
         )
         if outcome != (transcript["ending"], transcript["winners"], transcript["scores"]):
             raise RummyError(f"The events lead to another ending, winners or scores: {outcome}.")
+        payoffs = game.payoffs(state)
+        stated = [float(each) for each in transcript.get("payoffs") or payoffs]
+        if len(stated) != len(payoffs) or not np.allclose(stated, payoffs, rtol=1e-9, atol=0.0051):  # it may be rounded
+            raise RummyError(f"The events lead to other payoffs: {payoffs}.")
+        transcript["payoffs"] = payoffs
     except RummyError as error:
         raise RummyError(
             f"The transcript fails at {f'event {len(frames)}' if frames else 'its start'}: {error}"

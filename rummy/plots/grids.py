@@ -8,6 +8,11 @@ from rummy.plots.style import drawing_on, series_of, worded, wrapped
 from rummy.stats.estimate import Estimate
 
 
+def _in_order(column: pd.Series) -> list[object]:
+    """Categories in their own order, and other values as they come."""
+    return list(dict.fromkeys(column.sort_values() if column.dtype == "category" else column))
+
+
 def heatmap(
     table: pd.DataFrame, rows: str, columns: str, *, centre: float = 0, percent: bool = False, ax: Axes | None = None
 ) -> Axes:
@@ -19,7 +24,7 @@ def heatmap(
     4
     """
     table = pd.concat([part for _, part in series_of(table, [rows, columns], rows)])
-    down, across = (list(dict.fromkeys(table[name])) for name in (rows, columns))
+    down, across = (_in_order(table[name]) for name in (rows, columns))
     table = table.dropna(subset="value")
     limit, shades = (table["value"] - centre).abs().max() or 1, np.full((len(down), len(across)), np.nan)
     with drawing_on(ax, 1 + 0.3 * len(down)) as ax:
@@ -27,7 +32,9 @@ def heatmap(
             estimate, y, x = Estimate(value, low, high, 0), down.index(row), across.index(column)
             sign = (estimate - centre).sign
             shades[y, x] = sign * (0.25 + 0.75 * abs(value - centre) / limit)
-            text = format(estimate, "+" * (centre == 0) + "about" + "%" * percent) + "?" * (not sign and low != high)
+            text = format(estimate, "+" * (abs(centre) < 1e-9) + "about" + "%" * percent) + "?" * (
+                not sign and low != high
+            )
             ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", color="white" if abs(shades[y, x]) > 0.7 else "k")
         ax.pcolormesh(shades, cmap="RdBu", vmin=-1.1, vmax=1.1, edgecolors="#dddddd", linewidth=0.5)
         ax.set_xticks(np.arange(len(across)) + 0.5, [wrapped(worded(each), 30 / len(across)) for each in across])

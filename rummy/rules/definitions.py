@@ -50,7 +50,12 @@ class Rules:
     @property
     def unit(self) -> str:
         """What payoffs are counted in."""
-        return "points"
+        return {"win": "wins", "places": "stakes"}.get(self.to_dict()["stakes"], "points")
+
+    @property
+    def _plays_for_points(self) -> bool:
+        """Whether the stakes are the game's own: a match is then won on the total of the scores."""
+        return bool(self.to_dict()["stakes"] == self.settings()["stakes"].default)
 
     def allows(self, **changes: Any) -> bool:
         """Whether these rules can be played with such changes: six players may not fit a large hand, say."""

@@ -11,6 +11,7 @@ from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import bundled
 from rummy.core.values import Choice, Count, word, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
+from rummy.rules.glossary import help_with
 from rummy.rules.reading import Entry, read_entries
 
 FORMAT = 1
@@ -72,7 +73,7 @@ def load_both(rules: RulesLike, overrides: Mapping[str, Any] | str | None = None
         return (chosen, None) if chosen.game == "hula" else (None, chosen)
     known = {key: None for kind in RULE_CLASSES.values() for key in kind.settings()}
     for key in changes.keys() - known.keys():
-        raise RummyError(f"Unknown rule {quoted(key)}. {nearest(key, known)}")
+        raise RummyError(f"Unknown rule {quoted(key)}. {help_with(key, known)}")
     loaded = []
     for game, kind in RULE_CLASSES.items():
         with _placed(f"Under the {game} rules (name the rules to report on one game only): "):
@@ -172,8 +173,10 @@ def _changed(rules: Rules, entries: list[Entry]) -> Rules:
     for key, value, place in entries:
         with _placed(place):
             if key not in settings:
-                raise RummyError(f"Unknown {rules.game} rule {quoted(key)}. {nearest(key, settings)}")
+                raise RummyError(f"Unknown {rules.game} rule {quoted(key)}. {help_with(key, settings)}")
             values[key] = settings[key].kind.read(key, value)
-    deal = [entry.place for entry in entries if entry.key in ("players", "hand_size", "rack_size", "copies")]
+    deal = [
+        entry.place for entry in entries if entry.key in ("players", "hand_size", "rack_size", "copies", "thrower_pays")
+    ]
     with _placed(deal[-1] if deal else ""):
         return replace(rules, **values)  # type: ignore[arg-type]

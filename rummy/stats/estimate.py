@@ -1,7 +1,7 @@
 """``Estimate``: a number that says how sure it is."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import astuple, dataclass, field
 from math import hypot, isnan
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -17,10 +17,20 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FIELDS = ["value", "low", "high", "n"]
+SHAKY = (
+    "The sample is too small for its tail: a few extreme deals carry some of these figures. Those intervals were "
+    "widened, and may still be too narrow. Play more games."
+)
 _VERDICTS = {
     "points": ("gains {size} points", "costs {size} points"),
+    "stakes": ("gains {size} stakes", "costs {size} stakes"),
+    "wins": ("gains {size} wins in 100", "costs {size} wins in 100"),
     "chance": ("raises it by {size} in 100", "lowers it by {size} in 100"),
 }
+
+
+class SmallSampleWarning(UserWarning):
+    """Some estimates of a table are ``shaky``."""
 
 
 def as_numbers(name: str, values: Any) -> tuple[np.ndarray, bool]:
@@ -51,6 +61,7 @@ class Estimate:
     >>> f"{cost}, {cost:+about}, {cost:.2f}, {chance:%}, {chance:about%}, {chance:odds}"
     '29.1 (28.7 to 29.6), +29, 29.13 (28.68 to 29.58), 2.2% (2.0 to 2.4), 2.2%, about 1 in 46'
 
+    It is ``shaky`` if the sample is too small for its tail; the interval is then widened on that side.
     It can be negated, scaled and shifted by a number. One less another takes them for independent samples.
     """
 
@@ -58,6 +69,11 @@ class Estimate:
     low: float
     high: float
     n: int
+    shaky: bool = field(default=False, compare=False, repr=False)
+
+    @classmethod
+    def _from(cls, sums: Sums) -> "Estimate":
+        return cls(*sums.interval(), shaky=bool(sums.tail))
 
     @classmethod
     def of(cls, values: Any, deals: Any = None) -> "Estimate":
@@ -83,11 +99,11 @@ class Estimate:
         column, is_share = as_numbers("This column", values)
         present = ~np.isnan(column)
         if deals is None:
-            return cls(*Sums.of(column[present], share=is_share).interval())
+            return cls._from(Sums.of(column[present], share=is_share))
         if np.shape(deals) != column.shape:
             raise RummyError(f"deals needs one entry for each of the {len(column):,} values, like deals=games.game.")
         codes = pd.factorize(pd.Series(deals), use_na_sentinel=False)[0][present]
-        return cls(*Sums.of(np.bincount(codes, column[present]), np.bincount(codes), is_share).interval())
+        return cls._from(Sums.of(np.bincount(codes, column[present]), np.bincount(codes), is_share))
 
     @classmethod
     def share(cls, hits: int, trials: int) -> "Estimate":
@@ -120,7 +136,7 @@ class Estimate:
         """A table like ``sweep``'s, with the keys in columns of these names. For several, keys are tuples."""
         import pandas as pd
 
-        rows = [(*(key if len(names) > 1 else [key]), *asdict(each).values()) for key, each in estimates.items()]
+        rows = [(*(key if len(names) > 1 else [key]), *astuple(each)[:4]) for key, each in estimates.items()]
         return pd.DataFrame(rows, columns=[*(names or ["measure"]), *FIELDS])
 
     @property
@@ -131,13 +147,13 @@ class Estimate:
     def verdict(self, unit: str = "points") -> str:
         """A gain in words: "gains 2.8 points", "costs 29 points" or "is too close to call".
 
-        With ``unit="chance"`` it is a change in a share: "raises it by 14 in 100".
+        ``unit`` is the rules' ``unit``. With ``"chance"`` it is a change in a share: "raises it by 14 in 100".
         """
         if unit not in _VERDICTS:
             raise RummyError(f"There is no unit {quoted(unit)}. {nearest(str(unit), _VERDICTS)}")
         if not self.sign:
             return translate("changes nothing" if self.low == self.high else "is too close to call")
-        size = self * self.sign * (1 if unit == "points" else 100)
+        size = self * self.sign * (100 if unit in ("wins", "chance") else 1)
         return singular(translate(_VERDICTS[unit][self.sign < 0]).format(size=f"{size:about}"))
 
     def __neg__(self) -> "Estimate":
@@ -147,20 +163,20 @@ class Estimate:
         if not isinstance(factor, Real):
             return NotImplemented
         low, high = sorted([self.low * factor + 0.0, self.high * factor + 0.0])
-        return Estimate(self.value * factor + 0.0, low, high, self.n)
+        return Estimate(self.value * factor + 0.0, low, high, self.n, self.shaky)
 
     __rmul__ = __mul__
 
     def __add__(self, other: "Estimate | float") -> "Estimate":
         """For shares, this is Newcombe's interval."""
         if not isinstance(other, Estimate):
-            return Estimate(self.value + other, self.low + other, self.high + other, self.n)
+            return Estimate(self.value + other, self.low + other, self.high + other, self.n, self.shaky)
         value = self.value + other.value
         down, up = (
             hypot(self.value - self.low, other.value - other.low),
             hypot(self.high - self.value, other.high - other.value),
         )
-        return Estimate(value, value - down, value + up, min(self.n, other.n))
+        return Estimate(value, value - down, value + up, min(self.n, other.n), self.shaky or other.shaky)
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
         return self + -other

@@ -4,13 +4,16 @@ The unit is the deal: its rows (the seats of a game, the replays of a deal) are 
 """
 
 from collections.abc import Hashable, Iterable
-from math import inf, nan, sqrt
+from math import copysign, inf, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 Z = 1.959963984540054
 _SMALL_T = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
+# When a few deals carry the spread, there are likely worse ones that the sample has not met. Both figures were chosen
+# by measuring coverage on Hula scores under ordinary and under extreme penalties.
+_FEW, _WIDENING = 1 / 15, 20
 Interval = tuple[float, float, float, int]  # value, low, high, n
 
 
@@ -39,6 +42,10 @@ class Sums(NamedTuple):
     ww: float = 0
     xw: float = 0
     xx: float = 0
+    y: float = 0  # y is x / w; its powers tell how heavy the tail is
+    yy: float = 0
+    yyy: float = 0
+    yyyy: float = 0
     others: int = 0  # batches whose values were not True or False
 
     @classmethod
@@ -46,9 +53,12 @@ class Sums(NamedTuple):
         """From each deal's total and, if that is not 1, its number of rows."""
         x = totals.astype(float)
         w = np.ones(len(x)) if rows is None else rows.astype(float)
-        products = (np.einsum("d,d->", *pair) for pair in ((w, w), (x, w), (x, x)))  # BLAS would start threads
-        sums = map(float, (w.sum(), x.sum(), *products))
-        return cls._make([int(np.count_nonzero(w)), *sums, int(not (share or totals.dtype == bool))])
+        is_share, pairs = share or totals.dtype == bool, [(w, w), (x, w), (x, x)]
+        y = x[:0] if is_share else x / np.maximum(w, 1)
+        squares = y * y
+        pairs += [(y, np.ones(len(y))), (y, y), (squares, y), (squares, squares)]
+        products = (np.einsum("d,d->", *pair) for pair in pairs)  # BLAS would start threads
+        return cls._make([int(np.count_nonzero(w)), *map(float, (w.sum(), x.sum(), *products)), int(not is_share)])
 
     def plus(self, other: "Sums") -> "Sums":
         return Sums(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
@@ -67,14 +77,28 @@ class Sums(NamedTuple):
         """Between deals, for each row."""
         return sqrt(self._residual / max(self.deals - 1, 1)) * self.deals / self.w
 
+    @property
+    def tail(self) -> float:
+        """0, unless the sample is too small for its tail. Then, the standard errors to add on the tail's side."""
+        n, mean = self.deals, self.y / max(self.deals, 1)
+        second = self.yy - n * mean**2
+        if second <= 1e-6 * self.yy:  # the higher powers would be lost in rounding
+            return 0.0
+        third = self.yyy - 3 * mean * self.yy + 2 * n * mean**3
+        fourth = self.yyyy - 4 * mean * self.yyy + 6 * mean**2 * self.yy - 3 * n * mean**4
+        # About 1/k if k deals carry the spread; a bell curve gives 3/n.
+        return copysign(_WIDENING * max(round(fourth / second**2 - 3 / n, 6) - _FEW, 0), third)
+
     def interval(self) -> Interval:
         """Student's for a mean. For a share Wilson's, on as many trials as its spread between deals is worth."""
         if not self.deals:
             return nan, nan, nan, 0
         mean = self.mean
         if self.others:
-            half = t_quantile(self.deals - 1) * self.deviation / sqrt(self.deals) if self.deals > 1 else inf
-            return mean, mean - half, mean + half, self.deals
+            if self.deals == 1:
+                return mean, -inf, inf, 1
+            error, reach, tail = self.deviation / sqrt(self.deals), t_quantile(self.deals - 1), self.tail
+            return mean, mean - (reach - min(tail, 0)) * error, mean + (reach + max(tail, 0)) * error, self.deals
         trials = mean * (1 - mean) * self.w**2 / self._residual if self._residual else self.deals
         return mean, *wilson(mean, trials), self.deals
 

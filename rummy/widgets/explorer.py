@@ -1,5 +1,6 @@
 """``explore``: controls for the rules and the bots, and the three answers beside the default rules' answers."""
 
+import warnings
 from functools import cache
 from html import escape
 from typing import Any
@@ -11,19 +12,20 @@ from rummy.core.errors import RummyError
 from rummy.core.values import Choice, Count, Setting, Switch
 from rummy.play.seats import built_in, read_bot
 from rummy.rules.definitions import Rules
+from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import RulesLike, describe, load_rules
 from rummy.rules.writing import save_rules
-from rummy.stats.estimate import Estimate
+from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning
 
 GAMES = 40_000
 _QUESTIONS = {
     "opening": ("The deal holds an opening meld", True),
     "exhausted": ("The stock runs out", True),
     "blocked": ("The game blocks", True),
-    "hoarding_cost": (f"Points that hoarding 7s and jokers for {HOARD_TURNS} turns costs", False),
-    "joker_holding_cost": ("Points that holding jokers until going out costs", False),
+    "hoarding_gain": (f"Your gain from hoarding 7s and jokers for {HOARD_TURNS} turns", False),
+    "joker_holding_gain": ("Your gain from holding jokers until going out", False),
 }
-_LOOK: dict[str, Any] = {"style": {"description_width": "12.5em"}, "layout": {"width": "24em"}}
+_LOOK: dict[str, Any] = {"style": {"description_width": "20em"}, "layout": {"width": "31em"}}
 
 
 def _control(key: str, setting: Setting, value: Any) -> Any:
@@ -38,35 +40,43 @@ def _control(key: str, setting: Setting, value: Any) -> Any:
 
 
 @cache
-def _answers(rules: Rules, bot: str) -> dict[str, Estimate]:
-    """A slow bot plays fewer games, so that the answers still come in about a second."""
+def _answers(rules: Rules, bot: str) -> tuple[dict[str, Estimate], bool]:
+    """And whether the sample is too small for any. A slow bot plays fewer games, to answer in about a second."""
     slower = max(read_bot(rules.game, bot)._microseconds() / read_bot(rules.game, "steady")._microseconds(), 1)
-    found = headline(rules, bot, GAMES, 1, slower=slower, fewest=2, progress=False)
-    return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}
+    with warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always", SmallSampleWarning)
+        found = headline(rules, bot, GAMES, 1, slower=slower, fewest=2, progress=False)
+    shaky = any(each.category is SmallSampleWarning for each in warned)
+    return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}, shaky
 
 
-def _bar(estimate: Estimate, percent: bool, largest: float, colour: str) -> str:
-    sample = "exact" if percent and estimate.low == estimate.high else f"n = {estimate.n:,}"
-    width = 100 * abs(estimate.value) / (largest or 1)
+def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
+    """A share has no unit. A gain goes right from the middle, and a loss left."""
+    sample = "exact" if not unit and estimate.low == estimate.high else f"n = {estimate.n:,}"
+    width = (50 if unit else 100) * abs(estimate.value) / (largest or 1)
+    start = 50 - width * (estimate.value < 0) if unit else 0
     return (
-        f'<td style="width:17em;padding:0 1em 6px;line-height:1.5">'
-        f"{estimate:{'%' * percent}} <small>{sample}</small>"
-        f'<div style="height:8px;width:{width:.0f}%;background:{colour}"></div></td>'
+        f'<td style="width:19em;padding:0 1em 6px;line-height:1.5">'
+        f"{estimate:{'+' if unit else '%'}} {unit} <small>{sample}</small>"
+        f'<div style="height:8px;margin-left:{start:.0f}%;width:{width:.0f}%;background:{colour}"></div></td>'
     )
 
 
 def _answers_html(rules: Rules, bot: str) -> str:
-    yours, usual, rows = _answers(rules, bot), _answers(load_rules(rules.game), bot), []
-    for name in yours:
+    default = load_rules(rules.game)
+    (yours, shaky), (usual, _), rows = _answers(rules, bot), _answers(default, bot), []
+    for name in sorted(yours, key=lambda name: _QUESTIONS[name][1]):
         question, percent = _QUESTIONS[name]
-        largest = max(abs(yours[name].value), abs(usual[name].value))
-        bars = _bar(yours[name], percent, largest, "#0072B2") + _bar(usual[name], percent, largest, "#999999")
+        sizes, bars = [abs(yours[name].value), abs(usual[name].value)], ""
+        for table, estimate, colour in (rules, yours[name], "#0072B2"), (default, usual[name], "#999999"):
+            largest = max(sizes) if percent or rules.unit == default.unit else abs(estimate.value)
+            bars += _bar(estimate, "" if percent else table.unit, largest, colour)
         rows.append(f'<tr><td style="line-height:1.3;width:14em">{question}</td>{bars}</tr>')
     note = " Its time model is an assumption." * bot.startswith("fallible")
     return (
         '<div class="tex2jax_ignore mathjax_ignore"><table>'
         f"<tr><th></th><th>Your rules</th><th>Default rules</th></tr>{''.join(rows)}</table>"
-        f"{escape(describe(rules))}, at a table of {escape(bot)}.{note} Seed 1, 95% intervals.</div>"
+        f"{escape(describe(rules))}, at a table of {escape(bot)}.{note} Seed 1, 95% intervals. {SHAKY * shaky}</div>"
     )
 
 
@@ -75,8 +85,9 @@ class Explorer(ipywidgets.VBox):
 
     def __init__(self, rules: Rules) -> None:
         self._start = rules
+        terms = {key: term for group in GROUPS[rules.game].values() for key, term in group.items()}
         self._rule_controls = {
-            key: _control(key, setting, getattr(rules, key)) for key, setting in rules.settings().items()
+            key: _control(f"{key} ({terms[key]})", each, getattr(rules, key)) for key, each in rules.settings().items()
         }
         self._bot = ipywidgets.Dropdown(
             options=list(built_in(rules.game)), value="steady", description="the table plays as", **_LOOK
@@ -88,11 +99,11 @@ class Explorer(ipywidgets.VBox):
         self._bot.observe(self._choose_bot, "value")
         for control in self._rule_controls.values():
             control.observe(self._redraw, "value")
-        rules_box, saving = (
-            self._flow(self._rule_controls.values()),
-            self._flow([self._file, self._button, self._message]),
-        )
-        super().__init__([self._answers, rules_box, ipywidgets.HTML("<hr>"), self._bot, self._bot_controls, saving])
+        parts = [self._answers]
+        for heading, keys in GROUPS[rules.game].items():
+            parts += [ipywidgets.HTML(f"<b>{heading}</b>"), self._flow(self._rule_controls[key] for key in keys)]
+        saving = self._flow([self._file, self._button, self._message])
+        super().__init__([*parts, ipywidgets.HTML("<hr>"), self._bot, self._bot_controls, saving])
         self._choose_bot()
 
     @staticmethod

@@ -42,9 +42,11 @@ class Replay:
     def _outcome(self) -> str:
         if "failure" in self.transcript:
             return f"Stopped: {self.transcript['failure']}"
-        ending, winners, scores = (self.transcript[key] for key in ("ending", "winners", "scores"))
+        ending, winners, scores, payoffs = (self.transcript[key] for key in ("ending", "winners", "scores", "payoffs"))
+        paid = ", ".join(f"{round(each, 2):+,.15g}" for each in payoffs)
         return (
-            f"Ending: {ending}. Won by seat {' and '.join(map(str, winners))}. Scores: {', '.join(map(str, scores))}."
+            f"Ending: {ending}. Won by seat {' and '.join(map(str, winners))}. "
+            f"Payoffs, in {load_rules(self.transcript['rules']).unit}: {paid}. Scores: {', '.join(map(str, scores))}."
         )
 
     def _seat(self, seat: int) -> str:

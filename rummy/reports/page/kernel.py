@@ -3,6 +3,7 @@
 import hashlib
 import re
 import traceback
+import warnings
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,10 @@ import pandas as pd
 from IPython.display import display
 
 from rummy.analysis.memory import remember
+from rummy.core.language import translate
 from rummy.reports.markup import csv_text, markdown_table, with_index
+from rummy.reports.page.prose import show
+from rummy.stats.estimate import SHAKY, SmallSampleWarning
 
 SHOWN_ROWS = 40
 
@@ -64,4 +68,16 @@ def load_ipython_extension(shell: Any) -> None:
     bundles.for_type_by_name(*styled, lambda style, **_: {"text/csv": csv_text(with_index(style.data))})
     bundles.for_type_by_name("matplotlib.figure", "Figure", lambda each, **_: ({}, {"rummy": {"drawn": drawn(each)}}))
     shell.events.register("post_run_cell", _note_failure)
+    usual = warnings.showwarning
+
+    def on_the_page(message: Warning | str, category: type[Warning], *details: Any) -> None:
+        if category is not SmallSampleWarning:
+            return usual(message, category, *details)
+        if shell.execution_count not in noted:
+            noted.add(shell.execution_count)
+            show(f"*{translate(SHAKY)}*")
+
+    noted: set[int] = set()
+    warnings.showwarning = on_the_page  # type: ignore[assignment]
+    warnings.simplefilter("always", SmallSampleWarning)
     remember()

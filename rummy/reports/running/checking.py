@@ -15,11 +15,12 @@ from typing import Any, NamedTuple
 from rummy.core.errors import RummyError
 from rummy.core.files import read_text
 from rummy.core.language import LANGUAGES
+from rummy.reports.parameters import as_parameter
 from rummy.reports.running.index import MARK, index_path, index_text
 from rummy.reports.running.orders import Order, source_of
 from rummy.reports.running.records import RECORD, from_record, read_record, records_in
 from rummy.reports.running.writing import Names, chosen_parameters, listed, run_orders
-from rummy.rules.loading import RulesLike, parse_overrides
+from rummy.rules.loading import RulesLike, load_rules, parse_overrides
 
 _LARGEST = 10**9
 _TIMING = re.compile(r"CPU times: .*|Wall time: .*|.* per loop \(mean ± std.*")  # from %time and %timeit
@@ -73,6 +74,7 @@ def _in_file(path: Path, now: str | None) -> Iterator[Change]:
 def _in_report(home: Path, fresh: Path) -> Iterator[Change]:
     stored, now = read_record(home), read_record(fresh)
     for before, after in zip_longest(stored["rules"], now["rules"], fillvalue=dict[str, Any]()):
+        before = as_parameter(load_rules(before)) if before else before  # an older record lacks the newer keys
         for key in before | after:
             if before.get(key) != after.get(key):
                 yield Change((home / RECORD).as_posix(), key, str(before.get(key)), str(after.get(key)))

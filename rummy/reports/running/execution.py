@@ -42,6 +42,12 @@ def _manager(order: Order, environment: dict[str, str], started: list[Any]) -> t
     return Manager
 
 
+def _seconds(cell: Any) -> float:
+    """Its weight in the progress bar. A slow cell may give its usual seconds in its metadata."""
+    hint = cell.metadata.get("seconds")
+    return 0 if cell.cell_type != "code" or not cell.source.strip() else hint if isinstance(hint, int) else 0.5
+
+
 def _check_cell(order: Order, cell: Any, reply: dict[str, Any]) -> None:
     """Papermill takes ``sys.exit(0)`` for success, and has no words for a bad magic."""
     content, place = reply["content"], cell.metadata.get("place", "its parameters")
@@ -60,7 +66,7 @@ def _check_cell(order: Order, cell: Any, reply: dict[str, Any]) -> None:
 
 
 def _execute(
-    order: Order, environment: dict[str, str], started: list[Any], advance: Callable[[], Any], stopping: Event
+    order: Order, environment: dict[str, str], started: list[Any], advance: Callable[[float], Any], stopping: Event
 ) -> Any:
     notebook = order.job.notebook
     notebook.metadata["kernelspec"] = _KERNEL
@@ -68,7 +74,7 @@ def _execute(
     def executed(cell: Any, cell_index: int, execute_reply: dict[str, Any]) -> None:
         _check_cell(order, cell, execute_reply)
         if "place" in cell.metadata:
-            advance()
+            advance(_seconds(cell))
 
     options = {"progress_bar": False, "request_save_on_cell_execute": False, "on_cell_executed": executed}
     manager = _manager(order, environment, started)
@@ -102,29 +108,30 @@ def execute_all(
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     started: list[Any] = []
     environment = _environment(settings)
-    cells = sum(
-        cell.cell_type == "code" and bool(cell.source.strip()) for each in orders for cell in each.job.notebook.cells
-    )
+    costs = [sum(map(_seconds, order.job.notebook.cells)) for order in orders]
+    work = sum(costs)
     look = "{percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} left"
-    bar = tqdm(total=cells, bar_format=look, smoothing=0, leave=False, disable=None if progress else True)
-    begun, ran, stopping = time.monotonic(), list[None](), Event()
+    bar = tqdm(total=work, bar_format=look, smoothing=0, leave=False, disable=None if progress else True)
+    begun, ran, stopping = time.monotonic(), list[float](), Event()
     # Drawing uses one core, so a second notebook keeps the others busy meanwhile.
     pool = ThreadPoolExecutor(min(cores(), int(settings.get("RUMMY_WORKERS") or 4)))
     futures = {
-        pool.submit(_execute, order, environment, started, lambda: ran.append(None), stopping): place
-        for place, order in enumerate(orders)
+        pool.submit(_execute, order, environment, started, ran.append, stopping): place
+        for place, order in sorted(
+            enumerate(orders), key=lambda each: -costs[each[0]]
+        )  # no long one is left to the end
     }
     try:
         waiting = set(futures)
         while waiting:
             finished, waiting = wait(waiting, 0.5, FIRST_COMPLETED)
-            bar.update(len(ran) - bar.n)
+            bar.update(sum(ran) - bar.n)
             bar.refresh()
             for future in finished:
                 order = orders[futures[future]]
                 lines = [f"Warning: {order.path.name}, {each}" for each in done(futures[future], future.result())]
                 if progress and bar.disable:  # a log has no bar
-                    left = tqdm.format_interval((time.monotonic() - begun) * (cells / max(len(ran), 1) - 1))
+                    left = tqdm.format_interval((time.monotonic() - begun) * (work / max(sum(ran), 1) - 1))
                     lines.append(f"Ran {order.name}" + f"; about {left} left" * bool(waiting))
                 for line in lines:
                     tqdm.write(line, file=sys.stderr)
