@@ -5,25 +5,21 @@ python -m benchmarks.ladder
 
 from itertools import pairwise
 
+import rummy
 from benchmarks.timing import publish
-from rummy.analysis.intervals import ratio
-from rummy.analysis.pairs import Trial
-from rummy.play.batches import Crew
 from rummy.reports.markup import markdown_table
-from rummy.reports.numbers import interval
 
 SEED = 2**61  # neither tuning nor any report uses it
 LADDER = ("random", "beginner", "steady", "counter")
 
 
 def rows(baseline: str, bots: list[str], deals: int) -> list[list[str]]:
-    sums = Trial.of("hula", [baseline, *bots], "steady", SEED).run(deals, Crew())[:, :, 0]
     found = []
-    for place, bot in enumerate(bots, 1):
-        own, table = ratio(sums[place, 0, 1]), ratio(sums[place, 1, 1])
-        change = f"{own.value / ratio(sums[0, 0, 0]).value:+.1%}".replace("-", "−")
+    for bot in bots:
+        step = rummy.compare("hula", bot, baseline, games=deals, seed=SEED)
+        gain, own = (step.gain, step.gain_low, step.gain_high), (step.difference, step.low, step.high)
         found.append(
-            [f"{bot} less {baseline}", interval(own, signed=True), change, interval(table, signed=True), f"{deals:,}"]
+            [f"{bot} less {baseline}", *(f"{rummy.Estimate(*each, deals):+}" for each in (gain, own)), f"{deals:,}"]
         )
     return found
 
@@ -33,7 +29,7 @@ def ladder(deals: int, expert_deals: int) -> str:
     steps += rows("counter", ["expert"], expert_deals)
     steps += rows("steady", ["expert", "expert(rivalry=0)", "expert(rivalry=1)"], max(expert_deals // 3, 2))
     steps += rows("steady", ["steady(stop=never)", "charted"], deals)
-    return markdown_table(["Step", "Own score", "As a share", "Against the table", "Deals"], steps)
+    return markdown_table(["Step", "Gain in payoff", "Own score", "Deals"], steps)
 
 
 if __name__ == "__main__":

@@ -14,14 +14,10 @@ import cma
 import numpy as np
 
 import rummy
-from rummy.analysis.charts import chart_digits, solve_chart, weigh_cells
-from rummy.analysis.intervals import ratio
-from rummy.analysis.pairs import Trial
-from rummy.hula import Counter, Steady, strategies
-from rummy.play.batches import Crew
+from rummy.hula import Charted, Counter, Steady, strategies
+from rummy.rules.definitions import Rules
 
 SEED = 2**62
-CREW = Crew(progress=False)
 Weights = dict[str, dict[str, float]]
 _KEEPING: dict[str, float] = {
     "pair": 60,
@@ -76,11 +72,21 @@ def tune(
     for generation in range(generations):
         points = search.ask()
         candidates = [with_weights(parent, weights_at(point)) for point in points]
-        sums = (
-            Trial.of("hula", candidates, field, SEED + 1000 * seed + generation).measuring([measure]).run(deals, CREW)
-        )
-        search.tell(points, [ratio(each[0, 0, 0]).value for each in sums])
+        grid, fresh = {"bot": dict(enumerate(candidates))}, SEED + 1000 * seed + generation
+        found = rummy.sweep("hula", grid, field=field, games=deals, seed=fresh, measures=[measure], progress=False)
+        search.tell(points, found["value"].tolist())
     return weights_at(search.mean)
+
+
+def solve_chart(rules: Rules, deals: int, seed: int) -> list[int]:
+    """The positions in which holding clearly gains, from the last turn back, as in the notebook hold-or-register."""
+    turns, holds = Charted.positions()["turn"], list[int]()
+    for turn in sorted(set(turns), reverse=True):
+        holder, twin = (Charted.holding([*turns.index[turns <= last], *holds]) for last in (turn, turn - 1))
+        rows: Any = rummy.compare(rules, holder, twin, games=deals, seed=seed, rows=True, progress=False).rows
+        gains = {cell: rummy.Estimate.of(group.gain, group.game) for cell, group in rows.groupby(f"held_{turn}_a")}
+        holds += [cell for cell, gain in gains.items() if cell >= 0 and gain.n >= 100 and gain.sign > 0]
+    return holds
 
 
 def main() -> None:
@@ -106,14 +112,14 @@ def main() -> None:
         )
 
     strategies.WEIGHTS["steady"].update(steady)  # the chart is solved for the new steady
-    plain, jokers = (
-        solve_chart(rummy.load_rules(preset), SEED + 1, lambda trial, turn: weigh_cells(trial, turn, 1_000_000, CREW))[
-            0
-        ]
-        for preset in ("hula", "hula-jokers")
-    )
-    plain[:, :, :, 1] = jokers[:, :, :, 1]
-    tuned = {"steady": steady, "counter": counter, "chart": chart_digits(plain)}
+    held = Charted.positions()["jokers"]
+    holds = [
+        position
+        for jokers, preset in enumerate(("hula", "hula-jokers"))
+        for position in solve_chart(rummy.load_rules(preset), 1_000_000, SEED + 1)
+        if held[position] == jokers
+    ]
+    tuned = {"steady": steady, "counter": counter, "chart": Charted.holding(holds)._parameters()["chart"]}
     Path(strategies.__file__).with_name("weights.json").write_text(json.dumps(tuned, indent=1) + "\n", encoding="utf-8")
 
 

@@ -1,7 +1,11 @@
 """Small things that many tests need."""
 
+import os
 import random
+import shutil
 from pathlib import Path
+
+import nbformat
 
 from rummy import RummyError, load_rules
 from rummy.core.values import Choice, Switch
@@ -10,6 +14,16 @@ from rummy.play.transcripts import record_games
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
+BROWSER = os.environ.get("RUMMY_BROWSER") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None
+)
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 _USUAL = {
     "stop_below": 40,
     "low_hand": 35,
@@ -39,3 +53,15 @@ def random_rules(game, seed):
             return load_rules(game, **values)
         except RummyError:  # no stock left, or nothing for a thrower to pay
             continue
+
+
+def notebook(path, *sources, parameters=None):
+    cells = [nbformat.v4.new_markdown_cell("# Mine"), *map(nbformat.v4.new_code_cell, sources)]
+    if parameters:
+        cells.insert(1, nbformat.v4.new_code_cell(parameters, metadata={"tags": ["parameters"]}))
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    return path
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

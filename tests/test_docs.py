@@ -13,9 +13,10 @@ import pytest
 import yaml
 
 import rummy
-from benchmarks import ladder, tune
+from benchmarks import ladder, seat_check, tune
 from rummy.core.values import written
-from rummy.reports import workbench, writing
+from rummy.reports import workbench
+from rummy.reports.running import writing
 from tests.helpers import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -51,7 +52,7 @@ def run_command(line, cli, background):
 )
 def test_samples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(writing, "default_reports", lambda *_: ["deck-exhaustion"])
+    monkeypatch.setattr(writing, "default_reports", lambda *_: ["rule-diff"])
     monkeypatch.setattr(workbench, "open_lab", lambda *_: 0)  # the browser tests start it
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -80,14 +81,11 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists()
 
 
-@pytest.mark.parametrize(
-    ("readme", "index"), [("README.md", "reports/README.md"), ("README.ko.md", "reports/ko/README.md")]
-)
-def test_the_readmes_answers_are_the_reports(readme, index):
-    quoted = re.findall(
-        r"[\d.]+%?(?: points|점)? ?\([\d.]+ (?:to|~) [\d.]+\)", (ROOT / readme).read_text(encoding="utf-8")
-    )
-    assert len(quoted) >= 5 and all(figure in (ROOT / index).read_text(encoding="utf-8") for figure in quoted)
+@pytest.mark.parametrize(("readme", "folder"), [("README.md", "reports"), ("README.ko.md", "reports/ko")])
+def test_the_readmes_answers_are_the_reports(readme, folder):
+    quoted = re.findall(r"−?[\d.]+%? ?\(−?[\d.]+ (?:to|~) −?[\d.]+\)", (ROOT / readme).read_text(encoding="utf-8"))
+    reports = "".join(path.read_text(encoding="utf-8") for path in (ROOT / folder).glob("*/README.md"))
+    assert len(quoted) >= 5 and [figure for figure in quoted if figure not in reports] == []
 
 
 @pytest.mark.parametrize("game", ["hula", "rummikub"])
@@ -110,3 +108,14 @@ def test_tuning_is_seeded_and_the_ladder_runs():
     tuned = [tune.tune(rummy.hula.Steady, tune.START, ["stopping"], "steady", 2, 200, seed=1) for _ in range(2)]
     assert tuned[0] == tuned[1] != tune.START
     assert "| expert less counter |" in ladder.ladder(50, 2)
+
+
+def test_the_seats_win_about_as_often_as_in_another_engine():
+    for _, theirs, ours in seat_check.shares(40_000):  # their own samples are good to about a point
+        assert [100 * share.value for share in ours] == pytest.approx(theirs, abs=1.5)
+
+
+def test_a_solved_chart_gains_on_fresh_deals():
+    holds = tune.solve_chart(rummy.load_rules("hula"), 20_000, 11)
+    assert set(rummy.hula.Charted.positions().shortest[holds]) == {5}
+    assert rummy.compare("hula", rummy.hula.Charted.holding(holds), "steady", games=80_000, seed=12).gain_low > 0

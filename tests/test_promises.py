@@ -7,16 +7,17 @@ import pytest
 
 import rummy
 from rummy.play.transcripts import read_transcripts
-from rummy.reports.orders import from_record, read_record
+from rummy.reports.running.records import from_record, read_record
 from tests.helpers import FIXTURES, ROOT
 
 FORMAT_1 = FIXTURES / "format-1"
 PUBLIC = {
-    rummy: "RummyError StrategyError advise compare diff explore load_rules load_run opening_odds "
-    "play_matches replay simulate solve sweep tournament",
-    rummy.hula: "Beginner Card Charted Counter Expert Hoarder Random Steady View",
+    rummy: "Estimate RummyError StrategyError advise compare deal_racks diff explore load_rules load_run opening_odds "
+    "play_matches remember replay simulate solve sweep tournament",
+    rummy.hula: "Beginner Card Charted Counter Expert Hoarder Random Steady View score_parts",
     rummy.rummikub: "Beginner Fallible Random Rearranger Steady Tile View",
-    rummy.reports: "check_reports write_reports",
+    rummy.plots: "bars cards heatmap lines tiles",
+    rummy.reports: "answer check_reports figure say start table text write_reports",
 }
 
 
@@ -27,28 +28,31 @@ def test_each_public_name_has_a_docstring_whose_examples_run(package, name):
     assert package.__all__ == PUBLIC[package].split()
     thing = getattr(package, name)
     assert thing.__doc__
-    for examples in doctest.DocTestFinder(recurse=False).find(thing, globs=vars(inspect.getmodule(thing)).copy()):
+    for examples in doctest.DocTestFinder().find(thing, globs=vars(inspect.getmodule(thing)).copy()):
         assert doctest.DocTestRunner().run(examples).failed == 0
 
 
 def test_files_of_format_1_open():
-    rules = rummy.load_rules("hoola", jokers=1, players=3)
+    rules = rummy.load_rules("hoola", jokers=1, players=3, lone_seven_grows="run", thank_you_lone_seven=True)
     assert rummy.load_rules(FORMAT_1 / "rules.yml") == rules
     run = rummy.load_run(FORMAT_1 / "run.parquet")
-    assert run.shape == (15, 16) and rummy.load_rules(run.attrs["rules"]) == rules and run.attrs["seed"] == 7
+    assert run.shape == (15, 18) and rummy.load_rules(run.attrs["rules"]) == rules and run.attrs["seed"] == 7
     games = [rummy.replay(game).transcript for game in read_transcripts(FORMAT_1 / "hula.jsonl")]
     assert [score for game in games for score in game["scores"]] == run.score.tolist()
+    assert [payoff for game in games for payoff in game["payoffs"]] == run.payoff.tolist()
+    assert rummy.load_run(FORMAT_1 / "run.parquet", "place").equals(run[["place"]])
     assert "runs out of time" in str(rummy.replay(FORMAT_1 / "rummikub.jsonl"))
-    assert rummy.load_rules(from_record(read_record(FORMAT_1), FORMAT_1).resolve()[0]["rules"]) == rules
+    assert rummy.load_rules(from_record(read_record(FORMAT_1), FORMAT_1).job.parameters["rules"]) == rules
 
 
 def test_a_seed_gives_the_games_that_it_gave():
     run = rummy.load_run(FORMAT_1 / "run.parquet")
     assert rummy.simulate(run.attrs["rules"], run.attrs["bots"], 5, seed=7)[run.columns].equals(run)
     game = next(read_transcripts(FORMAT_1 / "rummikub.jsonl"))
-    assert rummy.replay(game["rules"], game["game"], bots=game["bots"], seed=game["seed"]).transcript == game
+    again = rummy.replay(game["rules"], game["game"], bots=game["bots"], seed=game["seed"]).transcript
+    assert again == game | {"rules": rummy.load_rules(game["rules"]).to_dict(), "payoffs": game["scores"]}
 
 
 def test_the_two_games_mirror_each_other():
     hula, rummikub = ({path.stem for path in (ROOT / "rummy" / game).glob("*.py")} for game in ("hula", "rummikub"))
-    assert hula ^ rummikub == {"discards", "stopping", "tiles", "layout", "options", "bounds"}
+    assert hula ^ rummikub == {"discards", "stopping", "tiles", "layout", "options", "bounds", "locks", "penalties"}

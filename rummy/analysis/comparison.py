@@ -28,9 +28,9 @@ _MEASURES = named("measures", ["payoff", "score", "against_table"])
 class Comparison:
     """A less B, with 95% intervals, over ``games`` deals that each played in every seat.
 
-    ``gain`` is in payoff, counted in ``unit``, where high is good, and ``winner`` goes by it: a strategy's name, or None if it is too
-    close to call. ``difference`` is in own score and ``against_table`` in score less the opponents' mean; ``better``
-    and ``better_against_table`` go by those. ``shaky`` says that the sample is too small for its tail.
+    ``gain`` is in payoff, counted in ``unit``, and high is good. ``winner`` goes by it: a strategy's name, or None if
+    it is too close to call. ``difference`` is in own score and ``against_table`` in score less the opponents' mean;
+    ``better`` and ``better_against_table`` go by those. ``shaky`` says that the sample is too small for its tail.
     ``rows`` is there if it was asked for.
     """
 

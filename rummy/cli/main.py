@@ -28,7 +28,7 @@ def _run(arguments: list[str]) -> int:
     options = parse(arguments)
     as_json = getattr(options, "json", False)
     with redirect_stdout(sys.stderr if as_json else sys.stdout), warnings.catch_warnings():  # a strategy may print
-        warnings.showwarning = lambda message, *_: print(f"rummy: {message}", file=sys.stderr)  # type: ignore[assignment]
+        warnings.showwarning = lambda message, *_: print(f"rummy: {message}", file=sys.stderr)
         outcome: commands.Outcome = getattr(commands, options.command)(options)
     print(json.dumps(_finite(outcome.data)) if as_json else outcome.text, flush=True)
     return outcome.status

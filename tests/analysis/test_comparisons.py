@@ -2,11 +2,7 @@ import numpy as np
 import pytest
 
 import rummy
-from rummy.analysis.lab import Lab, one, pick
-from rummy.analysis.measures import SOURCES
-from rummy.analysis.studies import claims
-from rummy.play.batches import Crew
-from rummy.play.seats import Lineup
+from rummy import Estimate
 
 HULA = rummy.load_rules("hula-jokers")
 
@@ -32,7 +28,7 @@ def test_against_itself_a_strategy_differs_by_nothing(rules):
 
 def test_compare_runs_to_a_precision():
     found = rummy.compare("hula", "beginner", "steady", precision=0.1)
-    assert found.precise and 0.085 < found.high - found.difference <= 0.1
+    assert found.precise and 0.085 < max(found.high - found.difference, found.gain_high - found.gain) <= 0.1
     assert rummy.compare("hula", "beginner", "steady", games=2000, precision=0.1).precise is False
 
 
@@ -43,66 +39,43 @@ def test_a_tournament_ranks_by_skill(rules):
     assert len(found.head_to_head) == 9 and found.plot()._repr_png_().startswith(b"\x89PNG")
 
 
-def test_a_sweep_agrees_with_single_runs():
-    table = rummy.sweep("hula", {"jokers": [0, 2], "give_up": range(2)}, "hoarder", field="steady", games=500)
-    assert (
-        one(table, jokers=2, give_up=1, measure="difference").value
-        == rummy.compare(HULA, "hoarder(give_up=1)", "steady", games=500).difference
-    )
-    whole = rummy.sweep("hula", {"players": [6]}, games=500)
-    assert (
-        one(whole, measure="exhausted").value
-        == rummy.simulate(rummy.load_rules("hula", players=6), games=500, totals=True).endings["exhausted"] / 500
-    )
-    with pytest.raises(rummy.RummyError, match="Did you mean 'give_up'"):
-        rummy.sweep("hula", {"giveup": [1]}, "hoarder")
+def test_the_rows_of_a_comparison_lead_to_both_games():
+    found = rummy.compare(HULA, "hoarder", "steady", ["beginner", "counter", "random"], games=300, rows=True)
+    assert found == rummy.compare(HULA, "hoarder", "steady", ["beginner", "counter", "random"], games=300)
+    assert (len(found.rows), found.rows.gain.mean()) == (1200, pytest.approx(found.gain))
+    for _, row in found.rows.nsmallest(6, "gain").iterrows():
+        a, b = (rummy.replay(row, side=side).transcript for side in "ab")
+        assert a["payoffs"][row.seat] - b["payoffs"][row.seat] == row.gain and a["hands"] == b["hands"]
+        assert [a["bots"][row.seat], b["bots"][row.seat], a["bots"][row.seat - 1]] == ["hoarder", "steady", "random"]
+
+
+def test_the_one_verdict_goes_by_the_payoff_at_the_tables_stakes():
+    never = rummy.compare("hula", "steady(stop=never)", "steady")
+    assert (never.winner, never.better) == ("steady", "steady(stop=never)") and repr(never).count("is better") == 1
+    soft = rummy.load_rules(HULA, players=5, joker_multiplier=1)
+    for stakes, unit, winner in ("table", "points", "steady"), ("places", "stakes", "hoarder(hold=jokers)"):
+        rules = rummy.load_rules(soft, stakes=stakes)
+        found = rummy.compare(rules, "hoarder(hold=jokers)", "steady", games=6000)
+        assert (found.unit, found.winner) == (unit, winner) and f" {unit}: {winner} is better" in repr(found)
+
+
+def test_precision_and_ranking_go_by_the_payoff():
+    found = rummy.compare("hula-casual", "beginner", "steady", precision=0.002)
+    assert found.precise and found.gain_high - found.gain <= 0.002 < found.high - found.difference
+    ranking = rummy.tournament("hula-casual", ["random", "steady"], games=300)
+    assert ranking.head_to_head.query("bot == field").payoff.tolist() == pytest.approx([0.25, 0.25])
+    assert ranking.ranking.bot[0] == "steady" and "wins" in repr(ranking)
 
 
 def test_diff_finds_a_real_change_and_no_other():
     found = rummy.diff("hula", rummy.load_rules("hula", players=6), games=4000)
     assert found.rules == {"players": (4, 6)}
-    assert one(found.effects, measure="exhausted", rules="change").low > 0.4
-    assert one(found.effects, measure="opening", rules="change").value == 0
+    assert Estimate.at(found.effects, measure="exhausted", rules="change").low > 0.4
+    assert Estimate.at(found.effects, measure="opening", rules="change").value == 0
+    a, b, change = rummy.diff("hula", "hula", games=2000).effects.query("measure == 'hoarding_cost'").value
+    assert change == b - a != 0
 
 
-def test_tallies_agree_with_the_rows():
-    rules = rummy.load_rules("hoola", low_hand=25, high_hand=70)
-    tally, rows = Lab(4000, 1, Crew()).tally(rules, "random"), rummy.simulate(rules, "random", 4000)
-    winners = rows[rows.won & (rows.ending == "special") & (rows.sevens_left < 4)]
-    assert tally.ending("low_hand").value * 4000 == pytest.approx(
-        (winners.hand_sum - 7 * winners.sevens_left <= 25).sum()
-    )
-    assert sum(tally.ending(name).value for name in ("four_sevens", "low_hand", "high_hand")) == pytest.approx(
-        tally.ending("special").value
-    )
-    assert tally.mean("turns").value == pytest.approx(rows.turns.mean()) and tally.score().value == pytest.approx(
-        rows.score.mean()
-    )
-    assert tally.edge().value == pytest.approx(rows[rows.seat > 0].score.mean() - rows[rows.seat == 0].score.mean())
-    assert tally.share("opened_turn", 0).value == rows[rows.seat == rows.game % 4].opened_turn.isna().mean()
-
-
-def test_a_penalty_that_is_off_is_charged_nothing_and_the_parts_explain_the_score():
-    rules = rummy.load_rules(
-        HULA, joker_multiplier=1, hula_multiplier=1, stop_below=0, four_sevens=False, special_turn="never"
-    )
-    parts = Lab(2000, 1, Crew()).changes(rules, {"": "hoarder"}, "_", measures=SOURCES)
-    assert one(parts, measure="joker_penalty").value == 0 < one(parts, measure="seven_penalty").low
-    assert one(parts, measure="by_ending").value == pytest.approx(0, abs=1e-9)
-
-
-def test_the_rounds_that_skill_needs_agree_with_played_out_totals():
-    curves = pick(claims.luck(Lab(30_000, 1, Crew()), rummy.load_rules("hula"))[1], pairing="steady among beginner")
-    scores = (
-        Lineup.of("hula", ["steady", *["beginner"] * 3], 2).play_in_every_seat(range(200_000)).scores.reshape(-1, 4, 4)
-    )
-    deals = np.arange(len(scores))
-    own, rival = deals % 4, (deals + 1 + deals // 4 % 3) % 4
-    leads = (scores[deals, own, rival] - scores[deals, own, own]).reshape(-1, 100).sum(axis=1)
-    assert one(curves, rounds=100).value == pytest.approx((leads > 0).mean(), abs=0.04)
-
-
-def test_verdicts_follow_the_intervals():
-    up, down, unsure = (claims.Estimate(value, value - 1, value + 1, 9) for value in (2, -2, 0))
-    found = [claims.verdict(*effects) for effects in ([up], [down], [unsure], [up, down], [up, unsure])]
-    assert found == ["supported", "contradicted", "not settled", "mixed", "not settled"]
+def test_diff_does_not_subtract_points_from_stakes():
+    effects = rummy.diff("hula", "hula-places", games=2000).effects.query("rules == 'change'")
+    assert set(effects.measure[effects.value.isna()]) == {"hoarding_gain", "first_seat_payoff"}

@@ -22,8 +22,12 @@ class Loud(Steady):
         ("rules hoola --set jokers=1 --set Hand-Size=8", "game jokers hand_size failed_stop_others"),
         ("odds hula --cards 8", "probability low high exact favourable total"),
         ("odds rummikub --samples 1e4", "probability low high exact"),
-        ("simulate rummikub --games 1_0", "games endings mean_score"),
+        ("simulate rummikub --games 1_0", "games endings mean_score mean_payoff"),
         ("compare hula hoarder(give_up=4) steady --field beginner --games 1e2", "difference low high games"),
+        (
+            "compare hula-places random steady --field beginner --field counter --field steady --games 50",
+            "gain gain_low",
+        ),
         ("solve --rack R10,B10,J,K2 --opening", "played table points"),
         ("solve rummikub-six --rack B4 --table B1,B2,B3|R4,O4,K4 --maximise points", "played table points"),
         ("advise hula --hand AS,2S,9H --samples 100", "moves assumed"),
@@ -67,6 +71,8 @@ def test_json_is_one_object_and_text_is_text(cli, line, keys):
         ("report --set jokres=2", "'jokers'"),
         ("report --rules hula --lang fr", "en, ko"),
         ("report opening-odds --param gmaes=1", "'games'"),
+        ("report opening-odds --param ace=low", "--set ace="),
+        ("rules hula --set thrower_pays=true", "stakes"),
         ("report --check", "no reports"),
     ],
 )

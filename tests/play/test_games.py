@@ -20,6 +20,7 @@ def test_a_game_depends_on_its_seed_and_number_alone(rules, games):
     totals = rummy.simulate(rules, bots, games, seed=7, totals=True)
     assert totals.endings == table[table.seat == 0].ending.value_counts().to_dict()
     assert totals.mean_score == pytest.approx(table.groupby("seat").score.mean().tolist())
+    assert totals.mean_payoff == pytest.approx(table.groupby("seat").payoff.mean().tolist())
     assert totals.score_deviation == pytest.approx(table.groupby("seat").score.std().tolist())
 
 
@@ -35,18 +36,20 @@ def test_more_rows_than_memory_holds():
         rummy.simulate("hula", games=1e12)
 
 
-@pytest.mark.parametrize("rules", ["hula", "rummikub"])
+@pytest.mark.parametrize("rules", ["hula", "hula-places", "hula-casual", "rummikub"])
 def test_in_a_match_the_winner_starts_the_next_round(rules):
     bots = ["steady", "beginner", "random", "steady"]
     matches, table = rummy.play_matches(rules, bots, matches=6, rounds=3), Lineup.of(rules, bots, 1).table()
     for match, rows in matches.groupby("match"):
-        starter, totals = table.first_starter(match), np.zeros(4, int)
+        starter, totals, payoffs = table.first_starter(match), np.zeros(4, int), np.zeros(4)
         for game in range(3 * match, 3 * match + 3):
             played = transcripts(rules, bots[starter:] + bots[:starter], game + 1)[game]
             totals += np.roll(played["scores"], starter)
+            payoffs += np.roll(played["payoffs"], starter)
             starter = (starter + played["winners"][0]) % 4
         assert rows.total.tolist() == totals.tolist()
-        assert rows.won.tolist() == list(totals == (totals.min() if rules == "hula" else totals.max()))
+        assert rows.payoff.tolist() == pytest.approx(payoffs)
+        assert rows.won.tolist() == list(np.isclose(payoffs, payoffs.max()))
 
 
 def test_the_draw_for_the_first_turn_is_fair():

@@ -63,3 +63,10 @@ def test_a_row_leads_to_its_replay(tmp_path):
     assert rummy.replay(saved.iloc[-1]).transcript == rummy.replay(tmp_path / "run.parquet", 3).transcript
     with pytest.raises(rummy.RummyError, match="game must be from 0 to 3"):
         rummy.replay(saved, 4)
+
+
+def test_stated_payoffs_are_checked_but_may_be_rounded():
+    game = rummy.replay("hula", 0).transcript
+    assert rummy.replay(game | {"payoffs": [round(each, 2) for each in game["payoffs"]]}).transcript == game
+    with pytest.raises(rummy.RummyError, match="other payoffs"):
+        rummy.replay(game | {"payoffs": game["payoffs"][::-1]})

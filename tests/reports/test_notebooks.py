@@ -1,19 +1,19 @@
-"""Every bundled notebook, through Papermill."""
+"""Every bundled notebook, through Papermill; and its page, on a phone."""
 
 import ast
 import re
 import subprocess
 import sys
-from string import Formatter
 
 import nbformat
+import pandas as pd
 import pytest
+from playwright.sync_api import sync_playwright
 
 import rummy
 from rummy.plots import style
-from rummy.reports.language import catalogue
-from rummy.reports.orders import REPORTS, TRANSLATED
-from tests.helpers import ROOT
+from rummy.reports.running.orders import REPORTS
+from tests.helpers import BROWSER, QUIET, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 NAME = "<b>$x^$</b> | *[a](b)* {0} =1+1 \"'\\"
@@ -25,8 +25,18 @@ EXTREME = {
         "thank_you": "never",
         "low_hand": 1000,
         "seven_multiplier": 50,
+        "stakes": "places",
+        "thrower_pays": True,
     },
-    "rummikub": {"players": 2, "copies": 1, "jokers": 0, "rack_size": 20, "opening_points": 100, "turn_seconds": 1},
+    "rummikub": {
+        "players": 2,
+        "copies": 1,
+        "jokers": 0,
+        "rack_size": 20,
+        "opening_points": 100,
+        "turn_seconds": 1,
+        "stakes": "win",
+    },
 }
 
 
@@ -34,82 +44,139 @@ def text_of(folder):
     return (folder / "README.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("game", EXTREME)
-def test_every_report_under_extreme_rules_with_an_awkward_name(tmp_path, game):
-    names = [name for name, games in REPORTS.items() if game in games or name in ("hoarding-cost", "rule-diff")]
-    folders = rummy.reports.write_reports(
-        names, rules={"game": game, "name": NAME, **EXTREME[game]}, games=1, out=tmp_path
-    )
-    for folder in folders:
-        page = (folder / "report.html").read_text(encoding="utf-8")
-        assert "&lt;b&gt;$x^$&lt;/b&gt; | *[a](b)* {0} =1+1 &quot;'\\" in page
-        assert not re.search(r"<script|<link|src=\"(?!data:)|\bnan\b|page\.say", re.sub(r"base64,[^\"]*", "", page))
-        assert all((folder / name).exists() for name in re.findall(r"\]\(([\w-]+\.(?:png|csv))\)", text_of(folder)))
-    if game == "hula":  # every round ends by a special in the second turn
-        assert "never happened in 20 games for one in your fifth" in text_of(tmp_path / "hula-claims")
-    else:
-        assert "rummy report rummikub-tactics" in text_of(tmp_path / "hoarding-cost")
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    """Every report under extreme rules with an awkward name, in Korean, and one in English beside them."""
+    top = tmp_path_factory.mktemp("extreme")
+    for game, changes in EXTREME.items():
+        names = [name for name, games in REPORTS.items() if game in games or name in ("hoarding-cost", "rule-diff")]
+        rules = {"game": game, "name": NAME, **changes}
+        rummy.reports.write_reports(names, rules=rules, games=1, out=top / game / "ko", lang="ko")
+    rummy.reports.write_reports("rare-endings", games=1, out=top / "hula")
+    return top
 
 
-def papermill(name, folder, *parameters):
-    command = [sys.executable, "-m", "papermill", ROOT / "notebooks" / f"{name}.ipynb", "out.ipynb", *parameters]
+@pytest.mark.xdist_group("extreme")
+def test_every_report_under_extreme_rules_in_korean(written):
+    for folder in (path.parent for path in written.glob("*/ko/*/record.json")):
+        page, text = (folder / "report.html").read_text(encoding="utf-8"), text_of(folder)
+        if folder == written / "rummikub" / "ko" / "hoarding-cost":
+            assert "rummy report rummikub-tactics" in text
+            continue
+        assert "&lt;b&gt;$x^$&lt;/b&gt; | *[a](b)* {0} =1+1 \"'\\" in page
+        assert not re.search(r"<script|<link|src=\"(?!data:)|\bnan\b|\*\*", re.sub(r"base64,[^\"]*", "", page))
+        assert all((folder / name).exists() for name in re.findall(r"\]\(([\w-]+\.(?:png|csv))\)", text))
+        assert "has no translation" not in (folder / f"{folder.name}.ipynb").read_text(encoding="utf-8")
+    for game, other in ("hula", "rummikub"), ("rummikub", "hula"):
+        figures = [path.name for path in (written / game / "ko" / "opening-odds").glob("*.png")]
+        assert figures and not any(name.startswith(other) for name in figures)
+
+
+@pytest.mark.xdist_group("extreme")
+@pytest.mark.skipif(not BROWSER, reason="no browser: install Chromium, or set RUMMY_BROWSER to one")
+def test_on_a_phone_nothing_is_cut_off_and_every_link_leads_somewhere(written):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=BROWSER, args=QUIET).new_page(
+            viewport={"width": 390, "height": 800}
+        )
+        for path in written.rglob("*.html"):
+            page.goto(path.as_uri())
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
+            assert not page.evaluate(
+                "[...document.querySelectorAll('.wide')].some(e => e.scrollWidth > e.clientWidth)"
+            ), path
+            for shown, natural in page.evaluate("[...document.images].map(e => [e.width, e.naturalWidth])"):
+                assert style.FONT_SIZE / 72 * style.DPI * shown / natural >= 11
+            links = page.evaluate(
+                "[...document.querySelectorAll('a[href]:not([download])')].map(e => e.getAttribute('href'))"
+            )
+            assert links and all((path.parent / link).exists() for link in links)
+        page.goto((written / "hula" / "rare-endings" / "report.html").as_uri())
+        for link, lands in [
+            ("한국어", "ko/rare-endings/report.html"),
+            ("바닥나지", "ko/deck-exhaustion/report.html"),
+            ("모든 보고서", "ko/index.html"),
+            ("English", "hula/index.html"),
+        ]:
+            page.get_by_role("link", name=link).click()
+            assert page.url.endswith(lands)
+
+
+def test_every_label_follows_its_parameter(tmp_path):
+    asked = {"usual": 5, "turns": 2, "ruin": 150, "jokers": 1, "players": 3}
+    (folder,) = rummy.reports.write_reports("hoarding-cost", games=800, parameters=asked, out=tmp_path)
+    rules = rummy.load_rules("hula", jokers=1, players=3)
+    found = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=100, rows=True)
+    gain = rummy.Estimate(found.gain, found.gain_low, found.gain_high, 100)
+    assert f"Holding 7s for 5 turns {gain.verdict()}" in text_of(folder) and "players=3, jokers=1" in text_of(folder)
+    rows = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=400, rows=True).rows
+    tails = pd.read_csv(folder / "tails.csv")
+    stated = rummy.Estimate.at(tails, holding="7s", give_up=5, measure="150 or more")
+    assert stated.value == pytest.approx((rows.score_a >= 150).mean())
+
+
+def papermill(path, folder, *parameters):
+    command = [sys.executable, "-m", "papermill", ROOT / "notebooks" / path, "out.ipynb", *parameters]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, encoding="utf-8")
 
 
 @pytest.mark.parametrize(
     ("name", "parameters", "shown"),
     [
-        ("first-steps", "-p games 1500", "Against the table: .* PairKeeper is better"),
+        ("first-steps", "-p games 1500", "Payoff: .* PairKeeper is better"),
         ("explorer", "-p rules rummikub", "Explorer"),
         (
             "opening-odds",
-            "-p rules hula -p overrides jokers=2,ace=low -p games 50 -p seed 3",
-            r"hula \(jokers=2, ace=low\). Seed 3",
+            "-p rules hula -p overrides ace=low -p jokers 2 -p hand_size 8 -p games 50 -p seed 3",
+            r"hula \(jokers=2, hand_size=8, ace=low\). Seed 3",
         ),
     ],
 )
 def test_plain_papermill(tmp_path, name, parameters, shown):
-    assert papermill(name, tmp_path, *parameters.split()).returncode == 0
-    assert re.search(shown, (tmp_path / "out.ipynb").read_text(encoding="utf-8"))
+    assert papermill(f"{name}.ipynb", tmp_path, *parameters.split()).returncode == 0
+    text = (tmp_path / "out.ipynb").read_text(encoding="utf-8")
+    assert re.search(shown, text) and text.count("own turn") < 20
 
 
 def test_plain_papermill_refuses_a_misspelt_parameter(tmp_path):
-    run = papermill("hoarding-cost", tmp_path, "-p", "gmaes", "10")
+    run = papermill("hoarding-cost.ipynb", tmp_path, "-p", "gmaes", "10")
     assert run.returncode and "Did you mean 'games'" in run.stderr
 
 
+def started(cell, *games, **later):
+    names = {"In": [cell, *(f"{name} = {value}" for name, value in later.items())]}
+    exec(cell, names)
+    try:
+        return rummy.reports.start(names | later, *games)
+    finally:
+        rummy.remember(False)
+
+
+def test_a_rule_in_the_parameters_cell_takes_effect_or_fails_by_name():
+    assert started("rules = 'hoola'\nace = 'low'\njokers = None", players=6) == rummy.load_rules("hoola", ace="low")
+    assert started("rules = 'both'\ncopies = 3", "hula", "rummikub")[1].copies == 3
+    for cell, said in (
+        ("copies = 3", "'copies'"),
+        ("jokres = 1", "Did you mean 'jokers'"),
+        ("rules = 'rummikub'", "of hula"),
+    ):
+        with pytest.raises(rummy.RummyError, match=said):
+            started(f"rules = 'hula'\n{cell}", "hula")
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_notebooks_are_clean(path):
+def test_notebooks_are_clean_and_use_only_public_names(path):
     cells = nbformat.read(path, 4).cells
     assert not any(cell.get("outputs") for cell in cells) and path.stem in (*REPORTS, "first-steps", "explorer")
     assert [cell.metadata.get("tags") for cell in cells].count(["parameters"]) == 1
-
-
-def test_every_sentence_has_korean_with_the_same_fields():
-    korean = catalogue("ko")
-    for name in TRANSLATED:
-        for cell in nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells:
-            constants = [] if cell.cell_type == "markdown" else ast.walk(ast.parse(cell.source))
-            texts = [
-                node.value
-                for node in constants
-                if isinstance(node, ast.Constant) and re.search("[a-z#] [A-Za-z{]", str(node.value))
-            ]
-            assert set(texts or [cell.source] * (cell.cell_type == "markdown")) <= korean.keys()
-    for english, translation in korean.items():
-        first, second = (
-            {field[1:3] for field in Formatter().parse(text) if field[1]} for text in (english, translation)
-        )
-        assert first == second, english
-
-
-def test_the_korean_reports_are_korean_and_every_letter_has_a_glyph():
-    for name in TRANSLATED:
-        text = text_of(ROOT / "reports" / "ko" / name)
-        assert not re.search(r"[a-z]+ [a-z]+ [a-z]+", re.sub("`.*?`", "", text))
-    fonts = [
-        style.font_manager.get_font(style.font_manager.findfont(family, fallback_to_default=False))
-        for family in style._settings()["font.family"]
-    ]
-    letters = set("".join(catalogue("ko").values())) - {"\n"}
-    assert [letter for letter in letters if not any(font.get_char_index(ord(letter)) for font in fonts)] == []
+    modules = {f"rummy.{name}": getattr(rummy, name) for name in ("hula", "rummikub", "plots", "reports")} | {
+        "rummy": rummy
+    }
+    for node in ast.walk(ast.parse("\n".join(cell.source for cell in cells if cell.cell_type == "code"))):
+        if isinstance(node, ast.Import):
+            assert all(each.name in modules for each in node.names if each.name.startswith("rummy"))
+        elif isinstance(node, ast.ImportFrom) and node.module.startswith("rummy"):
+            assert {each.name for each in node.names} <= set(dir(modules[node.module]))
+        elif isinstance(node, ast.Attribute):
+            assert not node.attr.startswith("_")
+            assert ast.unparse(node.value) not in modules or node.attr in dir(modules[ast.unparse(node.value)])

@@ -5,26 +5,13 @@ import shutil
 import subprocess
 import sys
 
-import nbformat
 import pytest
 
 import rummy
-from rummy.reports.checking import _in_table
-from tests.helpers import ROOT
+from rummy.reports.running.checking import _in_table
+from tests.helpers import ROOT, contents, notebook
 
 pytestmark = pytest.mark.xdist_group("writing")
-
-
-def notebook(path, *sources, parameters=None):
-    cells = [nbformat.v4.new_markdown_cell("# Mine"), *map(nbformat.v4.new_code_cell, sources)]
-    if parameters:
-        cells.insert(1, nbformat.v4.new_code_cell(parameters, metadata={"tags": ["parameters"]}))
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
-    return path
-
-
-def contents(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture(scope="module")
@@ -62,10 +49,16 @@ def test_a_check_catches_a_changed_rule(project, cli):
     assert code == 1 and "jokers" in out and "effects.csv" in out
 
 
+def test_a_check_fails_when_the_rule_file_is_gone(project, cli):
+    (project / "house.yml").rename(project / "ours.yml")
+    code, out, _ = cli("report", "--check")
+    assert code == 1 and "house.yml" in out and "missing" in out
+
+
 def test_a_check_catches_edited_numbers(project, cli):
     edit(project / "reports" / "rule-diff" / "effects.csv", "0.5373", "0.5374")
     edit(project / "reports" / "rule-diff" / "README.md", "53.74", "53.75")
-    edit(project / "reports" / "README.md", "2,000", "3,000")
+    edit(project / "reports" / "README.md", "Seed 1", "Seed 3")
     code, out, _ = cli("report", "--check", "--json")
     moved = {change["file"] for change in json.loads(out)["changes"]}
     assert code == 1 and moved == {"reports/rule-diff/effects.csv", "reports/rule-diff/README.md", "reports/README.md"}
@@ -100,7 +93,7 @@ def test_a_second_run_writes_the_same_and_keeps_a_users_files(project, cli):
 def test_a_failed_run_leaves_the_earlier_reports_whole(project, cli):
     before = contents(project / "reports")
     code, _, err = cli("report", "rule-diff", notebook(project / "broken.ipynb", "1 / 0"), "--quick")
-    assert code == 2 and "broken.ipynb failed in code cell 1: ZeroDivisionError" in err
+    assert code == 2 and "broken.ipynb failed in code cell 1, line 1: ZeroDivisionError" in err
     assert contents(project / "reports") == before
 
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rummy import RummyError, load_rules
+from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import differences, presets
 from rummy.rules.writing import as_yaml, schema
 from tests.helpers import ROOT, random_rules
@@ -103,11 +104,19 @@ def test_the_presets():
         "special_turn": "any",
         "thank_you": "anyone",
         "thank_you_layoff": False,
+        "thank_you_lone_seven": False,
+        "lone_seven_grows": "run_or_set",
     }
+    casual = {"stakes": "win", "ace": "high_or_low", "stop_below": 11, "four_sevens": False, "special_turn": "never"}
+    casual |= {"reshuffles": 5, "lone_seven_grows": "run_or_set"}
+    casual |= dict.fromkeys(["thank_you_layoff", "thank_you_lone_seven", "thank_you_upcard"], False)
+    assert all("source" in path.read_text(encoding="utf-8").lower() for path in presets().values())
     assert changes == {
         "hula": {},
         "hula-jokers": {"jokers": 2},
         "hoola": hoola,
+        "hula-casual": casual,
+        "hula-places": {"stakes": "places", "thrower_pays": True, "special_multiplier": 4},
         "rummikub": {},
         "rummikub-worlds": {"joker_penalty": 100, "turn_seconds": 40},
         "rummikub-international": {"joker_penalty": 30, "blocked_scoring": "difference"},
@@ -122,3 +131,23 @@ def test_the_schema_is_current_and_can_refuse():
     assert not any(
         map(validator.is_valid, [{"extends": "hula", "jokers": 3}, {"jokres": 1}, {"game": "hula", "copies": 2}])
     )
+
+
+@pytest.mark.parametrize("game", GROUPS)
+def test_every_key_is_in_one_group(game):
+    assert sorted(key for group in GROUPS[game].values() for key in group) == sorted(load_rules(game).settings())
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("payout", "stakes"),
+        ("땡큐박", "thrower_pays"),
+        ("독박", "thrower_pays"),
+        ("스톱박", "failed_stop_multiplier"),
+        ("jokres", "jokers"),
+    ],
+)
+def test_a_wrong_key_is_matched_against_a_players_words(typed, meant):
+    with pytest.raises(RummyError, match=f"Did you mean '{meant}'"):
+        load_rules("hula", **{typed: 1})

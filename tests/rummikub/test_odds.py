@@ -3,25 +3,21 @@ import random
 import pytest
 
 import rummy
-from rummy.analysis.intervals import histogram_mean
-from rummy.analysis.lab import Lab
-from rummy.play.batches import Crew
 from tests.helpers import transcripts
-
-LAB = Lab(400_000, 3, Crew())
 
 
 def test_the_reference_values():
     assert rummy.opening_odds("rummikub", samples=2e6).probability == pytest.approx(0.497, abs=0.0015)
     assert rummy.opening_odds("rummikub", 18, samples=2e6).probability == pytest.approx(0.758, abs=0.0015)
-    assert histogram_mean(LAB.racks(rummy.load_rules("rummikub"), "wait", 2)).value == pytest.approx(2.49, abs=0.015)
+    assert rummy.deal_racks("rummikub", 800_000, 3).wait.mean() == pytest.approx(2.49, abs=0.015)
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_quick_check_agrees_with_the_full_search(seed):
     points = random.Random(seed).choice([0, 6, 30, 31, 37, 39])
     rules = rummy.load_rules("rummikub-six", opening_points=points, joker_may_open=seed > 0, rack_size=7 + 2 * seed)
-    assert LAB.racks(rules, "opens", 0.05)[1] == LAB.racks(rules, "worth", 0.05)[max(points, 1) :].sum()
+    racks, opens = rummy.deal_racks(rules, 20_000, 3), rummy.opening_odds(rules, samples=20_000, seed=3).favourable
+    assert opens == (racks.worth >= max(points, 1)).sum() == (racks.wait == 0).sum()
 
 
 def test_the_same_racks_open_in_games():

@@ -4,7 +4,6 @@ Set RUMMY_SCREENSHOTS to a folder to keep pictures.
 """
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -15,17 +14,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import rummy
+from tests.helpers import BROWSER, QUIET
 
-BROWSER = os.environ.get("RUMMY_BROWSER") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None
-)
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 pytestmark = [
     pytest.mark.skipif(not BROWSER, reason="no browser: install Chromium, or set RUMMY_BROWSER to one"),
     pytest.mark.xdist_group("browser"),
@@ -83,7 +73,8 @@ def test_the_lab_opens_on_first_steps_and_a_replay_slides(lab):
     page, address, _ = lab
     page.goto(f"{address}/?token=test")
     run_cell(page, "games = 5_000")
-    run_cell(page, "rummy.replay(rules, 3")
+    run_cell(page, "reports.start")
+    run_cell(page, "rummy.replay(hula, 3")
     expect(page.get_by_text("game 3 of seed 1. The deal.")).to_be_visible()
     page.locator(".noUi-handle").focus()
     page.locator(".widget-readout").fill("999")
@@ -98,7 +89,7 @@ def test_the_explorer_redraws_and_saves(lab):
     page.goto(f"{address}/lab/workspaces/second/tree/explorer.ipynb?token=test")
     run_cell(page, 'rules = "hula"')
     run_cell(page, "rummy.explore")
-    page.get_by_label("lone_seven").uncheck()
+    page.get_by_label("lone_seven (").uncheck()
     expect(page.get_by_text("14.80%")).to_be_visible()
     page.get_by_role("button", name="Save rules").click()
     expect(page.get_by_text("Saved my-hula.yml")).to_be_visible()

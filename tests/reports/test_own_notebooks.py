@@ -1,0 +1,143 @@
+"""Anyone's notebook becomes a whole report, or says what is missing from it."""
+
+import base64
+import io
+import json
+import os
+import shutil
+
+import nbformat
+import numpy as np
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
+from PIL import Image
+
+import rummy
+from rummy.reports.running import staging
+from tests.helpers import contents, notebook
+
+pytestmark = pytest.mark.xdist_group("own notebooks")
+
+
+def png(colour):
+    Image.new("RGB", (4, 4), colour).save(buffer := io.BytesIO(), "png")
+    return buffer.getvalue()
+
+
+EVERYTHING = """
+import sys, ipywidgets, pandas as pd, tqdm
+from IPython.display import HTML, Javascript, Math, display
+from rummy.reports import answer, figure, table
+
+display(pd.DataFrame({"styled": [41.5]}).style.set_properties(color="teal"))
+display(HTML("<p>some <u>markup</u></p>\\n\\n<script>alert(1)</script>"), Math(r"\\frac{a}{b}"))
+display(pd.Series([5, 6], index=[17, 99]))
+display(ipywidgets.IntSlider(), Javascript("1"))
+for step in [*tqdm.tqdm(range(3)), *tqdm.tqdm(range(3), file=sys.stdout)]:
+    pass
+print("a remark", file=sys.stderr)
+answer("**Sizes {sizes} and {count}**, says {name}.", sizes=sum(sizes), count=count, name="<i>*me*")
+table(pd.DataFrame({"x": [1]}), "named")
+figure(pd.Series([1, 2]).plot(title="Up"), "rising")
+pd.Series([2, 1]).plot()
+"""
+
+
+def test_everything_is_carried_or_named(tmp_path, monkeypatch, capsys, cli):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my picture.png").write_bytes(png("red"))
+    pasted = {"image.png": {"image/png": base64.b64encode(png("blue")).decode()}}
+    cells = [
+        new_markdown_cell(
+            "# Mine\n![a](attachment:image.png) ![b](my%20picture.png) ![c](gone.png)", attachments=pasted
+        ),
+        new_code_cell("sizes = (1,)\ncount = 1", metadata={"tags": ["parameters"]}),
+        new_code_cell(EVERYTHING),
+        new_code_cell("%time total = sum(range(10**5))"),
+        new_code_cell("print('aside')", metadata={"tags": ["remove_cell"]}),
+        new_raw_cell("raw"),
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), "mine.ipynb")
+    (folder,) = rummy.reports.write_reports("mine.ipynb", parameters={"sizes": (2, 3), "count": np.int64(7)})
+    warned, files = [line for line in capsys.readouterr().err.splitlines() if "Warning" in line], contents(folder)
+    named = ["Markdown cell 1: the image gone.png", "<script>", "a widget", "javascript", "a remark", "raw cell 1"]
+    assert len(warned) == len(named) and all(words in line for words, line in zip(named, warned, strict=True))
+    page, markdown = files["report.html"].decode(), files["README.md"].decode()
+    assert all(each in page for each in ["color: teal", "41.5", "<u>markup</u>", "<mfrac>", "&lt;i&gt;*me*"])
+    assert all(each in markdown for each in ["41.5", "markup", r"$$\frac{a}{b}$$", "| 17 | 5 |", "![Up](rising.png)"])
+    assert not any(each in text for each in ["<Axes", "Slider", "%|", "alert", "aside"] for text in (page, markdown))
+    assert (files["image-1.png"], files["image-2.png"]) == (png("blue"), png("red")) and page.count(
+        "data:image/png"
+    ) == 4
+    assert files["named.csv"] == b"x\n1\n" and "**Sizes 5 and 7**" in (folder.parent / "README.md").read_text()
+    assert cli("report", "--check")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("import sys\nsys.exit(0)", "code cell 2, line 2: It called sys.exit"),
+        ("exit()", "called exit() in code cell 2"),
+        ("\nx = 1\n%nonsense", "code cell 2, line 3: UsageError: Line magic function `%nonsense` not found"),
+        ("x = 1\nx = = 2", "code cell 2, line 2: SyntaxError"),
+    ],
+)
+def test_an_error_names_its_cell_and_line_and_nothing_is_published(tmp_path, cli, source, said):
+    code, _, err = cli(
+        "report", notebook(tmp_path / "bad.ipynb", "print(1)", source, "print(2)"), "--out", tmp_path / "out"
+    )
+    assert code == 2 and said in err and not contents(tmp_path / "out")
+
+
+def test_a_check_sees_what_a_figure_draws(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "house.yml").write_text("extends: hula\n")
+    notebook(tmp_path / "drawn.ipynb", "import rummy\nrummy.simulate('house.yml', games=50).score.plot.hist();")
+    assert cli("report", "drawn.ipynb")[0] == cli("report", "--check")[0] == 0
+    (tmp_path / "house.yml").write_text("extends: hula\njokers: 1\n")
+    code, out, _ = cli("report", "--check")
+    assert code == 1 and "figure-1.png" in out
+    record = tmp_path / "reports" / "drawn" / "record.json"
+    record.write_text(json.dumps({key: each for key, each in json.loads(record.read_text()).items() if key != "drawn"}))
+    code, out, _ = cli("report", "--check")
+    assert code == 1 and "none to compare" in out
+
+
+@pytest.fixture
+def homes(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "old.txt").write_text(name)
+    return [tmp_path / name for name in "acb"]
+
+
+def swap(homes):
+    with staging.staged(homes[0].parent, homes) as places:
+        for place in places:
+            place.mkdir(parents=True)
+            (place / "new.txt").write_text("new")
+
+
+@pytest.mark.parametrize("failing", range(5))
+def test_a_swap_that_fails_or_is_killed_at_any_step_leaves_the_old_reports(homes, tmp_path, monkeypatch, failing):
+    before, renames, rename, killed = contents(tmp_path), [], os.rename, tmp_path.with_name(f"killed{failing}")
+
+    def flaky(*paths):
+        renames.append(paths)
+        if len(renames) == failing + 1:
+            shutil.copytree(tmp_path, killed)  # what a kill at this moment would leave
+            raise PermissionError(13, "In use")
+        rename(*paths)
+
+    monkeypatch.setattr(os, "rename", flaky)
+    with pytest.raises(rummy.RummyError, match="No report was changed"):
+        swap(homes)
+    staging.clear_abandoned(killed)
+    assert contents(tmp_path) == contents(killed) == before and sorted(os.listdir(killed)) == ["a", "b"]
+
+
+def test_a_run_that_is_still_going_is_not_cleared(tmp_path):
+    with staging.staged(tmp_path, [tmp_path / "a"]) as (place,):
+        place.mkdir(parents=True)
+        staging.clear_abandoned(tmp_path)
+    assert os.listdir(tmp_path) == ["a"]

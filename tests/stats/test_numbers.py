@@ -1,0 +1,38 @@
+import math
+
+import pytest
+
+from rummy import Estimate
+
+COST = Estimate(29.13, 28.68, 29.58, 9)
+
+
+@pytest.mark.parametrize(
+    ("estimate", "spec", "text"),
+    [
+        (COST, "", "29.1 (28.7 to 29.6)"),
+        (-COST, "+about", "−29"),
+        (COST, ".2f", "29.13 (28.68 to 29.58)"),
+        (Estimate(12.746, 12.723, 12.769, 9), "about", "13"),
+        (Estimate(1221, 1184, 1261, 9), "about", "1,200"),
+        (Estimate(0.001, -1.5, 1.5, 9), "+about", "0.0"),
+        (Estimate.share(0, 1000), "%", "under 0.39%"),
+        (Estimate.share(0, 1000), "odds", "fewer than 1 in 260"),
+        (Estimate.share(4339, 200_000), "odds", "about 1 in 46"),
+        (Estimate.share(4820, 5000), "odds", "about 96 in 100"),
+        (Estimate.share(9996, 10_000), "about%", "99.96%"),
+        (Estimate(math.nan, math.nan, math.nan, 0), "%", "–"),
+        (Estimate(0.537356, 0.537356, 0.537356, 9), "%", "53.74%"),
+        (Estimate(3, -math.inf, math.inf, 1), "", "3 (−∞ to ∞)"),
+    ],
+)
+def test_an_estimate_in_words(estimate, spec, text):
+    assert format(estimate, spec) == text
+
+
+def test_a_verdict_follows_the_interval():
+    gains = [Estimate(value, value - 0.1, value + 0.1, 9) for value in (2, -2, 0.05)] + [Estimate(0, 0, 0, 9)]
+    assert [gain.sign for gain in gains] == [1, -1, 0, 0]
+    said = ["gains 2.0 points", "costs 2.0 points", "is too close to call", "changes nothing"]
+    assert [gain.verdict() for gain in gains] == said
+    assert Estimate(-0.012, -0.013, -0.011, 9).verdict("wins") == "costs 1.2 wins in 100"
