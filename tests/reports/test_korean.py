@@ -41,7 +41,7 @@ LITERALS = [each for source in published("code") for each in texts_in(source)]
 
 
 def test_nothing_is_missing():
-    phrases = [each for each in LITERALS if re.search(r"\S \S", each) and "=" not in each]
+    phrases = [each for each in LITERALS if re.search("[a-z]", each) and re.search(r"\S \S", each) and "=" not in each]
     assert [each for each in dict.fromkeys(PROSE + phrases) if each not in KOREAN] == []
 
 

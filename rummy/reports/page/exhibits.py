@@ -28,8 +28,8 @@ def _keep(numbers: pd.DataFrame, name: str, of: str, above: str = "") -> None:
     note = ""
     if set(FIELDS) <= set(numbers):
         sizes = [f"{size:,.0f}" for size in numbers["n"][numbers["n"] > 0].agg(["min", "max"]).fillna(0).unique()]
-        sample = text("From {size:typed} {of}.", size="–".join(sizes), of=of)
-        note = f"*{text('Exact counts of all hands.') if of == 'exact' else sample}*"
+        words = "Exact counts of all hands." if of == "exact" else "From {size:typed} {of}."
+        note = f"*{text(words, size='–'.join(sizes), of=of)}*"
     show(f"{above}\n\n{note}".lstrip(), {"text/csv": csv_text(numbers)}, name=name)
 
 

@@ -115,11 +115,10 @@ def execute_all(
     begun, ran, stopping = time.monotonic(), list[float](), Event()
     # Drawing uses one core, so a second notebook keeps the others busy meanwhile.
     pool = ThreadPoolExecutor(min(cores(), int(settings.get("RUMMY_WORKERS") or 4)))
+    # No long one is left to the end, and a translation waits for the results that it can share.
     futures = {
         pool.submit(_execute, order, environment, started, ran.append, stopping): place
-        for place, order in sorted(
-            enumerate(orders), key=lambda each: -costs[each[0]]
-        )  # no long one is left to the end
+        for place, order in sorted(enumerate(orders), key=lambda each: (each[1].language, -costs[each[0]]))
     }
     try:
         waiting = set(futures)
