@@ -84,7 +84,9 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize(("readme", "folder"), [("README.md", "reports"), ("README.ko.md", "reports/ko")])
 def test_the_readmes_answers_are_the_reports(readme, folder):
     quoted = re.findall(r"−?[\d.]+%? ?\(−?[\d.]+ (?:to|~) −?[\d.]+\)", (ROOT / readme).read_text(encoding="utf-8"))
-    reports = "".join(path.read_text(encoding="utf-8") for path in (ROOT / folder).glob("*/README.md"))
+    reports = "".join(path.read_text(encoding="utf-8") for path in (ROOT / folder).glob("*/README.md")).replace(
+        "\\", ""
+    )
     assert len(quoted) >= 5 and [figure for figure in quoted if figure not in reports] == []
 
 

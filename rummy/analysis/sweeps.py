@@ -205,5 +205,6 @@ def sweep(
     table = pd.DataFrame([row[:-1] for row in every], columns=[*axes, *splits, "measure", *FIELDS])
     if shaky := [place for place, row in enumerate(every) if row[-1]]:
         table.attrs["shaky"] = shaky
-        warnings.warn(SHAKY, SmallSampleWarning, stacklevel=2)
+        names = "; ".join(", ".join(map(str, every[place][:-5])) for place in shaky[:3]) + "; ..." * (len(shaky) > 3)
+        warnings.warn(f"{SHAKY} Play more games. Rows: {names}", SmallSampleWarning, stacklevel=2)
     return table

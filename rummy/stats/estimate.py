@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 FIELDS = ["value", "low", "high", "n"]
 SHAKY = (
-    "The sample is too small for its tail: a few extreme deals carry some of these figures. Those intervals were "
-    "widened, and may still be too narrow. Play more games."
+    "For at least one of these figures the sample is too small for its tail: a few extreme deals carry it. Its "
+    "interval was widened, and may still be too narrow."
 )
 _VERDICTS = {
     "points": ("gains {size} points", "costs {size} points"),
