@@ -91,7 +91,7 @@ def frames_of(transcript: Transcript) -> list[Frame]:
         if outcome != (transcript["ending"], transcript["winners"], transcript["scores"]):
             raise RummyError(f"The events lead to another ending, winners or scores: {outcome}.")
         payoffs = game.payoffs(state)
-        stated = [float(each) for each in transcript.get("payoffs") or payoffs]
+        stated = [float(each) for each in transcript.get("payoffs", payoffs)]
         if len(stated) != len(payoffs) or not np.allclose(stated, payoffs, rtol=1e-9, atol=0.0051):  # it may be rounded
             raise RummyError(f"The events lead to other payoffs: {payoffs}.")
         transcript["payoffs"] = payoffs

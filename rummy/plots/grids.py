@@ -27,14 +27,13 @@ def heatmap(
     down, across = (_in_order(table[name]) for name in (rows, columns))
     table = table.dropna(subset="value")
     limit, shades = (table["value"] - centre).abs().max() or 1, np.full((len(down), len(across)), np.nan)
+    style = ("+" if abs(centre) < 1e-9 else "") + "about" + "%" * percent
     with drawing_on(ax, 1 + 0.3 * len(down)) as ax:
         for row, column, value, low, high in table[[rows, columns, "value", "low", "high"]].itertuples(index=False):
             estimate, y, x = Estimate(value, low, high, 0), down.index(row), across.index(column)
             sign = (estimate - centre).sign
             shades[y, x] = sign * (0.25 + 0.75 * abs(value - centre) / limit)
-            text = format(estimate, "+" * (abs(centre) < 1e-9) + "about" + "%" * percent) + "?" * (
-                not sign and low != high
-            )
+            text = format(estimate, style) + ("" if sign or low == high else "?")
             ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", color="white" if abs(shades[y, x]) > 0.7 else "k")
         ax.pcolormesh(shades, cmap="RdBu", vmin=-1.1, vmax=1.1, edgecolors="#dddddd", linewidth=0.5)
         ax.set_xticks(np.arange(len(across)) + 0.5, [wrapped(worded(each), 30 / len(across)) for each in across])

@@ -23,7 +23,7 @@ def test_plots_draw_the_numbers_on_the_axes_that_they_are_given():
     assert [bar.get_width() for bar in middle.patches] == [3, 1, -9, -3]
     assert middle.collections[0].get_segments()[0][:, 0].tolist() == [2, 5]
     assert plots.heatmap(TABLE, "bot", "turns", ax=right) is right
-    assert [text.get_text() for text in right.texts] == ["+3", "+1.0?", "−9.0", "−3"]
+    assert [text.get_text() for text in right.texts] == ["+3", "+1?", "−9.0", "−3"]
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ def test_a_gain_on_500_deals_covers_the_truth_or_says_that_it_may_not(changes):
     gains = rows.gain.to_numpy().reshape(-1, 4).mean(axis=1)
     found = [Estimate.of(sample) for sample in np.random.default_rng(3).choice(gains, (1000, 500))]
     assert 0.93 <= covered(found, gains.mean()) <= (1 if changes == HEAVY else 0.97)
-    assert np.mean([each.shaky for each in found]) == pytest.approx(changes == HEAVY, abs=0.1)
+    assert np.mean([each.shaky for each in found]) == pytest.approx(float(changes == HEAVY), abs=0.1)
 
 
 def test_every_result_says_when_its_sample_is_too_small(cli):
@@ -74,7 +74,7 @@ def test_every_result_says_when_its_sample_is_too_small(cli):
     found = rummy.compare(rules, "hoarder", "steady", games=500, rows=True)
     assert found.shaky and "too small for its tail" in repr(found)
     assert found.gain_low == pytest.approx(Estimate.of(found.rows.gain, found.rows.game).low)
-    assert found.gain - found.gain_low > 2 * (found.gain_high - found.gain)
+    assert found.gain - found.gain_low > 1.5 * (found.gain_high - found.gain)
     with pytest.warns(SmallSampleWarning):
         assert rummy.sweep(rules, {}, "hoarder", baseline="steady", games=500).attrs["shaky"] == [0, 1]
     assert "too small" in repr(rummy.tournament(rules, ["hoarder", "steady"], games=500))

@@ -89,7 +89,7 @@ def test_the_explorer_redraws_and_saves(lab):
     page.goto(f"{address}/lab/workspaces/second/tree/explorer.ipynb?token=test")
     run_cell(page, 'rules = "hula"')
     run_cell(page, "rummy.explore")
-    page.get_by_label("lone_seven (").uncheck()
+    page.get_by_label("lone_seven (7 단독").uncheck()
     expect(page.get_by_text("14.80%")).to_be_visible()
     page.get_by_role("button", name="Save rules").click()
     expect(page.get_by_text("Saved my-hula.yml")).to_be_visible()

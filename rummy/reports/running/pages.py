@@ -45,6 +45,9 @@ class _Renderer(IPythonRenderer):
         super().__init__(escape=False, exclude_anchor_links=True)
         self._warn = warn
 
+    def _embed_image_or_attachment(self, src: str) -> str:
+        return src  # the draft copies images, and warns of those that are missing
+
     def _math(self, body: str, display: str) -> str:
         try:
             math = convert(body, display=display)
