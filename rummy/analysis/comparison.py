@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummy.analysis.measures import DEALT, named
-from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial
+from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial, estimate_in
 from rummy.core.values import Amount
 from rummy.play.batches import Crew
 from rummy.play.rows import Columns, as_frame, check_memory, describe_run
@@ -75,7 +75,7 @@ class Comparison:
 
 
 def _change(ledger: Ledger, measure: str) -> Estimate:
-    return Estimate._from(ledger[1, CHANGE, (), measure])
+    return estimate_in(ledger, 1, CHANGE, (), measure)
 
 
 def _half(estimate: Estimate) -> float:

@@ -13,7 +13,7 @@ from rummy.core.values import SEED, Count, written
 from rummy.play.seats import BotLike
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, differences, load_rules
-from rummy.stats.estimate import Estimate
+from rummy.stats.estimate import SHAKY, Estimate
 
 HOARD_TURNS = 3
 _PAYOFFS = ("hoarding_gain", "joker_holding_gain", "first_seat_payoff")
@@ -22,6 +22,10 @@ _SHARES = "opening pool_empties out hula stop failed_stop special exhausted bloc
 
 def _pool_empties(games: pd.DataFrame) -> pd.Series:
     return games.pool_left == 0
+
+
+def _first_seat(games: pd.DataFrame) -> pd.Series:
+    return games.seat.where(games.seat == 0)
 
 
 def headline(
@@ -37,22 +41,22 @@ def headline(
     """The lab's three answers and a few more, for one rule set. ``slower`` divides the games played."""
     is_hula = rules.game == "hula"
 
-    def played(share: float, player: BotLike, **options: Any) -> pd.DataFrame:
+    def played(share: float, player: BotLike, **options: Any) -> dict[str, Estimate]:
         size = max(fewest, round(games * share * (1 if is_hula else 1 / 50) / slower))
-        return sweep(rules, {}, player, games=size, seed=seed, **options, **crew)
+        table = sweep(rules, {}, player, games=size, seed=seed, **options, **crew)
+        return {row.measure: Estimate.at(row)._marked(n in table.attrs.get("shaky", ())) for n, row in table.iterrows()}
 
     measures: dict[str, Any] = {} if is_hula else {"pool_empties": _pool_empties}
     measures |= {"ending": "ending", "turns": "turns", "first_seat_wins": "won", "first_seat_edge": "against_table"}
-    first_seat = played(1, bot, measures=measures | {"first_seat_payoff": "payoff"}, by="seat").query("seat == 0")
     found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=crew.get("workers")).estimate}
-    found |= {row.measure: Estimate.at(row) for _, row in first_seat.iterrows()}
+    found |= played(1, bot, measures=measures | {"first_seat_payoff": "payoff"}, by=_first_seat)
     holder = f"hoarder(give_up={turns})" if is_hula else "steady(hold_jokers=10000)"
     holding = played(1 / 4 if is_hula else 1 / 8, holder, baseline="steady", field=bot)
     good = -1 if is_hula else 1
     return found | {
         "first_seat_edge": found["first_seat_edge"] * good,
-        "hoarding_gain" if is_hula else "joker_holding_gain": Estimate.at(holding, measure="payoff"),
-        "hoarding_cost" if is_hula else "joker_holding_cost": Estimate.at(holding, measure="score") * -good,
+        "hoarding_gain" if is_hula else "joker_holding_gain": holding["payoff"],
+        "hoarding_cost" if is_hula else "joker_holding_cost": holding["score"] * -good,
     }
 
 
@@ -66,6 +70,7 @@ class Difference:
     effects: pd.DataFrame
     seed: int
     units: tuple[str, str] = ("points", "points")
+    shaky: bool = False
 
     def __repr__(self) -> str:
         changed = [f"  {key}: {written(old)} -> {written(new)}" for key, (old, new) in self.rules.items()]
@@ -84,7 +89,9 @@ class Difference:
         lines = [f"A: {self.a}", f"B: {self.b}", *(changed or ["  The rules are the same."]), "", body, ""]
         units = self.units[0] if len(set(self.units)) == 1 else "{} for A and in {} for B".format(*self.units)
         lines.append(f"The first two rows are payoffs, in {units}; high is good. Costs and edges are in own points.")
-        return "\n".join([*lines, f"Steady players, seeds {self.seed} and {self.seed + 1}, 95% intervals."])
+        return "\n".join(
+            [*lines, f"Steady players, seeds {self.seed} and {self.seed + 1}, 95% intervals.", *[SHAKY] * self.shaky]
+        )
 
 
 def diff(
@@ -117,4 +124,5 @@ def diff(
     if first.unit != second.unit:  # points less stakes would mean nothing
         sides["change"] |= {name: Estimate(nan, nan, nan, 0) for name in before if name in _PAYOFFS}
     effects = Estimate.table({(name, side): sides[side][name] for name in before for side in sides}, "measure", "rules")
-    return Difference(describe(first), describe(second), changed, effects, seed, (first.unit, second.unit))
+    shaky = any(each.shaky for side in (before, after) for each in side.values())
+    return Difference(describe(first), describe(second), changed, effects, seed, (first.unit, second.unit), shaky)

@@ -94,8 +94,11 @@ def _decided_by_play(name: Hashable) -> RummyError:
     )
 
 
-def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool) -> None:
-    """Try them on a few quick games, so that a fault shows before any work, and never as a wrong number."""
+def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool) -> list[list[Any]]:
+    """Try them on a few quick games, so that a fault shows before any work, and never as a wrong number.
+
+    Returns the categories of each split, in their order, if it has any.
+    """
     import pandas as pd
 
     quick = [each if each._microseconds() < 500 and not each._own_classes() else "steady" for each in lineup.strategies]
@@ -127,3 +130,4 @@ def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], 
                     f"{quoted(name)} gives a game another value when other games are in the table. It must depend on "
                     "each game alone. For a rank or a quantile over all games, use simulate and Estimate.of."
                 ) from None
+    return [list(getattr(pd.Series(whole.read(*split)).dtype, "categories", [])) for split in by.items()]

@@ -70,7 +70,7 @@ def _function(function: FunctionType) -> list[Any]:
         raise _UnknowableError
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     used = {name: space[name] for name in names if name in space}
-    return [function.__code__, used, cells, function.__defaults__, function.__kwdefaults__]
+    return [function.__code__, used, cells, function.__defaults__, function.__kwdefaults__, vars(function)]
 
 
 def _describe(thing: Any) -> Any:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import astuple
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from rummy.analysis.measures import Reading, Readings, check, named
-from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial
+from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial, estimate_in
 from rummy.core.errors import RummyError, quoted
 from rummy.core.values import word
 from rummy.game.strategy import Strategy
@@ -21,7 +22,7 @@ from rummy.rules.definitions import Rules
 from rummy.rules.glossary import help_with
 from rummy.rules.loading import RulesLike, describe, load_rules
 from rummy.stats.estimate import FIELDS, SHAKY, SmallSampleWarning
-from rummy.stats.sums import Ledger, Sums
+from rummy.stats.sums import Ledger
 
 MAX_POINTS = 10_000
 _ROLES = ("rules", "bot", "field", "baseline")
@@ -109,8 +110,8 @@ def _point(chosen: dict[str, tuple[Any, Any]], given: dict[str, Any], own: set[s
 
 def _trials(
     points: list[_Point], measures: dict[Any, Reading], by: dict[Any, Reading]
-) -> Iterator[tuple[Trial, list[int]]]:
-    """Each trial, and the points that it answers. Points with the same baseline play it once."""
+) -> Iterator[tuple[Trial, list[int], list[list[Any]]]]:
+    """Each trial, its points, and its splits' categories. Points with the same baseline play it once."""
     families: dict[Any, list[int]] = {}
     for place, point in enumerate(points):
         shared = point.baseline and not any(each._own_classes() for each in point.baseline.strategies)
@@ -119,19 +120,21 @@ def _trials(
     for places in families.values():
         first = points[places[0]]
         lineups = [*filter(None, [first.baseline]), *(points[place].lineup for place in places)]
-        check(first.lineup, measures, by, bool(first.baseline))
-        yield Trial(lineups, measures, by, first.one_seat, bool(first.baseline)), places
+        orders = check(first.lineup, measures, by, bool(first.baseline))
+        yield Trial(lineups, measures, by, first.one_seat, bool(first.baseline)), places, orders
 
 
-def _rows(ledger: Ledger, place: int, kind: str, renamed: bool) -> Iterator[tuple[Any, ...]]:
+def _rows(ledger: Ledger, place: int, kind: str, renamed: bool, orders: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
     keys: list[Any] = [key for key in ledger if key[:2] == (place, kind)]  # type: ignore[index]
     groups = list(dict.fromkeys(key[2] for key in keys))
     with suppress(TypeError):
-        groups = sorted(groups)
+        groups = sorted(
+            groups, key=lambda group: [o.index(v) if v in o else v for v, o in zip(group, orders, strict=True)]
+        )
     names = _ONE_SEAT if renamed else {key[3]: (kind, key[3]) for key in keys}
     for group, (name, (source, measure)) in product(groups, names.items()):
-        sums = ledger.get((place, source, group, measure), Sums())
-        yield (*group, name, *sums.interval(), bool(sums.tail))
+        found = estimate_in(ledger, place, source, group, measure)
+        yield (*group, name, *astuple(found), found.shaky)
 
 
 def sweep(
@@ -196,10 +199,10 @@ def sweep(
 
     found: dict[int, list[tuple[Any, ...]]] = {}
     trials = list(_trials(points, readings, splits))  # every point is checked before any is played
-    for trial, places in tqdm(trials, unit=" tables", delay=1, leave=False, disable=crew.quiet):
+    for trial, places, orders in tqdm(trials, unit=" tables", delay=1, leave=False, disable=crew.quiet):
         ledger = trial.run(count, crew)
         for lineup, place in enumerate(places, trial.paired):
-            rows = _rows(ledger, lineup, CHANGE if trial.paired else OWN, against_field)
+            rows = _rows(ledger, lineup, CHANGE if trial.paired else OWN, against_field, orders)
             found[place] = [(*points[place].labels.values(), *row) for row in rows]
     every = [row for place in sorted(found) for row in found[place]]
     table = pd.DataFrame([row[:-1] for row in every], columns=[*axes, *splits, "measure", *FIELDS])

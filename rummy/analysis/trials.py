@@ -11,13 +11,16 @@ from rummy.analysis.measures import DEALT, Games, Reading
 from rummy.analysis.memory import remembered
 from rummy.core.errors import RummyError, quoted
 from rummy.core.values import GAMES, Count
+from rummy.game.strategy import Strategy
 from rummy.play.batches import Crew, in_batches
 from rummy.play.seats import Lineup
+from rummy.stats.estimate import Estimate
 from rummy.stats.sums import Ledger, Sums, add_up
 
 DEALS = Count(2, GAMES.high)  # one deal has no spread
 OWN, CHANGE = "own", "change"
 MOST_GROUPS = 1000
+_TELLING = 2000  # with fewer deals, even ordinary scores may look heavy-tailed
 Measured = dict[Hashable, tuple[np.ndarray, bool]]  # by name: values by seat and deal, and whether it is a share
 
 
@@ -89,6 +92,7 @@ class Trial:
             measured = self.measured(seatings)
             if place == 0 or not self.paired:
                 baseline, groups = measured, self._groups(seatings)
+            differs = not _alike(lineup.strategies[0], self.lineups[0].strategies[0])
             for name, (values, is_share) in measured.items():
                 kinds = [(OWN, values, is_share)]
                 if self.paired and place:
@@ -98,7 +102,8 @@ class Trial:
                     for group, mask in groups.items():
                         counted = present if mask is None else present & mask
                         totals = np.where(counted, each, 0).sum(axis=0)
-                        ledger[place, kind, group, name] = Sums.of(totals, counted.sum(axis=0), share)
+                        sums = Sums.of(totals, counted.sum(axis=0), share)
+                        ledger[place, kind, group, name] = sums._replace(gaps=kind == CHANGE and is_share and differs)
         return ledger
 
     def batches(self, deals: int, crew: Crew, work: Any = None) -> Generator[Any, None, None]:
@@ -111,6 +116,17 @@ class Trial:
     def run(self, deals: int, crew: Crew, work: Any = None) -> Ledger:
         question = [self.lineups, self.measures, self.by, self.one_seat, self.paired, deals, work]
         return remembered(question, lambda: add_up(self.batches(deals, crew, work)))
+
+
+def estimate_in(ledger: Ledger, place: int, kind: str, group: tuple[Any, ...], name: Hashable) -> Estimate:
+    """Pairing hides a tail that has not yet come between two strategies, but their own scores show it."""
+    found, scores = (ledger.get(key, Sums()) for key in [(place, kind, group, name), (place, OWN, group, "score")])
+    hidden = kind == CHANGE and name in ("payoff", "score") and scores.deals >= _TELLING and bool(scores.tail)
+    return Estimate(*found.interval())._marked(bool(found.tail) or hidden)
+
+
+def _alike(first: Strategy, second: Strategy) -> bool:
+    return type(first) is type(second) and repr(vars(first)) == repr(vars(second))
 
 
 def _change(name: Hashable, values: np.ndarray, baseline: np.ndarray) -> np.ndarray:

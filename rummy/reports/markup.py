@@ -7,7 +7,7 @@ import pandas as pd
 
 from rummy.core.files import as_cell
 
-_SIGNS = re.compile(r"[\\`*\[\]|~#!$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)")
+_SIGNS = re.compile(r"[\\`*\[\]|~#!$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)|^[-+](?= )|(?<=^\d)[.)](?= )")
 
 
 def plain(text: object) -> str:
@@ -35,9 +35,4 @@ def with_index(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     if isinstance(frame.columns, pd.MultiIndex):
         frame.columns = [" ".join(map(str, names)).strip() for names in frame.columns]
     counts_rows = not any(frame.index.names) and frame.index.equals(pd.RangeIndex(len(frame)))
-    is_estimates = not any(frame.index.names) and {"value", "low", "high", "n"} <= set(frame.columns)
-    return (
-        frame
-        if counts_rows or (is_estimates and frame.index.dtype.kind == "i")
-        else frame.reset_index(allow_duplicates=True)
-    )
+    return frame if counts_rows else frame.reset_index(allow_duplicates=True)

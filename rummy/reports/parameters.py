@@ -3,12 +3,14 @@
 import ast
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.rules.definitions import RULE_CLASSES, Rules
+from rummy.rules.glossary import help_with
 
 RULE_KEYS = tuple({key: None for kind in RULE_CLASSES.values() for key in kind.settings()})
 
@@ -39,6 +41,19 @@ def refuse_unknown(given: Iterable[str], known: Iterable[str], notebook: str) ->
             fix = nearest(name, names) if names else f"Add a cell tagged 'parameters' that sets {name}."
             fix = f"It is a rule: use --set {name}=..." if name in RULE_KEYS and "rules" in names else fix
             raise RummyError(f"{notebook} has no parameter {quoted(name)}. {fix}")
+
+
+def refuse_unused(notebook: Any, name: str) -> None:
+    """Where ``start`` takes rules from the parameters cell, a name that nothing reads was surely meant for one."""
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    code, parameters = "\n".join(cell.source for cell in cells), declared(notebook)
+    for each in (
+        parameters.keys() - {*RULE_KEYS, "rules", "overrides", "lang", "games", "seed"}
+        if "start(globals()" in code
+        else ()
+    ):
+        if len(re.findall(rf"\b{each}\b", re.sub("#.*", "", code))) == 1:
+            raise RummyError(f"{name} sets {each}, which is no rule and is never used. {help_with(each, RULE_KEYS)}")
 
 
 def typed_parameters(items: Iterable[str]) -> dict[str, Any]:

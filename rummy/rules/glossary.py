@@ -78,12 +78,17 @@ _OTHER_WORDS = {
 }
 
 
-def help_with(key: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown rule, which may be a player's word for one."""
+def key_for(typed: str, known: Iterable[str], likeness: float) -> str | None:
+    """The key that this is a spelling of, or a player's word for."""
     keys = list(known)
     terms = [(name, term) for game in GROUPS.values() for group in game.values() for name, term in group.items()]
     spellings = {word(each): name for name, term in terms for each in term.split(",")}
     spellings |= {each: name for name, words in _OTHER_WORDS.items() for each in words.split()}
     spellings = {each: name for each, name in spellings.items() if name in keys} | {name: name for name in keys}
-    close = difflib.get_close_matches(key[:60], spellings, n=1, cutoff=0.6)
-    return nearest(spellings[close[0]] if close else key, keys)
+    return next((spellings[each] for each in difflib.get_close_matches(typed[:60], spellings, 1, likeness)), None)
+
+
+def help_with(typed: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown rule."""
+    keys = list(known)
+    return nearest(key_for(typed, keys, 0.6) or typed, keys)

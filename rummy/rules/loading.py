@@ -18,6 +18,7 @@ FORMAT = 1
 MAX_CHAIN = 20
 MAX_NAME = 200
 RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any]
+OPENED: dict[str, Rules] = {}  # users' files, so that a report can record the rules that its notebook read
 _Kind = TypeVar("_Kind", bound=Rules)
 _HEADER = ("format", "name", "game", "extends", "$schema")
 
@@ -44,7 +45,10 @@ def load_rules(rules: RulesLike = "hula", /, **overrides: Any) -> Rules:
     if not isinstance(rules, str | os.PathLike):
         raise RummyError(f"Rules are a preset's name or a file, not {quoted(rules)}. {nearest('', presets())}")
     path = _locate(os.fspath(rules), Path())
-    return _build(read_entries(path), path.parent, (path.resolve(),), changes)
+    loaded = _build(read_entries(path), path.parent, (path.resolve(),), changes)
+    if path not in presets().values():
+        OPENED.setdefault(path.name, loaded)
+    return loaded
 
 
 def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) -> dict[str, Any]:

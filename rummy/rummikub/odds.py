@@ -10,7 +10,6 @@ from rummy.rummikub.melds import in_runs
 from rummy.rummikub.solver import search_opening, workspace
 from rummy.rummikub.state import STATE
 
-QUESTIONS = ("opens", "worth", "wait")
 OPENS, WORTH, WAIT = range(3)
 ANY_JOKERS = -1
 

@@ -1,7 +1,7 @@
 """``Estimate``: a number that says how sure it is."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass
 from math import hypot, isnan
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -69,11 +69,16 @@ class Estimate:
     low: float
     high: float
     n: int
-    shaky: bool = field(default=False, compare=False, repr=False)
+    shaky = False  # no field, so that an estimate unpacks into its four numbers
+
+    def _marked(self, shaky: bool) -> "Estimate":
+        if shaky:
+            object.__setattr__(self, "shaky", True)
+        return self
 
     @classmethod
     def _from(cls, sums: Sums) -> "Estimate":
-        return cls(*sums.interval(), shaky=bool(sums.tail))
+        return cls(*sums.interval())._marked(bool(sums.tail))
 
     @classmethod
     def of(cls, values: Any, deals: Any = None) -> "Estimate":
@@ -136,7 +141,7 @@ class Estimate:
         """A table like ``sweep``'s, with the keys in columns of these names. For several, keys are tuples."""
         import pandas as pd
 
-        rows = [(*(key if len(names) > 1 else [key]), *astuple(each)[:4]) for key, each in estimates.items()]
+        rows = [(*(key if len(names) > 1 else [key]), *astuple(each)) for key, each in estimates.items()]
         return pd.DataFrame(rows, columns=[*(names or ["measure"]), *FIELDS])
 
     @property
@@ -163,20 +168,20 @@ class Estimate:
         if not isinstance(factor, Real):
             return NotImplemented
         low, high = sorted([self.low * factor + 0.0, self.high * factor + 0.0])
-        return Estimate(self.value * factor + 0.0, low, high, self.n, self.shaky)
+        return Estimate(self.value * factor + 0.0, low, high, self.n)._marked(self.shaky)
 
     __rmul__ = __mul__
 
     def __add__(self, other: "Estimate | float") -> "Estimate":
         """For shares, this is Newcombe's interval."""
         if not isinstance(other, Estimate):
-            return Estimate(self.value + other, self.low + other, self.high + other, self.n, self.shaky)
+            return Estimate(self.value + other, self.low + other, self.high + other, self.n)._marked(self.shaky)
         value = self.value + other.value
         down, up = (
             hypot(self.value - self.low, other.value - other.low),
             hypot(self.high - self.value, other.high - other.value),
         )
-        return Estimate(value, value - down, value + up, min(self.n, other.n), self.shaky or other.shaky)
+        return Estimate(value, value - down, value + up, min(self.n, other.n))._marked(self.shaky or other.shaky)
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
         return self + -other
@@ -194,7 +199,8 @@ class Estimate:
         if percent and self.value == self.low == 0 < self.high:
             return numbers.under(scaled.high)
         if style == "about":
-            return (numbers.about_percent if percent else numbers.about)(scaled.value, scaled.high - scaled.low, signed)
+            width = 2 * min(scaled.value - scaled.low, scaled.high - scaled.value)
+            return (numbers.about_percent if percent else numbers.about)(scaled.value, width, signed)
         return numbers.with_interval(scaled.value, scaled.low, scaled.high, "%" * percent, signed)
 
     def __str__(self) -> str:

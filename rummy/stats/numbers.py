@@ -27,8 +27,12 @@ def with_interval(value: float, low: float, high: float, unit: str, signed: bool
 
 def about(value: float, width: float, signed: bool = False) -> str:
     """Two digits, as one would say it; one, if the interval is half as wide as the value; none that is all noise."""
-    decimals = decimals_for(abs(value), 1 if width > abs(value) / 2 else 2)
-    return written(value, min(decimals, max(decimals_for(width / 4, 1), 0)) if width > abs(value) else decimals, signed)
+    most = decimals_for(abs(value), 2)
+    decimals = most - (width > abs(value) / 2)
+    decimals = min(decimals, max(decimals_for(width / 4, 1), 0)) if width > abs(value) else decimals
+    while decimals < most and abs(round(value, decimals) - value) > width / 5:  # it must stay well inside the interval
+        decimals += 1
+    return written(value, decimals, signed)
 
 
 def about_percent(value: float, width: float, signed: bool = False) -> str:

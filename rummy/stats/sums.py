@@ -46,6 +46,7 @@ class Sums(NamedTuple):
     yy: float = 0
     yyy: float = 0
     yyyy: float = 0
+    gaps: int = 0  # batches of differences between two shares
     others: int = 0  # batches whose values were not True or False
 
     @classmethod
@@ -58,7 +59,7 @@ class Sums(NamedTuple):
         squares = y * y
         pairs += [(y, np.ones(len(y))), (y, y), (squares, y), (squares, squares)]
         products = (np.einsum("d,d->", *pair) for pair in pairs)  # BLAS would start threads
-        return cls._make([int(np.count_nonzero(w)), *map(float, (w.sum(), x.sum(), *products)), int(not is_share)])
+        return cls._make([int(np.count_nonzero(w)), *map(float, (w.sum(), x.sum(), *products)), 0, int(not is_share)])
 
     def plus(self, other: "Sums") -> "Sums":
         return Sums(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
@@ -95,6 +96,8 @@ class Sums(NamedTuple):
             return nan, nan, nan, 0
         mean = self.mean
         if self.others:
+            if self.gaps and not self.xx:  # that no deal differed yet bounds the gap, but does not make it 0
+                return 0.0, -wilson(0, self.deals)[1], wilson(0, self.deals)[1], self.deals
             if self.deals == 1:
                 return mean, -inf, inf, 1
             error, reach, tail = self.deviation / sqrt(self.deals), t_quantile(self.deals - 1), self.tail

@@ -40,14 +40,12 @@ def _control(key: str, setting: Setting, value: Any) -> Any:
 
 
 @cache
-def _answers(rules: Rules, bot: str) -> tuple[dict[str, Estimate], bool]:
-    """And whether the sample is too small for any. A slow bot plays fewer games, to answer in about a second."""
+def _answers(rules: Rules, bot: str) -> dict[str, Estimate]:
+    """A slow bot plays fewer games, to answer in about a second."""
     slower = max(read_bot(rules.game, bot)._microseconds() / read_bot(rules.game, "steady")._microseconds(), 1)
-    with warnings.catch_warnings(record=True) as warned:
-        warnings.simplefilter("always", SmallSampleWarning)
+    with warnings.catch_warnings(action="ignore", category=SmallSampleWarning):  # the answers say it themselves
         found = headline(rules, bot, GAMES, 1, slower=slower, fewest=2, progress=False)
-    shaky = any(each.category is SmallSampleWarning for each in warned)
-    return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}, shaky
+    return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}
 
 
 def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
@@ -64,7 +62,8 @@ def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
 
 def _answers_html(rules: Rules, bot: str) -> str:
     default = load_rules(rules.game)
-    (yours, shaky), (usual, _), rows = _answers(rules, bot), _answers(default, bot), []
+    yours, usual, rows = _answers(rules, bot), _answers(default, bot), []
+    shaky = any(each.shaky for each in (*yours.values(), *usual.values()))
     for name in sorted(yours, key=lambda name: _QUESTIONS[name][1]):
         question, percent = _QUESTIONS[name]
         sizes, bars = [abs(yours[name].value), abs(usual[name].value)], ""

@@ -43,20 +43,25 @@ def over_the_line(games):
 
 
 def test_a_function_is_known_by_its_code_and_all_that_it_refers_to(plays, monkeypatch):
+    def holder():
+        pass
+
     scores, lines, array = rummy.simulate("hula", games=200).score, {"line": 0}, np.zeros(1)
     for line in 10, 30, 10:
         monkeypatch.setitem(globals(), "LINE", line)
         lines["line"] = array[0] = line
+        holder.score = line
         functions = [
             over_the_line,
             lambda games: over_the_line(games),
             lambda games, line=line: games.score > line,
             lambda games: games.score > lines["line"],
             lambda games: np.where(games.score > array[0], 1, 0),
+            lambda games: games.score > holder.score,
             eval(f"lambda games: games.score > {line}"),
         ]
-        assert [share(each) for each in functions] == [(scores > line).mean()] * 6
-    assert len(plays) == 12
+        assert [share(each) for each in functions] == [(scores > line).mean()] * 7
+    assert len(plays) == 14
 
 
 def test_what_cannot_be_known_is_played_again(plays, tmp_path):

@@ -116,3 +116,14 @@ def test_a_penalty_that_is_off_is_charged_nothing_and_the_parts_explain_the_scor
     table = rummy.sweep(rummy.load_rules(HULA, **off), {}, "hoarder", measures=rummy.hula.score_parts, games=2000)
     assert Estimate.at(table, measure="joker_penalty").value == 0 < Estimate.at(table, measure="seven_penalty").low
     assert Estimate.at(table, measure="by_ending").value == pytest.approx(0, abs=1e-9)
+
+
+def test_a_gap_in_a_share_that_has_not_shown_yet_is_bounded_and_not_zero():
+    never = {"ruined": lambda games: games.score > 10**6}
+    table = rummy.sweep("hula", {"bot": ["hoarder", "steady"]}, baseline="steady", measures=never, games=500)
+    assert table.high.tolist() == (-table.low).tolist() == [Estimate.share(0, 500).high, 0]
+
+
+def test_categories_keep_their_order():
+    by = {"sevens": lambda games: pd.cut(games.sevens_dealt, [-1, 0, 1, 4], labels=["none", "one", "many"])}
+    assert rummy.sweep("hula", {}, measures="won", by=by, games=200).sevens.tolist() == ["none", "one", "many"]

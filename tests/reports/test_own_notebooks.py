@@ -27,6 +27,7 @@ def png(colour):
 EVERYTHING = """
 import sys, ipywidgets, pandas as pd, tqdm
 from IPython.display import HTML, Javascript, Math, display
+from matplotlib.figure import Figure
 from rummy.reports import answer, figure, table
 
 display(pd.DataFrame({"styled": [41.5]}).style.set_properties(color="teal"))
@@ -35,8 +36,10 @@ display(pd.Series([5, 6], index=[17, 99]))
 display(ipywidgets.IntSlider(), Javascript("1"))
 for step in [*tqdm.tqdm(range(3)), *tqdm.tqdm(range(3), file=sys.stdout)]:
     pass
+print("|seat|53%|47%|")
+display({"mean": 777.5, "ax": pd.Series([1]).plot(ax=Figure().subplots())})
 print("a remark", file=sys.stderr)
-answer("**Sizes {sizes} and {count}**, says {name}.", sizes=sum(sizes), count=count, name="<i>*me*")
+answer("**Sizes {sizes} and {count}**, says {name}.", sizes=sum(sizes), count=count, name=["<i>*me*"])
 table(pd.DataFrame({"x": [1]}), "named")
 figure(pd.Series([1, 2]).plot(title="Up"), "rising")
 pd.Series([2, 1]).plot()
@@ -65,7 +68,10 @@ def test_everything_is_carried_or_named(tmp_path, monkeypatch, capsys, cli):
     page, markdown = files["report.html"].decode(), files["README.md"].decode()
     assert all(each in page for each in ["color: teal", "41.5", "<u>markup</u>", "<mfrac>", "&lt;i&gt;*me*"])
     assert all(each in markdown for each in ["41.5", "markup", r"$$\frac{a}{b}$$", "| 17 | 5 |", "![Up](rising.png)"])
-    assert not any(each in text for each in ["<Axes", "Slider", "%|", "alert", "aside"] for text in (page, markdown))
+    assert "|seat|53%|47%|" in markdown and "777.5" in markdown
+    assert not any(
+        each in text for each in ["```text\n<Axes", "Slider", "it/s", "alert", "aside"] for text in (page, markdown)
+    )
     assert (files["image-1.png"], files["image-2.png"]) == (png("blue"), png("red")) and page.count(
         "data:image/png"
     ) == 4
@@ -101,6 +107,22 @@ def test_a_check_sees_what_a_figure_draws(tmp_path, monkeypatch, cli):
     record.write_text(json.dumps({key: each for key, each in json.loads(record.read_text()).items() if key != "drawn"}))
     code, out, _ = cli("report", "--check")
     assert code == 1 and "none to compare" in out
+
+
+def test_a_check_sees_the_rules_behind_a_saved_picture_and_refuses_one_with_no_numbers(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "house.yml").write_text("extends: hula\n")
+    notebook(tmp_path / "saved.ipynb", "import rummy\nrules = rummy.load_rules('house.yml')\nprint('Here is my plot')")
+    assert cli("report", "saved.ipynb")[0] == 0
+    (tmp_path / "house.yml").write_text("extends: hula\njokers: 1\n")
+    code, out, _ = cli("report", "--check")
+    assert code == 1 and "jokers in house.yml" in out and "none to compare" in out
+
+
+def test_a_parameter_that_nothing_reads_is_refused(tmp_path, cli):
+    path = notebook(tmp_path / "n.ipynb", "hula = start(globals())", parameters="rules = 'hula'\npayout = 'places'")
+    code, _, err = cli("report", path, "--out", tmp_path)
+    assert code == 2 and "Did you mean 'stakes'" in err
 
 
 @pytest.fixture

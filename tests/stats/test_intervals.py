@@ -79,5 +79,8 @@ def test_every_result_says_when_its_sample_is_too_small(cli):
         assert rummy.sweep(rules, {}, "hoarder", baseline="steady", games=500).attrs["shaky"] == [0, 1]
     assert "too small" in repr(rummy.tournament(rules, ["hoarder", "steady"], games=500))
     assert "too small" in cli("simulate", "hula", "--games", 500, *(f"--set={k}={v}" for k, v in HEAVY.items()))[1]
+    assert "too small" in repr(rummy.diff("hula", rules, games=2000))
+    assert rummy.compare(rules, "counter", "steady", games=5000).shaky
+    assert not rummy.compare("hula", "counter", "steady", games=5000).shaky
     assert "too small" not in repr(rummy.compare("hula", "hoarder", "steady", games=500))
     assert not Estimate.of(pd.Series(np.random.default_rng(1).normal(1e9, 1, 100))).shaky

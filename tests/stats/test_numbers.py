@@ -16,6 +16,8 @@ COST = Estimate(29.13, 28.68, 29.58, 9)
         (Estimate(12.746, 12.723, 12.769, 9), "about", "13"),
         (Estimate(1221, 1184, 1261, 9), "about", "1,200"),
         (Estimate(0.001, -1.5, 1.5, 9), "+about", "0.0"),
+        (Estimate(14.9, 11.1, 18.7, 9), "about", "15"),
+        (Estimate(0.3, 0.01, 8, 9), "about", "0.3"),
         (Estimate.share(0, 1000), "%", "under 0.39%"),
         (Estimate.share(0, 1000), "odds", "fewer than 1 in 260"),
         (Estimate.share(4339, 200_000), "odds", "about 1 in 46"),

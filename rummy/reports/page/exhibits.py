@@ -24,10 +24,19 @@ def _checked(name: str) -> str:
     return name
 
 
+def _flat(numbers: pd.DataFrame) -> pd.DataFrame:
+    """Estimates that their own columns tell apart need no row numbers, which a filter or a concat has left."""
+    keys = [key for key in getattr(numbers, "columns", []) if key not in FIELDS]
+    if keys and set(FIELDS) <= set(numbers) and not any(numbers.index.names) and not numbers.duplicated(keys).any():
+        return numbers.reset_index(drop=True) if numbers.index.dtype.kind == "i" else with_index(numbers)
+    return with_index(numbers)
+
+
 def _keep(numbers: pd.DataFrame, name: str, of: str, above: str = "") -> None:
     note = ""
     if set(FIELDS) <= set(numbers):
-        sizes = [f"{size:,.0f}" for size in numbers["n"][numbers["n"] > 0].agg(["min", "max"]).fillna(0).unique()]
+        sampled = numbers["n"][numbers["low"] < numbers["high"]]  # an exact count is no sample
+        sizes = [f"{n:,.0f}" for n in (sampled if len(sampled) else numbers["n"]).agg(["min", "max"]).unique()]
         words = "Exact counts of all hands." if of == "exact" else "From {size:typed} {of}."
         note = f"*{text(words, size='–'.join(sizes), of=of)}*"
     show(f"{above}\n\n{note}".lstrip(), {"text/csv": csv_text(numbers)}, name=name)
@@ -55,7 +64,7 @@ def figure(ax: Any, name: str, numbers: pd.DataFrame | None = None, of: str = "d
     if "matplotlib.pyplot" in sys.modules:
         sys.modules["matplotlib.pyplot"].close(whole)  # or the end of the cell would show it again
     if numbers is not None:
-        _keep(with_index(numbers), name, of)
+        _keep(_flat(numbers), name, of)
 
 
 def table(
@@ -68,7 +77,7 @@ def table(
     """
     if not isinstance(numbers, pd.DataFrame | pd.Series):
         raise RummyError(f"table takes a DataFrame first, not {quoted(type(numbers).__name__)}.")
-    numbers, name = with_index(numbers), _checked(name)
+    numbers, name = _flat(numbers), _checked(name)
     if not set(FIELDS) <= set(numbers):
         return _keep(numbers, name, of, table_bundle(numbers)["text/markdown"])
     keys = [key for key in numbers if key not in FIELDS]

@@ -14,6 +14,8 @@ from rummy.analysis.memory import remember
 from rummy.core.language import translate
 from rummy.reports.markup import csv_text, markdown_table, with_index
 from rummy.reports.page.prose import show
+from rummy.reports.parameters import as_parameter
+from rummy.rules.loading import OPENED
 from rummy.stats.estimate import SHAKY, SmallSampleWarning
 
 SHOWN_ROWS = 40
@@ -60,6 +62,13 @@ def _note_failure(result: Any) -> None:
         display({"text/plain": ""}, raw=True, metadata={"rummy": {"failure": failure}})
 
 
+def _note_rule_files(_: Any) -> None:
+    if OPENED:
+        files = {name: as_parameter(rules) for name, rules in OPENED.items()}
+        display({"text/plain": ""}, raw=True, metadata={"rummy": {"rule_files": files}})
+        OPENED.clear()
+
+
 def load_ipython_extension(shell: Any) -> None:
     bundles = shell.display_formatter.mimebundle_formatter
     for kind in pd.DataFrame, pd.Series:
@@ -68,6 +77,7 @@ def load_ipython_extension(shell: Any) -> None:
     bundles.for_type_by_name(*styled, lambda style, **_: {"text/csv": csv_text(with_index(style.data))})
     bundles.for_type_by_name("matplotlib.figure", "Figure", lambda each, **_: ({}, {"rummy": {"drawn": drawn(each)}}))
     shell.events.register("post_run_cell", _note_failure)
+    shell.events.register("post_run_cell", _note_rule_files)
     usual = warnings.showwarning
 
     def on_the_page(message: Warning | str, category: type[Warning], *details: Any) -> None:

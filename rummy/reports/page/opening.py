@@ -1,6 +1,7 @@
 """``start``: from a notebook's parameters to the rules in force."""
 
 import difflib
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,7 @@ from rummy.reports.markup import plain
 from rummy.reports.page.prose import show, text
 from rummy.reports.parameters import RULE_KEYS, as_parameter, assigned, refuse_unknown
 from rummy.rules.definitions import RULE_CLASSES
+from rummy.rules.glossary import key_for
 from rummy.rules.loading import describe, load_both, load_rules, parse_overrides
 
 _INJECTED = "# Parameters\n"  # how Papermill begins its cell
@@ -30,9 +32,12 @@ def _parameter_names(names: Mapping[str, Any]) -> list[str]:
         return [name for name in names if name in RULE_KEYS]
     refuse_unknown([name for name in injected if name not in RULE_KEYS], own, "This notebook")
     for name in own:
-        close = difflib.get_close_matches(word(name), RULE_KEYS, n=1, cutoff=0.82)
-        if close and name not in RULE_KEYS:
+        if name in (*RULE_KEYS, "rules"):
+            continue
+        if close := difflib.get_close_matches(word(name), RULE_KEYS, n=1, cutoff=0.82):
             raise RummyError(f"{quoted(name)} is no rule, and would change nothing. Did you mean {close[0]!r}?")
+        if meant := key_for(word(name), RULE_KEYS, 0.75):  # it may well be the notebook's own
+            print(f"{quoted(name)} changes no rule. If it was meant to, write {meant}.", file=sys.stderr)
     return [*own, *injected]
 
 

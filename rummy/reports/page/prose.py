@@ -1,5 +1,6 @@
 """Sentences that carry a computed number or verdict."""
 
+from numbers import Number
 from string import Formatter
 from typing import Any
 
@@ -8,6 +9,7 @@ from IPython.display import display
 from rummy.core.errors import RummyError
 from rummy.core.language import singular, translate
 from rummy.reports.markup import plain
+from rummy.stats.estimate import Estimate
 
 
 class _Filler(Formatter):
@@ -15,9 +17,9 @@ class _Filler(Formatter):
         self._markdown = markdown
 
     def format_field(self, value: Any, spec: str) -> str:
-        if not isinstance(value, str):
+        if isinstance(value, Number | Estimate):
             return format(value, spec)
-        words = value if spec == "typed" else format(translate(value), spec)
+        words = str(value) if spec == "typed" else format(translate(value) if isinstance(value, str) else value, spec)
         return plain(words) if self._markdown else words
 
 

@@ -19,9 +19,17 @@ from rummy.reports.running.pages import as_fragment
 _IMAGES = {"image/png": ".png", "image/jpeg": ".jpg", "image/svg+xml": ".svg", "image/gif": ".gif"}
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _ACTIVE = ["script", "iframe", "object", "embed", "link", "meta", "base", "form", "audio", "video"]
-_PROGRESS = re.compile(r"\d+%\|.*\||\[\d+:\d\d.*(/s|s/\w+)\]\s*$|^Compiling the .* once|building the font cache")
-_DRAWING_CALL = re.compile(r"<(Axes|Figure size|matplotlib\.|seaborn\.|\w+Container object)|\bText\(-?\d")
-_NO_WORDS = re.compile(r" at 0x[0-9a-fA-F]+>|^<IPython\.")
+_PROGRESS = re.compile(r"\d+%\|[^|]*\| *\S+/\S+ \[[\d:]+<|\[[\d:]+, +[\d.?]+\D*(/s|s/\w+)\]\s*$")  # tqdm's
+TIMING = re.compile(r"CPU times: .*|Wall time: .*|.* per loop \(mean ± std.*")  # from %time and %timeit
+_SETTING_UP = re.compile(r"Compiling the .* once|Matplotlib is building the font cache")
+_ARTIST = r"<(Axes|Figure size|matplotlib\.|seaborn\.|\w+Container object).*?>|\bText\(-?\d.*?['\"]\)"
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
+
+
+def _is_drawing_call(words: str) -> bool:
+    """Whether this is only what Matplotlib returns: artists, with the limits of ``set`` or the counts of ``hist``."""
+    rest = re.sub(_ARTIST, "", words, flags=re.DOTALL)
+    return rest != words and (not re.search(r"\d", rest) or words.startswith(("[", "(array(")))
 
 
 def _fenced(text: str) -> str:
@@ -37,6 +45,8 @@ class Draft(Preprocessor):
         self.blocks: list[tuple[str, str]] = []
         self.answers, self.warnings = [""], list[str]()  # the first answer is the line about the rules
         self.files: dict[str, tuple[str, bytes]] = {}
+        self.rule_files: dict[str, Any] = {}
+        self.has_numbers = False  # among its outputs
         self.drawn: dict[str, str] = {}
         self.rules: list[dict[str, Any]] | None = None
         self._folder, self._place, self._unnamed = folder, "", Counter[str]()
@@ -50,18 +60,27 @@ class Draft(Preprocessor):
             self._add(self._with_images(cell.source, cell.get("attachments", {})))
         elif cell.cell_type == "raw" and cell.source.strip():
             self._warn("a raw cell is left out. Make it Markdown")
-        printed = ""  # what goes to stderr may cut printed text in two, as the kernel's timing has it
+        printed, before = (
+            "",
+            len(self.blocks),
+        )  # what goes to stderr may cut printed text in two, as the kernel's timing has it
         outputs: list[dict[str, Any]] = [*cell.get("outputs", []), {}]
         for output in outputs:
             if output.get("output_type") == "stream":
-                lines = [line for line in output["text"].splitlines(True) if not _PROGRESS.search(line)]
+                lines = [
+                    line
+                    for line in output["text"].splitlines(True)
+                    if not (_PROGRESS.search(line) or _SETTING_UP.match(line))
+                ]
                 printed += "".join(lines) * (output["name"] == "stdout")
                 for line in [line for line in lines if line.strip() and output["name"] == "stderr"][:20]:
                     self._warn(f"it wrote to stderr, which is left out: {strip_ansi(line).strip()[:300]}")
-            elif not _PROGRESS.search(output.get("data", {}).get("text/plain", "")):
+            elif not (_WIDGET in output.get("data", {}) and _PROGRESS.search(output["data"].get("text/plain", ""))):
                 self._add(_fenced(printed) * bool(printed.strip()))
                 printed = ""
                 self._carry(output)
+        shown = (TIMING.sub("", text) for text, _ in self.blocks[before:] if not text.startswith("!["))
+        self.has_numbers |= any(re.search(r"\d", text) for text in shown)
         return cell, resources
 
     def _warn(self, words: str) -> None:
@@ -138,6 +157,7 @@ class Draft(Preprocessor):
         data, about = output.get("data", {}), output.get("metadata", {}).get("rummy", {})
         image, words = next((kind for kind in _IMAGES if kind in data), None), data.get("text/plain", "")
         link = ""
+        self.rule_files |= about.get("rule_files", {})
         if "text/csv" in data:
             name = self._attach(about.get("name"), "table", ".csv", "text/csv", data["text/csv"].encode())
             link = f"[CSV]({quote(name)})"
@@ -158,7 +178,9 @@ class Draft(Preprocessor):
             self._add(re.sub(r"^\$\\displaystyle (.*)\$$", r"$$\1$$", data["text/latex"].strip(), flags=re.DOTALL))
         elif _WIDGET in data and (not words or re.match(r"\w+\(", words)):
             self._warn("a widget is left out, as a report is a still page")
-        elif (_NO_WORDS.search(words) and not _DRAWING_CALL.search(words)) or (data and "text/plain" not in data):
+        elif _is_drawing_call(words):
+            return
+        elif (data and "text/plain" not in data) or re.fullmatch(r"<IPython\..*>|<[^<>]* at 0x\w+>", words):
             self._warn(f"an output ({', '.join(data)}) has no form that a page can show")
-        elif words and not _DRAWING_CALL.search(words):
-            self._add(_fenced(words))
+        elif words:
+            self._add(_fenced(_ADDRESS.sub("", words)))

@@ -3,7 +3,6 @@
 import csv
 import math
 import os
-import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -16,6 +15,7 @@ from rummy.core.errors import RummyError
 from rummy.core.files import read_text
 from rummy.core.language import LANGUAGES
 from rummy.reports.parameters import as_parameter
+from rummy.reports.running.carrying import TIMING
 from rummy.reports.running.index import MARK, index_path, index_text
 from rummy.reports.running.orders import Order, source_of
 from rummy.reports.running.records import RECORD, from_record, read_record, records_in
@@ -23,7 +23,6 @@ from rummy.reports.running.writing import Names, chosen_parameters, listed, run_
 from rummy.rules.loading import RulesLike, load_rules, parse_overrides
 
 _LARGEST = 10**9
-_TIMING = re.compile(r"CPU times: .*|Wall time: .*|.* per loop \(mean ± std.*")  # from %time and %timeit
 
 
 class Change(NamedTuple):
@@ -58,7 +57,7 @@ def _in_text(stored: str, now: str) -> Iterator[tuple[str, str, str]]:
     for line, (was, is_) in enumerate(
         zip_longest(stored.rstrip().splitlines(), now.rstrip().splitlines(), fillvalue=""), 1
     ):
-        if was.rstrip() != is_.rstrip() and not (_TIMING.fullmatch(was) and _TIMING.fullmatch(is_)):
+        if was.rstrip() != is_.rstrip() and not (TIMING.fullmatch(was) and TIMING.fullmatch(is_)):
             start = max(len(list(takewhile(bool, map(eq, was, is_)))) - 12, 0)
             yield f"line {line}", was[start : start + 40], is_[start : start + 40]
 
@@ -73,20 +72,20 @@ def _in_file(path: Path, now: str | None) -> Iterator[Change]:
 
 def _in_report(home: Path, fresh: Path) -> Iterator[Change]:
     stored, now = read_record(home), read_record(fresh)
-    for before, after in zip_longest(stored["rules"], now["rules"], fillvalue=dict[str, Any]()):
+    pairs = [(RECORD, *pair) for pair in zip_longest(stored["rules"], now["rules"], fillvalue=dict[str, Any]())]
+    pairs += [(name, rules, now["rule_files"].get(name, {})) for name, rules in stored.get("rule_files", {}).items()]
+    for name, before, after in pairs:
         before = as_parameter(load_rules(before)) if before else before  # an older record lacks the newer keys
         for key in before | after:
             if before.get(key) != after.get(key):
-                yield Change((home / RECORD).as_posix(), key, str(before.get(key)), str(after.get(key)))
+                place = key if name == RECORD else f"{key} in {name}"
+                yield Change((home / RECORD).as_posix(), place, str(before.get(key)), str(after.get(key)))
     # A record from before figures were hashed has no hashes, and nor has an image that Matplotlib did not draw.
     hashes = {name: (stored.get("drawn", {}).get(name), drawn) for name, drawn in now["drawn"].items()}
     for name, (before, after) in hashes.items():
         if before and before != after:
             yield Change((home / name).as_posix(), "what it draws", before, after)
-    has_numbers = any(name.endswith(".csv") for name in now["files"]) or "```text" in read_text(
-        fresh / "README.md", _LARGEST
-    )
-    if hashes and not (has_numbers or any(now["answers"][1:]) or any(map(all, hashes.values()))):
+    if not (now["has_numbers"] or any(map(all, hashes.values()))):
         yield Change((home / RECORD).as_posix(), "its numbers", "none to compare", "write it again, with a table")
     for name in now["files"]:
         if not name.endswith((".html", ".ipynb")):  # those are not committed

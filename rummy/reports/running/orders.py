@@ -14,7 +14,7 @@ import nbformat
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import bundled, read_text
 from rummy.core.language import translate
-from rummy.reports.parameters import as_parameter, declared, refuse_unknown
+from rummy.reports.parameters import as_parameter, declared, refuse_unknown, refuse_unused
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import load_both, parse_overrides, preset_name, presets
 
@@ -142,6 +142,7 @@ class Order:
         given = {key: each for key, each in self.given.items() if key in defaults or (key, each) != ("lang", "en")}
         chosen = self.rules is not None or bool(self.overrides)
         refuse_unknown([*given, *["rules"] * chosen], defaults, self.path.name)
+        refuse_unused(notebook, self.path.name)
         own, rules = self._with_rules() if chosen or bundled_ else ({}, [])
         games = {each.game for each in rules}
         sections = any(RULE_CLASSES.keys() & cell.metadata.get("tags", []) for cell in notebook.cells)
