@@ -96,7 +96,7 @@ failed_stop_multiplier: 1
 # Penalty factor when an opponent wins by a special. (1 to 50)
 special_multiplier: 1
 
-# What the table plays for. It changes no score. (table, win, scores, differences, places)
+# Play on points, to win, or for losers to pay their score, the difference, or by place. (table, win, scores, differences, places)
 stakes: table
 
 # Whoever throws the card that the winner takes to go out pays for all. (true, false)

@@ -42,5 +42,5 @@ penalty_tiles: 3
 # When blocked, losers pay their sum, or that less the winner's. (plain, difference)
 blocked_scoring: plain
 
-# What the table plays for. It changes no score. (scores, win)
+# Play for the scores, or only to win. (scores, win)
 stakes: scores

@@ -152,4 +152,5 @@ def advise(
             row |= {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
         rows.append(row)
     assumed = [*position.assumed, "the opponents play as steady, and from here on you play as counter"]
+    assumed += ["you play for points: the moves are not ranked by your stakes"] * (not loaded._plays_for_points)
     return Advice(pd.DataFrame(rows), assumed, count, seed)

@@ -16,7 +16,7 @@ from rummy.rules.loading import RulesLike, describe, differences, load_rules
 from rummy.stats.estimate import SHAKY, Estimate
 
 HOARD_TURNS = 3
-_PAYOFFS = ("hoarding_gain", "joker_holding_gain", "first_seat_payoff")
+_PAYOFFS = ("hoarding_gain", "joker_holding_gain", "first_seat_gain")
 _SHARES = "opening pool_empties out hula stop failed_stop special exhausted blocked first_seat_wins".split()
 
 
@@ -26,6 +26,10 @@ def _pool_empties(games: pd.DataFrame) -> pd.Series:
 
 def _first_seat(games: pd.DataFrame) -> pd.Series:
     return games.seat.where(games.seat == 0)
+
+
+def _above_even(games: pd.DataFrame) -> pd.Series:
+    return games.payoff - games.groupby("game").payoff.transform("mean")
 
 
 def headline(
@@ -49,7 +53,7 @@ def headline(
     measures: dict[str, Any] = {} if is_hula else {"pool_empties": _pool_empties}
     measures |= {"ending": "ending", "turns": "turns", "first_seat_wins": "won", "first_seat_edge": "against_table"}
     found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=crew.get("workers")).estimate}
-    found |= played(1, bot, measures=measures | {"first_seat_payoff": "payoff"}, by=_first_seat)
+    found |= played(1, bot, measures=measures | {"first_seat_gain": _above_even}, by=_first_seat)
     holder = f"hoarder(give_up={turns})" if is_hula else "steady(hold_jokers=10000)"
     holding = played(1 / 4 if is_hula else 1 / 8, holder, baseline="steady", field=bot)
     good = -1 if is_hula else 1
@@ -88,7 +92,7 @@ class Difference:
         body = pd.DataFrame(table, ["A", "B", "B less A", "sample"]).T.to_string()
         lines = [f"A: {self.a}", f"B: {self.b}", *(changed or ["  The rules are the same."]), "", body, ""]
         units = self.units[0] if len(set(self.units)) == 1 else "{} for A and in {} for B".format(*self.units)
-        lines.append(f"The first two rows are payoffs, in {units}; high is good. Costs and edges are in own points.")
+        lines.append(f"Gains are in payoff, in {units}; high is good. The edge and the cost are in points of score.")
         return "\n".join(
             [*lines, f"Steady players, seeds {self.seed} and {self.seed + 1}, 95% intervals.", *[SHAKY] * self.shaky]
         )

@@ -99,7 +99,7 @@ def rules(options: Namespace) -> Outcome:
     groups, settings = GROUPS[chosen.game], chosen.settings()
     lines = iter(
         _columns(
-            (f"  {key}", written(getattr(chosen, key)), f"{settings[key].meaning} ({term})")
+            (f"  {key}", written(getattr(chosen, key)), f"{settings[key].meaning} ({settings[key].kind}; {term})")
             for terms in groups.values()
             for key, term in terms.items()
         ).splitlines()

@@ -9,7 +9,9 @@ from rummy.core.values import Choice
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
 LANGUAGE = Choice(tuple(LANGUAGES))
-_ONE = re.compile(r"(?<![\d.,])(1 (?:card|deal|draw|game|joker|kind|player|point|round|set|stake|tile|turn|win))s\b")
+_ONE = re.compile(
+    r"(?<![\d.,])(1 (?:card|cell|deal|draw|game|joker|kind|player|point|round|set|stake|tile|turn|win))s\b"
+)
 _spoken = "en"
 
 

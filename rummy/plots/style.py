@@ -65,10 +65,12 @@ def detached_axes(height: float) -> Axes:
 
 @contextmanager
 def drawing_on(ax: Axes | None, height: float) -> Iterator[Axes]:
+    if ax is None:
+        from matplotlib import pyplot
+
+        pyplot.close(pyplot.figure())  # a notebook's first figure turns on showing, which leaving the style would undo
     with mpl.rc_context(settings()):
         if ax is None:
-            from matplotlib import pyplot
-
             ax = pyplot.subplots(figsize=(WIDTH, height), layout="constrained")[1]
         ax.tick_params(labelfontfamily=settings()["font.family"])  # ticks are made later, outside this style
         yield ax

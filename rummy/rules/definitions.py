@@ -110,7 +110,10 @@ class HulaRules(Rules):
     failed_stop_caller: str = _choice("all_hands own_hand", "What a failed caller scores: all sums, or their own hand.")
     failed_stop_multiplier: int = _rule(1, _MULTIPLIER, "Penalty factor for a failed call of stop.")
     special_multiplier: int = _rule(1, _MULTIPLIER, "Penalty factor when an opponent wins by a special.")
-    stakes: str = _choice("table win scores differences places", "What the table plays for. It changes no score.")
+    stakes: str = _choice(
+        "table win scores differences places",
+        "Play on points, to win, or for losers to pay their score, the difference, or by place.",
+    )
     thrower_pays: bool = _flag(False, "Whoever throws the card that the winner takes to go out pays for all.")
 
     def __post_init__(self) -> None:
@@ -141,7 +144,7 @@ class RummikubRules(Rules):
     turn_seconds: int = _rule(60, Count(1, 86_400), "The clock for one turn. Only the fallible bot runs out of it.")
     penalty_tiles: int = _rule(3, Count(0, 160), "Tiles drawn for running out of time.")
     blocked_scoring: str = _choice("plain difference", "When blocked, losers pay their sum, or that less the winner's.")
-    stakes: str = _choice("scores win", "What the table plays for. It changes no score.")
+    stakes: str = _choice("scores win", "Play for the scores, or only to win.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -24,7 +24,7 @@ SHAKY = (
 _VERDICTS = {
     "points": ("gains {size} points", "costs {size} points"),
     "stakes": ("gains {size} stakes", "costs {size} stakes"),
-    "wins": ("gains {size} wins in 100", "costs {size} wins in 100"),
+    "wins": ("gains {size} wins", "costs {size} wins"),
     "chance": ("raises it by {size} in 100", "lowers it by {size} in 100"),
 }
 
@@ -149,8 +149,8 @@ class Estimate:
         """1 or -1 if the whole interval is above or below zero, and 0 if it is too close to call."""
         return int(self.low > 0) - int(self.high < 0)
 
-    def verdict(self, unit: str = "points") -> str:
-        """A gain in words: "gains 2.8 points", "costs 29 points" or "is too close to call".
+    def verdict(self, unit: str) -> str:
+        """A gain, where high is good, in words: "gains 2.8 points", "costs 29 points" or "is too close to call".
 
         ``unit`` is the rules' ``unit``. With ``"chance"`` it is a change in a share: "raises it by 14 in 100".
         """
@@ -158,7 +158,7 @@ class Estimate:
             raise RummyError(f"There is no unit {quoted(unit)}. {nearest(str(unit), _VERDICTS)}")
         if not self.sign:
             return translate("changes nothing" if self.low == self.high else "is too close to call")
-        size = self * self.sign * (100 if unit in ("wins", "chance") else 1)
+        size = self * self.sign * (100 if unit == "chance" else 1)
         return singular(translate(_VERDICTS[unit][self.sign < 0]).format(size=f"{size:about}"))
 
     def __neg__(self) -> "Estimate":
@@ -202,6 +202,9 @@ class Estimate:
             width = 2 * min(scaled.value - scaled.low, scaled.high - scaled.value)
             return (numbers.about_percent if percent else numbers.about)(scaled.value, width, signed)
         return numbers.with_interval(scaled.value, scaled.low, scaled.high, "%" * percent, signed)
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(f"{self}, n = {self.n:,}")
 
     def __str__(self) -> str:
         return format(self)

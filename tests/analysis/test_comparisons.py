@@ -78,4 +78,4 @@ def test_diff_finds_a_real_change_and_no_other():
 
 def test_diff_does_not_subtract_points_from_stakes():
     effects = rummy.diff("hula", "hula-places", games=2000).effects.query("rules == 'change'")
-    assert set(effects.measure[effects.value.isna()]) == {"hoarding_gain", "first_seat_payoff"}
+    assert set(effects.measure[effects.value.isna()]) == {"hoarding_gain", "first_seat_gain"}

@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 
 import rummy
 from rummy.plots import style
+from rummy.reports.parameters import RULE_KEYS, assigned
 from rummy.reports.running.orders import REPORTS
 from tests.helpers import BROWSER, QUIET, ROOT
 
@@ -108,7 +109,9 @@ def test_every_label_follows_its_parameter(tmp_path):
     rules = rummy.load_rules("hula", jokers=1, players=3)
     found = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=100, rows=True)
     gain = rummy.Estimate(found.gain, found.gain_low, found.gain_high, 100)
-    assert f"Holding 7s for 5 turns {gain.verdict()}" in text_of(folder) and "players=3, jokers=1" in text_of(folder)
+    assert f"Holding 7s for 5 turns {gain.verdict(rules.unit)}" in text_of(folder) and "players=3, jokers=1" in text_of(
+        folder
+    )
     rows = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=400, rows=True).rows
     tails = pd.read_csv(folder / "tails.csv")
     stated = rummy.Estimate.at(tails, holding="7s", give_up=5, measure="150 or more")
@@ -169,6 +172,13 @@ def test_notebooks_are_clean_and_use_only_public_names(path):
     cells = nbformat.read(path, 4).cells
     assert not any(cell.get("outputs") for cell in cells) and path.stem in (*REPORTS, "first-steps", "explorer")
     assert [cell.metadata.get("tags") for cell in cells].count(["parameters"]) == 1
+    later = [
+        name
+        for cell in cells
+        if cell.cell_type == "code" and not cell.metadata.get("tags")
+        for name in assigned(cell.source)
+    ]
+    assert not {*later} & {*RULE_KEYS, "rules", "games", "seed"}  # or running the start again would read them
     modules = {f"rummy.{name}": getattr(rummy, name) for name in ("hula", "rummikub", "plots", "reports")} | {
         "rummy": rummy
     }

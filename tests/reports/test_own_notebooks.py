@@ -163,3 +163,10 @@ def test_a_run_that_is_still_going_is_not_cleared(tmp_path):
         place.mkdir(parents=True)
         staging.clear_abandoned(tmp_path)
     assert os.listdir(tmp_path) == ["a"]
+
+
+def test_every_plot_is_shown_and_a_list_may_be_typed_with_commas(tmp_path, cli):
+    draw = "rummy.plots.lines(rummy.Estimate.table({n: rummy.Estimate.share(n, 9) for n in hits}, 'n'), x='n')"
+    path = notebook(tmp_path / "n.ipynb", "import rummy", draw, draw, "hits", parameters="hits = [1]")
+    assert cli("report", path, "--out", tmp_path / "out", "--param", "hits=2,3")[0] == 0
+    assert "(figure-2.png)\n\n```text\n[2, 3]" in (tmp_path / "out" / "n" / "README.md").read_text()

@@ -36,5 +36,5 @@ def test_a_verdict_follows_the_interval():
     gains = [Estimate(value, value - 0.1, value + 0.1, 9) for value in (2, -2, 0.05)] + [Estimate(0, 0, 0, 9)]
     assert [gain.sign for gain in gains] == [1, -1, 0, 0]
     said = ["gains 2.0 points", "costs 2.0 points", "is too close to call", "changes nothing"]
-    assert [gain.verdict() for gain in gains] == said
-    assert Estimate(-0.012, -0.013, -0.011, 9).verdict("wins") == "costs 1.2 wins in 100"
+    assert [gain.verdict("points") for gain in gains] == said
+    assert Estimate(-0.012, -0.013, -0.011, 9).verdict("wins") == "costs 0.012 wins"

@@ -36,8 +36,9 @@ def _parameter_names(names: Mapping[str, Any]) -> list[str]:
             continue
         if close := difflib.get_close_matches(word(name), RULE_KEYS, n=1, cutoff=0.82):
             raise RummyError(f"{quoted(name)} is no rule, and would change nothing. Did you mean {close[0]!r}?")
-        if meant := key_for(word(name), RULE_KEYS, 0.75):  # it may well be the notebook's own
-            print(f"{quoted(name)} changes no rule. If it was meant to, write {meant}.", file=sys.stderr)
+        akin = (key for key in RULE_KEYS if key.split("_")[0] == word(name).split("_")[0])
+        if meant := key_for(word(name), RULE_KEYS, 0.75) or next(akin, None):  # it may well be the notebook's own
+            print(f"{quoted(name)} changes no rule. If it was meant to, see the rules, like {meant}.", file=sys.stderr)
     return [*own, *injected]
 
 

@@ -14,7 +14,7 @@ import nbformat
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import bundled, read_text
 from rummy.core.language import translate
-from rummy.reports.parameters import as_parameter, declared, refuse_unknown, refuse_unused
+from rummy.reports.parameters import as_parameter, declared, refuse_unknown, refuse_unused, typed_parameters
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import load_both, parse_overrides, preset_name, presets
 
@@ -140,6 +140,9 @@ class Order:
         """Bad input is refused here, before anything runs."""
         (notebook, defaults), bundled_ = deepcopy(self._read), isinstance(self.notebook, str)
         given = {key: each for key, each in self.given.items() if key in defaults or (key, each) != ("lang", "en")}
+        for key, each in given.items():
+            if isinstance(each, str) and isinstance(defaults.get(key), list | tuple):  # as in --param turns=1,2
+                given[key] = [typed_parameters([f"={part.strip()}"])[""] for part in each.split(",")]
         chosen = self.rules is not None or bool(self.overrides)
         refuse_unknown([*given, *["rules"] * chosen], defaults, self.path.name)
         refuse_unused(notebook, self.path.name)
