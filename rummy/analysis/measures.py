@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummy.core.errors import RummyError, nearest, quoted
+from rummy.game.table import Results
 from rummy.play.rows import Columns, as_frame, columns_of, describe_run
 from rummy.play.seats import Lineup, table_class
 from rummy.stats.estimate import as_numbers
@@ -23,9 +24,9 @@ _PROBE_GAMES = 60
 class Games:
     """A batch of games. Its DataFrame is made only if a function asks for it."""
 
-    def __init__(self, lineup: Lineup, numbers: range) -> None:
+    def __init__(self, lineup: Lineup, numbers: range, results: Results | None = None) -> None:
         self.lineup, self._numbers = lineup, numbers
-        self.columns: Columns = columns_of(lineup, numbers, lineup.play(numbers))
+        self.columns: Columns = columns_of(lineup, numbers, results or lineup.play(numbers))
 
     @cached_property
     def _frame(self) -> "pd.DataFrame":

@@ -43,7 +43,9 @@ class Trial:
         players = lineup.rules.players
         if not self.one_seat:
             return [(Games(lineup, deals), slice(None))]
-        return [(Games(lineup.turned(seat), deals), slice(seat, None, players)) for seat in range(players)]
+        table, numbers = lineup.table(), np.arange(deals.start, deals.stop, dtype=np.int64)
+        played = (table.play(numbers, np.full(len(deals), -seat % players, np.int64)) for seat in range(players))
+        return [(Games(lineup.turned(n), deals, each), slice(n, None, players)) for n, each in enumerate(played)]
 
     def _by_seat(self, parts: list[np.ndarray], players: int) -> np.ndarray:
         return np.stack(parts) if self.one_seat else parts[0].reshape(-1, players).T
@@ -98,11 +100,8 @@ class Trial:
                 if self.paired and place:
                     kinds.append((CHANGE, _change(name, values, baseline[name][0]), False))
                 for kind, each, share in kinds:
-                    present = ~np.isnan(each)
                     for group, mask in groups.items():
-                        counted = present if mask is None else present & mask
-                        totals = np.where(counted, each, 0).sum(axis=0)
-                        sums = Sums.of(totals, counted.sum(axis=0), share)
+                        sums = _sums(each, mask, share)
                         ledger[place, kind, group, name] = sums._replace(gaps=kind == CHANGE and is_share and differs)
         return ledger
 
@@ -123,6 +122,14 @@ def estimate_in(ledger: Ledger, place: int, kind: str, group: tuple[Any, ...], n
     found, scores = (ledger.get(key, Sums()) for key in [(place, kind, group, name), (place, OWN, group, "score")])
     hidden = kind == CHANGE and name in ("payoff", "score") and scores.deals >= _TELLING and bool(scores.tail)
     return Estimate(*found.interval())._marked(bool(found.tail) or hidden)
+
+
+def _sums(values: np.ndarray, chosen: np.ndarray | None, share: bool) -> Sums:
+    """Of the chosen rows that have a value."""
+    if chosen is None and not np.isnan(totals := values.sum(axis=0)).any():
+        return Sums.of(totals, len(values), share)
+    counted = ~np.isnan(values) & (True if chosen is None else chosen)
+    return Sums.of(np.where(counted, values, 0).sum(axis=0), counted.sum(axis=0), share)
 
 
 def _alike(first: Strategy, second: Strategy) -> bool:

@@ -33,6 +33,10 @@ def wilson(share: float, trials: float) -> tuple[float, float]:
     ) if share < 1 else 1.0
 
 
+def _dot(first: np.ndarray, second: np.ndarray) -> float:
+    return float(np.einsum("d,d->", first, second))  # BLAS would start threads
+
+
 class Sums(NamedTuple):
     """Over the deals that have any rows, with x a deal's total and w its number of rows."""
 
@@ -50,16 +54,20 @@ class Sums(NamedTuple):
     others: int = 0  # batches whose values were not True or False
 
     @classmethod
-    def of(cls, totals: np.ndarray, rows: np.ndarray | None = None, share: bool = False) -> "Sums":
-        """From each deal's total and, if that is not 1, its number of rows."""
-        x = totals.astype(float)
-        w = np.ones(len(x)) if rows is None else rows.astype(float)
-        is_share, pairs = share or totals.dtype == bool, [(w, w), (x, w), (x, x)]
-        y = x[:0] if is_share else x / np.maximum(w, 1)
+    def of(cls, totals: np.ndarray, rows: np.ndarray | int = 1, share: bool = False) -> "Sums":
+        """From each deal's total, and its number of rows or the number that all have."""
+        x, is_share = totals.astype(float), share or totals.dtype == bool
+        if isinstance(rows, int):
+            total = float(x.sum())
+            sums = [len(x), len(x) * rows, total, len(x) * rows * rows, total * rows, _dot(x, x)]
+        else:
+            w = rows.astype(float)
+            sums = [int(np.count_nonzero(w)), float(w.sum()), float(x.sum()), _dot(w, w), _dot(x, w), _dot(x, x)]
+        if is_share:
+            return cls(*sums)  # type: ignore[arg-type]
+        y = x / np.maximum(rows, 1)
         squares = y * y
-        pairs += [(y, np.ones(len(y))), (y, y), (squares, y), (squares, squares)]
-        products = (np.einsum("d,d->", *pair) for pair in pairs)  # BLAS would start threads
-        return cls._make([int(np.count_nonzero(w)), *map(float, (w.sum(), x.sum(), *products)), 0, int(not is_share)])
+        return cls._make([*sums, float(y.sum()), float(squares.sum()), _dot(squares, y), _dot(squares, squares), 0, 1])
 
     def plus(self, other: "Sums") -> "Sums":
         return Sums(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
