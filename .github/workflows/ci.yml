@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     env:
       RUMMY_BROWSER: /usr/bin/google-chrome
     steps:
@@ -23,6 +23,8 @@ jobs:
           cache-dependency-path: requirements.lock
       - name: Test, and check the committed reports
         run: bash .ci/run
+      - name: Check the other reports
+        run: python run.py report --check hold-or-register rare-endings
       - name: Write the reports as HTML
         run: |
           python run.py report --out site
