@@ -23,6 +23,9 @@ dependencies:
   - psutil>=5.9
   - pyarrow>=16
   - pyyaml>=6
+  - scikit-learn>=1.5
+  - scipy>=1.13
+  - threadpoolctl>=3.1
   - tqdm>=4.66
   # For clusters and the tests.
   - distributed>=2024.8

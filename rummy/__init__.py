@@ -11,6 +11,7 @@ from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.analysis.advice import advise
+    from rummy.analysis.choices import master_choices
     from rummy.analysis.comparison import compare
     from rummy.analysis.difference import diff
     from rummy.analysis.memory import remember
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from rummy.analysis.solutions import solve
     from rummy.analysis.sweeps import sweep
     from rummy.analysis.tournaments import tournament
+    from rummy.analysis.training import train
     from rummy.play.games import simulate
     from rummy.play.matches import play_matches
     from rummy.play.runs import load_run
@@ -38,6 +40,7 @@ __all__ = [
     "explore",
     "load_rules",
     "load_run",
+    "master_choices",
     "opening_odds",
     "play_matches",
     "remember",
@@ -46,6 +49,7 @@ __all__ = [
     "solve",
     "sweep",
     "tournament",
+    "train",
 ]
 
 __getattr__, __dir__ = lazy_names(
@@ -53,6 +57,7 @@ __getattr__, __dir__ = lazy_names(
     __all__,
     {
         "analysis.advice": ["advise"],
+        "analysis.choices": ["master_choices"],
         "analysis.comparison": ["compare"],
         "analysis.difference": ["diff"],
         "analysis.odds": ["deal_racks", "opening_odds"],
@@ -60,6 +65,7 @@ __getattr__, __dir__ = lazy_names(
         "stats.estimate": ["Estimate"],
         "analysis.sweeps": ["sweep"],
         "analysis.tournaments": ["tournament"],
+        "analysis.training": ["train"],
         "play.games": ["simulate"],
         "play.matches": ["play_matches"],
         "play.runs": ["load_run"],

@@ -1,9 +1,12 @@
 import os
+import tempfile
 
 import pytest
 from hypothesis import settings
 
 os.environ.setdefault("MPLBACKEND", "Agg")
+_OWN_WEIGHTS = tempfile.TemporaryDirectory(prefix="rummy-test-")  # what the user has trained must not change a test
+os.environ["RUMMY_DATA_DIR"] = _OWN_WEIGHTS.name
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
 

@@ -1,109 +1,106 @@
 """``advise``: rank the moves of a typed Hula position."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rummy.core.errors import RummyError
+from rummy.analysis.reasons import reason_for
+from rummy.analysis.weighing import Weighing, Worth, match_chance, payoff
+from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import Typed, TypedTable
-from rummy.core.values import SEED, Count
-from rummy.hula import moves
-from rummy.hula import state as names
-from rummy.hula.notation import write_hand, write_meld
-from rummy.hula.position import Position, read_position
-from rummy.hula.search import play_out
-from rummy.hula.solver import find_plan, goes_out
-from rummy.kernel.bits import indexes
+from rummy.core.values import SEED, Amount, Count
+from rummy.hula.master.playouts import TRIAL_MOVE
+from rummy.hula.master.searching import Search
+from rummy.hula.options import HOLD_ON, options_of
+from rummy.hula.position import read_numbers, read_position
+from rummy.hula.strategies import Master
+from rummy.play.matches import ROUNDS
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.stats.estimate import Estimate
 
+_FIRST_ROWS, _MOST_ROWS = 5, 14
+
 
 @dataclass(frozen=True, repr=False)
 class Advice:
-    """``moves``, lowest expected ``score`` first, and what was ``assumed`` about the rest of the position.
+    """``moves``, best first, the ``reason`` for the best, and what was ``assumed`` about the rest of the position.
 
-    ``behind`` is the score less the best move's on the same samples; ``against_table`` is the score less the
-    others' mean.
+    A row has the ``move`` in words (and after a take, what to do ``then``), the cards ``laid`` and the ``discard``;
+    the expected ``payoff``, in ``unit``; and in a match, the ``chance`` of winning it. ``loss`` is what the move gives
+    away to the best, by the chance if there is one and else by the payoff. Beside these are the own ``score``, that
+    less the best move's (``behind``), and that less the others' mean (``against_table``). Each has its interval.
+    A move that is clearly worse gets fewer samples, ``n``.
     """
 
     moves: pd.DataFrame
     assumed: list[str]
     samples: int
     seed: int
+    reason: str = ""
+    unit: str = "points"
+    weights: str = ""
+
+    def _shown(self) -> pd.DataFrame:
+        """The best few, and the best of each other kind."""
+        kinds = (self.moves["move"] + self.moves["then"]).str.replace(r"discard \w+", "", regex=True)
+        return self.moves[(self.moves.index < _FIRST_ROWS) | ~kinds.duplicated()].head(_MOST_ROWS)
 
     def __repr__(self) -> str:
-        def cell(row: pd.Series, name: str, prefix: str) -> str:
-            return f"{row[name]:.2f} ({row[prefix + 'low']:.2f} to {row[prefix + 'high']:.2f})"
+        def cell(row: pd.Series, name: str, style: str) -> str:
+            prefix = "" if name == "score" else f"{name}_"
+            return format(Estimate(row[name], row[prefix + "low"], row[prefix + "high"], row["n"]), style)
 
-        lines = [("Move", "Expected score", "Behind the best", "Against the table")]
-        for place, row in self.moves.iterrows():
-            behind = (
-                "" if place == 0 else cell(row, "behind", "behind_") if row["behind_low"] > 0 else "no clear difference"
-            )
-            lines.append((row["move"], cell(row, "score", ""), behind, cell(row, "against_table", "against_table_")))
+        in_match, shown = "chance" in self.moves, self._shown()
+        first = [("Wins the match", "chance", "%")] * in_match + [(f"Payoff, in {self.unit}", "payoff", "+")]
+        lines = [("Move", *(heading for heading, *_ in first), "Behind the best", "Own score", "Samples")]
+        for place, row in shown.iterrows():
+            loss = cell(row, "loss", "%" * in_match) if row["loss_low"] > 0 else "no clear difference"
+            cells = [cell(row, *each[1:]) for each in first] + [loss * (place != 0), cell(row, "score", "")]
+            lines.append((", then ".join(filter(None, [row["move"], row["then"]])), *cells, f"{row['n']:,}"))
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
-        leader = self.moves.loc[self.moves["against_table"].idxmin()]
-        if leader["against_table_high"] < self.moves["against_table_low"][0]:
-            text += ["", f"In a match, where the others' points count too, the best move is: {leader['move']}."]
-        notes = f"Low is good. {self.samples:,} samples of the hidden cards, seed {self.seed}, 95% intervals."
-        return "\n".join([*text, "", notes, f"Assumed: {'; '.join(self.assumed)}."])
+        if more := len(self.moves) - len(shown):
+            text.append(f"and {more} more, in .moves or with --json")
+        notes = f"A high payoff is good, and a low score. 95% intervals, seed {self.seed}."
+        return "\n".join([*text, "", self.reason, "", notes, f"Assumed: {'; '.join(self.assumed)}."])
 
 
-class Move(NamedTuple):
-    words: str
-    stage: int  # the question that it answers
-    answer: int
-    discard: int = 0
+def _score(outcomes: np.ndarray) -> np.ndarray:
+    return outcomes["score"]
 
 
-def _before_drawing(position: Position, plan: Any, top_known: bool) -> Iterator[Move]:
-    view, hand = position.views[0], position.hand
-    if moves.can_declare(view, hand, view.own_turns[0]):
-        yield Move("declare a special", names.DECLARING, 1)
-    if moves.can_stop(view, hand):
-        yield Move("stop", names.STOPPING, 1)
-    if top_known and position.rules.thank_you != "never" and moves.can_take(view, hand, plan):
-        stage = names.CLAIMING if position.rules.thank_you == "anyone" else names.TAKING
-        yield Move(f"take {write_hand(moves.top_discard(view))[0]}", stage, 1)
-    yield Move("draw", names.TAKING, 0)
+def _against_table(outcomes: np.ndarray) -> np.ndarray:
+    return outcomes["against_table"]
 
 
-def _after_drawing(position: Position, plan: Any) -> Iterator[Move]:
-    view, hand, seen = position.views[0], position.hand, set()
-    if moves.has_four_sevens(view, hand):
-        yield Move("declare a special", names.SEVENS_DRAWN, 1)
-    playable = int(find_plan(view, plan, hand, 0))
-    for held in 0, playable & names.JOKERS, playable & names.SEVENS, playable & (names.JOKERS | names.SEVENS), hand:
-        played = int(find_plan(view, plan, hand & ~held, 0))
-        if played in seen:
-            continue
-        seen.add(played)
-        plays = " + ".join(
-            " ".join(write_meld(naturals, wilds)) for _, naturals, wilds in plan.best[: plan.length].tolist()
+def _numbers(weighing: Weighing, move: int, worth: Worth) -> dict[str, float]:
+    found = {"chance": weighing.level(move, worth)} if worth is not payoff else {}
+    found |= {"payoff": weighing.level(move, payoff), "loss": -weighing.gap(move, worth)}
+    found |= {"score": weighing.level(move, _score), "behind": weighing.gap(move, _score)}
+    found["against_table"] = weighing.level(move, _against_table)
+    row = {}
+    for name, each in found.items():
+        prefix, least = "" if name == "score" else f"{name}_", 0 if name in ("score", "chance") else -np.inf
+        bounded = np.clip([each.value, each.low, each.high], least, 1 if name == "chance" else np.inf).tolist()
+        row |= dict(zip([name, f"{prefix}low", f"{prefix}high"], bounded, strict=True))
+    return row | {"n": len(weighing.outcomes[move])}
+
+
+def _match(rules: HulaRules, totals: Any, rounds_left: Any) -> tuple[list[float], int] | None:
+    if totals is None and rounds_left is None:
+        return None
+    if totals is None or rounds_left is None:
+        raise RummyError(
+            "For a match, give both the totals (yours first, then in turn order) and the rounds left, this one "
+            "included: like --totals 130,50,95,110 --rounds-left 1."
         )
-        start = (
-            f"{'play' if moves.is_registered(view) else 'register with'} {plays}, "
-            if played
-            else "hold, " * bool(playable)
-        )
-        stage = names.PLAYING if played else names.DISCARDING
-        if goes_out(hand, played):
-            yield Move(f"{start}go out", stage, held)
-            continue
-        for name, card in {write_hand(1 << index)[0]: 1 << index for index in indexes(hand & ~played)}.items():
-            yield Move(f"{start}discard {name}", stage, *((held, card) if played else (card,)))
-
-
-def _outcomes(position: Position, move: Move, samples: int, seed: int) -> np.ndarray:
-    views = position.views.copy()
-    views["stage"] = move.stage
-    views["own_turns"][0, 0] -= move.stage == names.CLAIMING  # a claim is what starts the turn
-    return play_out(views, position.hand, [(move.answer, move.discard)], samples, seed)[:, 0]
+    read = read_numbers("totals", totals, Amount(0 if rules._plays_for_points else -1e9, 1e9))
+    if len(read) != rules.players:
+        raise RummyError(f"totals needs {rules.players} numbers, yours first, not {quoted(totals)}. Or set players.")
+    return read, ROUNDS.read("rounds_left", rounds_left) - 1
 
 
 def advise(
@@ -116,13 +113,18 @@ def advise(
     turn: int | None = None,
     stock: int | None = None,
     drawn: bool | None = None,
-    samples: float = 10_000,
+    totals: Any = None,
+    rounds_left: int | None = None,
+    samples: float = 4000,
     seed: int = 1,
 ) -> Advice:
-    """Rank the moves of a Hula position by playing each out against the same samples of the hidden cards.
+    """Rank the moves of a Hula position by payoff. Each is played out by masters, on the same samples of hidden cards.
 
     ``discards`` ends with the top card. ``opponents`` are their hand sizes, in turn order after you. ``turn`` is your
     own turn number. Before drawing, the moves are stop, take and draw; after it (``drawn``), what to play and throw.
+
+    Given a match's ``totals`` (yours first, then in turn order) and its ``rounds_left`` (1 if this is the last), the
+    moves are ranked by the chance of winning the match.
 
     >>> advise(hand="AS 2S 3S 9H 9D 9C 7H KD", samples=100).moves.score[0].item()
     0.0
@@ -130,27 +132,30 @@ def advise(
     loaded, count, seed = load_rules(rules), Count(2, 10**6).read("samples", samples), SEED.read("seed", seed)
     if not isinstance(loaded, HulaRules):
         raise RummyError("advise is for Hula. For a Rummikub position, use solve.")
-    position, plan = (
-        read_position(loaded, hand, table, discards, opponents, turn, stock, drawn),
-        np.zeros(1, names.PLAN)[0],
-    )
-    view = position.views[0]
-    has_drawn, top_known = view.stage == names.SEVENS_DRAWN, view.gone != view.laid
-    candidates = list(_after_drawing(position, plan) if has_drawn else _before_drawing(position, plan, top_known))
-    played = sorted(
-        ((move.words, _outcomes(position, move, count, seed)) for move in candidates),
-        key=lambda each: each[1][0].mean(),
-    )
-    rows = []
-    for words, (own, against_table) in played:
-        row: dict[str, Any] = {"move": words}
-        for name, values in ("score", own), ("behind", own - played[0][1][0]), ("against_table", against_table):
-            estimate, prefix = (
-                Estimate.of(values),
-                "" if name == "score" else f"{name}_",
-            )
-            row |= {name: estimate.value, f"{prefix}low": estimate.low, f"{prefix}high": estimate.high}
-        rows.append(row)
-    assumed = [*position.assumed, "the opponents play as steady, and from here on you play as counter"]
-    assumed += ["you play for points: the moves are not ranked by your stakes"] * (not loaded._plays_for_points)
-    return Advice(pd.DataFrame(rows), assumed, count, seed)
+    position = read_position(loaded, hand, table, discards, opponents, turn, stock, drawn)
+    match, network = _match(loaded, totals, rounds_left), Master()._at(loaded)._network
+    search = Search(loaded, network)
+    options = options_of(position, search, match is not None)
+    worth = match_chance(loaded, Master(weights=network.name), *match, count, seed) if match else payoff
+    trials = np.array([each.trial for each in options], TRIAL_MOVE)
+    weighing = Weighing(loaded, network, search.known, trials, worth, count, seed)
+
+    order = sorted(range(len(options)), key=lambda move: (move != weighing.best, -weighing.level(move, worth).value))
+    best_of_each: dict[str, int] = {}  # a take has one row
+    for move in order:
+        best_of_each.setdefault(options[move].move, move)
+    rows = [
+        dict(zip(("move", "then", "laid", "discard"), options[move], strict=False)) | _numbers(weighing, move, worth)
+        for move in best_of_each.values()
+    ]
+    moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
+    assumed = [*position.assumed, "everyone has played as a master would, and plays on as one"]
+    if match:
+        kept = "scores, low winning" if loaded._plays_for_points else f"payoffs in {loaded.unit}, high winning"
+        holding = any(each.move.endswith(HOLD_ON) for each in options)
+        assumed += [
+            f"the totals are {kept}",
+            "later moves aim at the round's payoff" + ", but for holding on" * holding,
+        ]
+    reason = reason_for(weighing, best_of_each, worth, "chance" if match else loaded.unit)
+    return Advice(moves, assumed, count, seed, reason, loaded.unit, network.name)

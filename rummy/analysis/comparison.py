@@ -106,7 +106,8 @@ def _paired_rows(trial: Trial, batches: list[list[Columns]], deals: int) -> "pd.
     rows = a[shared].assign(gain=a.payoff - b.payoff, difference=a.score - b.score)
     for side, frame in ("a", a), ("b", b):
         rows = rows.join(frame.drop(columns=[*shared, "bot"]).add_suffix(f"_{side}"))
-    rows.attrs = describe_run(trial.lineups[1], deals) | {"bots_b": describe_run(trial.lineups[0], deals)["bots"]}
+    of_b, of_a = (describe_run(lineup, deals) for lineup in trial.lineups)
+    rows.attrs = of_a | {f"{key}_b": of_b[key] for key in ("bots", "weights") if key in of_b}
     return rows
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummy.core.errors import RummyError, nearest, quoted
+from rummy.game.strategy import Strategy
 from rummy.game.table import Results
 from rummy.play.rows import Columns, as_frame, columns_of, describe_run
 from rummy.play.seats import Lineup, table_class
@@ -44,6 +45,11 @@ class Games:
     def read(self, name: Hashable, reading: Reading, only: Iterable[str] | None = None) -> Any:
         """A value for each row. A function is shown ``only`` these columns, if any are named."""
         if isinstance(reading, str):
+            if reading not in (*self.columns, "against_table"):
+                bots = ", ".join(dict.fromkeys(self.lineup.labels))
+                raise RummyError(
+                    f"A table of {bots} has no column {quoted(reading)}. Measure it in a sweep of its own."
+                )
             return self._against_table() if reading == "against_table" else self._frame[reading]
         shown = (self._frame if only is None else self._frame.filter(only)).copy()  # a function may change it
         values = reading(shown)
@@ -95,6 +101,13 @@ def _decided_by_play(name: Hashable) -> RummyError:
     )
 
 
+def _quick(strategy: Strategy) -> Strategy | str:
+    """Itself, or a stand-in that gives the games table the same columns."""
+    if strategy._microseconds() < 500 and not strategy._own_classes():
+        return strategy
+    return "master" if strategy._network else "steady"
+
+
 def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool) -> list[list[Any]]:
     """Try them on a few quick games, so that a fault shows before any work, and never as a wrong number.
 
@@ -102,8 +115,7 @@ def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], 
     """
     import pandas as pd
 
-    quick = [each if each._microseconds() < 500 and not each._own_classes() else "steady" for each in lineup.strategies]
-    table = Lineup.of(lineup.rules, quick, lineup.seed)
+    table = Lineup.of(lineup.rules, [_quick(each) for each in lineup.strategies], lineup.seed)
     whole, *parts = (
         Games(table, each) for each in (range(_PROBE_GAMES), range(1), range(1, 7), range(7, _PROBE_GAMES))
     )

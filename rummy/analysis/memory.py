@@ -24,7 +24,7 @@ _BUILTINS = set("abs all any bool dict enumerate float int len list max min rang
 _ATTRIBUTES = set(
     "abs all any astype attrs between clip count cut DataFrame eq fillna ge groupby gt isin isna items le loc lt map "
     "mask max maximum mean min minimum nan ne notna replace round select Series sqrt std sum to_numpy transform values "
-    "where bot game seat score payoff hula score_parts".split()
+    "where held_back held_seven held_joker bot game seat score payoff hula score_parts".split()
 )
 _MODULES = ("numpy", "pandas", "rummy", "rummy.hula")
 _on: bool | None = None
@@ -90,7 +90,7 @@ def _describe(thing: Any) -> Any:
         return _describe(thing.to_dict())
     if kind is Lineup and not any(each._own_classes() or each._overridden() for each in thing.strategies):
         bots = [(type(each).__name__, repr(each), each._parameters()) for each in thing.strategies]
-        return _describe([thing.rules, bots, thing.seed])
+        return _describe([thing.rules, bots, thing.weights, thing.seed])
     if kind is ModuleType and thing.__name__ in _MODULES:
         return ["module", thing.__name__]
     if kind is CodeType:

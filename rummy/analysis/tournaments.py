@@ -107,7 +107,9 @@ def tournament(
     labels = [repr(strategy) for strategy in strategies]
     names = [label if labels.count(label) == 1 else f"{label} #{place + 1}" for place, label in enumerate(labels)]
     tables = [Lineup.of(loaded, strategy, seed) for strategy in strategies]
-    lineups = [replace(table, strategies=(one, *table.strategies[1:])) for one in strategies for table in tables]
+    lineups = [
+        replace(table, strategies=(one.strategies[0], *table.strategies[1:])) for one in tables for table in tables
+    ]
     trial = Trial(lineups, named("measures", ["payoff", "against_table"]))
     ledger = trial.run(deals, Crew(workers, client, progress), _ledger)
 

@@ -133,7 +133,7 @@ def _sums(values: np.ndarray, chosen: np.ndarray | None, share: bool) -> Sums:
 
 
 def _alike(first: Strategy, second: Strategy) -> bool:
-    return type(first) is type(second) and repr(vars(first)) == repr(vars(second))
+    return type(first) is type(second) and repr(sorted(vars(first).items())) == repr(sorted(vars(second).items()))
 
 
 def _change(name: Hashable, values: np.ndarray, baseline: np.ndarray) -> np.ndarray:

@@ -173,9 +173,14 @@ def solve(options: Namespace) -> Outcome:
 
 
 def advise(options: Namespace) -> Outcome:
-    position = _given(options, "hand", "table", "discards", "opponents", "turn", "stock", "drawn", "samples", "seed")
-    advice = rummy.advise(_rules(options), **position)
+    position = _given(options, "hand", "table", "discards", "opponents", "turn", "stock", "drawn")
+    advice = rummy.advise(_rules(options), **position, **_given(options, "totals", "rounds_left", "samples", "seed"))
     return Outcome(repr(advice), asdict(advice) | {"moves": advice.moves.to_dict("records")})
+
+
+def train(options: Namespace) -> Outcome:
+    found = rummy.train(_rules(options), **_given(options, "rounds", "seed", "workers"))
+    return Outcome(repr(found), asdict(found))
 
 
 def replay(options: Namespace) -> Outcome:

@@ -91,7 +91,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--opening", action="store_true", help="you have not opened yet")
     add("--maximise", "--maximize", metavar="WHAT", help="tiles (the default) or points")
 
-    add = command("advise", "rank the moves of a Hula position", "--set --samples --seed --json")
+    add = command("advise", "rank the moves of a Hula position by payoff", "--set --samples --seed --json")
     add("rules", nargs="?", default="hula", metavar="RULES", help=_RULES)
     add("--hand", required=True, metavar="CARDS", help="like 'AS 7H 10D QC JK'")
     add("--table", metavar="MELDS", help="like '7H | 2S 3S 4S'")
@@ -100,6 +100,14 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--turn", metavar="N", help="your own turn, from 1")
     add("--stock", metavar="N", help="cards in the stock")
     add("--drawn", action="store_true", default=None, help="the hand includes the card just drawn")
+    add("--totals", metavar="POINTS", help="in a match: yours, then the others' in turn order, like 130,50,95,110")
+    add("--rounds-left", metavar="N", help="in a match: 1 if this round is the last")
+
+    add = command(
+        "train", "fit master to these rules, and keep the result if it is better", "--set --seed --workers --json"
+    )
+    add("rules", metavar="RULES", help=_RULES)
+    add("--rounds", metavar="N", help="of self-play, about two seconds each (default 200)")
 
     add = command("replay", "print one game, move by move", "--set --seed --json")
     add("source", metavar="SOURCE", help="rules, a file of transcripts, or a .parquet run")
@@ -115,6 +123,9 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     top, commands = build()
+    if "--totals" in arguments[:-1]:  # argparse would take "-20,5" for a flag
+        place = arguments.index("--totals")
+        arguments = [*arguments[:place], "=".join(arguments[place : place + 2]), *arguments[place + 2 :]]
     if not arguments or arguments[0] not in commands:
         top.parse_args(arguments or ["--help"])
         top.error("name a command")

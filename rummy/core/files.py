@@ -77,7 +77,7 @@ def read_text(path: Path, limit: int) -> str:
 
 def engine_fingerprint() -> str:
     """A hash of all that decides how games are played and counted."""
-    layers = ("core", "kernel", "game", "hula", "rummikub", "stats", "play", "analysis")
+    layers = ("core", "kernel", "game", "hula", "hula/master", "rummikub", "stats", "play", "analysis")
     return fingerprint("rules/definitions.py", "hula/*.json", *(f"{layer}/*.py" for layer in layers))
 
 

@@ -116,9 +116,22 @@ class Digits:
 
 
 @dataclass(frozen=True)
+class Name:
+    """Safe as the name of a file."""
+
+    def read(self, name: str, value: object) -> str:
+        if not re.fullmatch("[a-z0-9-]{1,60}", tidy(value)):
+            raise RummyError(f"{name} must be a name of letters, digits and dashes, not {quoted(value)}.")
+        return tidy(value)
+
+    def __str__(self) -> str:
+        return "a name"
+
+
+@dataclass(frozen=True)
 class Setting:
     default: Any
-    kind: Count | Amount | Switch | Choice | Digits
+    kind: Count | Amount | Switch | Choice | Digits | Name
     meaning: str
 
 

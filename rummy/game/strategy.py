@@ -13,6 +13,8 @@ from rummy.core.values import Setting, word, written
 from rummy.kernel.compiling import Record
 from rummy.rules.definitions import Rules
 
+USED_WEIGHTS: set[str] = set()  # the networks that learned players were seated with, for a report's record
+
 
 class Strategy:
     """A way to play. Parameters are keyword arguments, or attributes of a subclass."""
@@ -21,6 +23,7 @@ class Strategy:
     _game: ClassVar[str]
     _stages: ClassVar[dict[str, tuple[int, ...]]]  # for each decision, the stages at which it is made
     _settings: ClassVar[dict[str, Setting]] = {}
+    _network: Any = None  # a learned player's, once it has a table
 
     def __init__(self, /, **parameters: Any) -> None:
         for key, value in parameters.items():
@@ -47,6 +50,10 @@ class Strategy:
             else:
                 Strategy.__init__(other, **{key: value})
         return other
+
+    def _at(self, rules: Rules, weights: str | None = None) -> "Strategy":
+        """Ready for a table with these rules. A learned player picks its network here, or takes the one named."""
+        return self
 
     def _parameters(self) -> dict[str, Any]:
         return {key: each.kind.read(key, getattr(self, key, each.default)) for key, each in self._settings.items()}

@@ -9,17 +9,29 @@ from rummy.core.lazy import lazy_names
 if TYPE_CHECKING:
     from rummy.hula.notation import Card
     from rummy.hula.penalties import score_parts
-    from rummy.hula.strategies import Beginner, Charted, Counter, Expert, Hoarder, Random, Steady
+    from rummy.hula.strategies import Beginner, Charted, Counter, Expert, Hoarder, Master, Random, Steady
     from rummy.hula.view import View
 
-__all__ = ["Beginner", "Card", "Charted", "Counter", "Expert", "Hoarder", "Random", "Steady", "View", "score_parts"]
+__all__ = [
+    "Beginner",
+    "Card",
+    "Charted",
+    "Counter",
+    "Expert",
+    "Hoarder",
+    "Master",
+    "Random",
+    "Steady",
+    "View",
+    "score_parts",
+]
 
 __getattr__, __dir__ = lazy_names(
     __name__,
     __all__,
     {
         "notation": ["Card"],
-        "strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Random", "Steady"],
+        "strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Master", "Random", "Steady"],
         "penalties": ["score_parts"],
         "view": ["View"],
     },

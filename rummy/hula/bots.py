@@ -1,6 +1,7 @@
 """The compiled bots' answers. Each function gets the public view and the seat's own hand, never the state."""
 
 from rummy.hula import moves
+from rummy.hula import state as names
 from rummy.hula.discards import sensible_discard
 from rummy.hula.scoring import hand_sum
 from rummy.hula.solver import find_plan, goes_out
@@ -9,6 +10,7 @@ from rummy.hula.stopping import stop_pays
 from rummy.kernel import streams
 from rummy.kernel.bits import count
 from rummy.kernel.compiling import Record, compiled, inlined
+from rummy.kernel.linking import call
 
 RANDOM, PLAIN, COUNTER, HOARDER, CHARTED = range(5)
 STOP_RULES = ("judged", "never", "always")
@@ -25,7 +27,7 @@ def _dice(view: Record, bot: Record) -> int:
 
 
 @compiled
-def _hoard(view: Record, bot: Record) -> int:
+def hoarded(view: Record, bot: Record) -> int:
     """The cards that a hoarder will not lay down in this turn."""
     turn = view.own_turns[view.seat] + (view.stage == CLAIMING)
     return bot.hoard if turn <= bot.give_up or bot.sheds else 0
@@ -58,7 +60,7 @@ def takes(view: Record, hand: int, bot: Record, plan: Record) -> bool:
             return False
         if moves.can_stop(view, hand) and stops(view, hand, bot):
             return False
-    hoard, card = _hoard(view, bot), moves.top_discard(view)
+    hoard, card = hoarded(view, bot), moves.top_discard(view)
     if not hoard & (hand | card):
         return True
     if goes_out(hand | card, find_plan(view, plan, hand | card, card)):
@@ -91,7 +93,7 @@ def holds_back(view: Record, hand: int, bot: Record, plan: Record) -> int:
 
 @compiled
 def _holds_on_purpose(view: Record, hand: int, bot: Record, plan: Record) -> int:
-    if bot.style == HOARDER and _hoard(view, bot) & hand:
+    if bot.style == HOARDER and hoarded(view, bot) & hand:
         playable = find_plan(view, plan, hand, view.taken)
         if not goes_out(hand, playable):
             return playable if bot.hoard == EVERYTHING else bot.hoard & hand
@@ -115,3 +117,29 @@ def discards(view: Record, hand: int, bot: Record) -> int:
         hand = hand & bot.hoard & JOKERS or hand & bot.hoard
         return hand & -hand
     return sensible_discard(view, hand, bot, bot.style == COUNTER)
+
+
+@compiled
+def thinks(view: Record, hand: int, bot: Record, plan: Record, otherwise: int) -> int:
+    """A learned player's answer. It takes a sure win as any bot does, and weighs all else with its network."""
+    stage, intent, taken = view.stage, bot.intent, view.taken
+    bot.thought = 0
+    if stage == names.DECLARING or stage == SEVENS_DRAWN:
+        return otherwise
+    if stage == names.PLAYING and hand == intent.hand and taken == intent.taken:
+        return names.AS_INTENDED | intent.held
+    if stage == names.DISCARDING and hand == intent.left:
+        intent.hand = intent.left = 0
+        return intent.discard
+    intent.hand = intent.left = 0
+    if stage == CLAIMING or stage == names.TAKING:
+        taken = moves.top_discard(view)
+    elif stage == names.STOPPING and view.rules.thank_you == names.NEXT_PLAYER and moves.can_take(view, hand, plan):
+        taken = moves.top_discard(view)
+    if (taken or stage == names.PLAYING) and goes_out(hand | taken, find_plan(view, plan, hand | taken, taken)):
+        return int(stage == CLAIMING or stage == names.TAKING)
+    if stage == CLAIMING and view.seat == view.next_seat:
+        if moves.can_declare(view, hand, view.own_turns[view.seat] + 1):
+            return 0
+    bot.thought = 1
+    return call(bot.think, bot.mind, view, hand, taken, bot, plan)

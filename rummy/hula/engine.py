@@ -42,7 +42,7 @@ def deal(state: Record) -> None:
     left = 52 + rules.jokers
     for seat in range(SEATS):
         view.own_turns[seat] = view.opened_turn[seat] = view.thrown[seat] = view.picked[seat] = 0
-        view.recycled_held[seat] = view.passed_up[seat] = state.laid_off[seat] = 0
+        view.recycled_held[seat] = view.passed_up[seat] = view.last_thrown[seat] = state.laid_off[seat] = 0
     for seat in range(rules.players):
         hand = 0
         for _ in range(rules.hand_size):
@@ -109,6 +109,17 @@ def take(state: Record) -> None:
     state.hands[view.seat] |= view.taken
     view.stage = names.PLAYING
     _log(state, names.DID_TAKE, 0, view.taken, 0)
+    if state.in_step:  # so that later turns draw the same cards, whether this one drew or took
+        bury_top(state)
+
+
+@compiled
+def bury_top(state: Record) -> None:
+    """Move the top card of the stock to its bottom."""
+    top = state.deck[state.public.stock_size - 1]
+    for place in range(state.public.stock_size - 1, 0, -1):
+        state.deck[place] = state.deck[place - 1]
+    state.deck[0] = top
 
 
 @inlined
@@ -154,7 +165,7 @@ def discard(state: Record, card: int) -> None:
     view.pile_size += 1
     view.gone |= card
     view.thrown[seat] |= card
-    view.thrower = 1 << seat
+    view.last_thrown[seat], view.thrower = card, 1 << seat
     view.passed_up[seat] = view.wanted * (view.opened_turn[seat] > 0)
     view.hand_sizes[seat], view.recycled_held[seat], view.spared = count(hand), count(hand & view.recycled), 0
     view.nearly_out |= (count(hand) <= 2) << seat

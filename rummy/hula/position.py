@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import JOKER, Typed, TypedTable
-from rummy.core.values import Count
+from rummy.core.values import Amount, Count
 from rummy.hula import engine, melds
 from rummy.hula import state as names
 from rummy.hula.notation import CARDS, pick, read_places, read_table
@@ -30,7 +30,7 @@ class Position:
         return default if value is None else value
 
 
-def _numbers(name: str, typed: Any, kind: Count) -> list[int]:
+def read_numbers(name: str, typed: Any, kind: Count | Amount) -> list[Any]:
     parts = typed.replace(",", " ").split() if isinstance(typed, str) else np.ravel(typed).tolist()
     return [kind.read(name, part) for part in parts]
 
@@ -71,7 +71,7 @@ def _seat_opponents(position: Position, sizes: Any, turn: int) -> None:
         ]
         position.assumed.append(f"the opponents hold {', '.join(map(str, counts))} cards")
     else:
-        counts = _numbers("opponents", sizes, Count(1, rules.hand_size))
+        counts = read_numbers("opponents", sizes, Count(1, rules.hand_size))
         if len(counts) != others:
             raise RummyError(
                 f"opponents needs {others} hand sizes, in turn order, not {quoted(sizes)}. Or set players."
@@ -119,14 +119,19 @@ def read_position(
     drawn = position.given(
         drawn, held > rules.hand_size, f"you have {'' if held > rules.hand_size else 'not yet '}drawn"
     )
-    if not 1 <= held - drawn <= rules.hand_size:
+    if not 1 <= held <= rules.hand_size + drawn:
         raise RummyError(f"A hand has 1 to {rules.hand_size} cards, and one more after drawing; this has {held}.")
     registered = held - drawn < rules.hand_size
     position.assumed.append(f"you are {'' if registered else 'not '}registered, by the size of your hand")
     if not table_was_given:
         position.assumed.append("nothing on the table takes a lay-off" if registered else "the table is empty")
     guess = max(1 + max(len(pile) - 1, 0) // rules.players, 3 if registered else 2 if view.meld_count else 1)
-    own_turn = Count(1 + registered, 500).read("turn", position.given(turn, guess, f"it is your turn {guess}"))
+    own_turn = Count(1, 500).read("turn", position.given(turn, guess, f"it is your turn {guess}"))
+    if registered and own_turn == 1 and not drawn:
+        raise RummyError(
+            f"Before your first draw you hold {rules.hand_size} cards, not {held}. If you have drawn and melded, "
+            "say so with drawn (--drawn); else give a later turn."
+        )
     view.hand_sizes[0], view.own_turns[0], view.opened_turn[0] = held - drawn, own_turn, registered
     view.turns = (own_turn - 1) * rules.players + 1
     _seat_opponents(position, opponents, own_turn)

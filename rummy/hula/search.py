@@ -1,4 +1,4 @@
-"""Weigh candidate moves by playing them out against sampled hidden cards. Used by the expert and for advice."""
+"""Weigh candidate moves by playing them out against sampled hidden cards. This is the expert's search."""
 
 import threading
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rummy.hula import state as names
-from rummy.hula.engine import draw, full_deck
+from rummy.hula.engine import full_deck
 from rummy.hula.melds import beside, completing, lone_sevens
 from rummy.hula.solver import goes_out
 from rummy.hula.state import JOKERS, NO_ANSWER, STATE
@@ -17,6 +17,7 @@ from rummy.hula.view import View
 from rummy.kernel import streams
 from rummy.kernel.bits import EVERY_LANE, lowest, rank_of, ranks_in
 from rummy.kernel.compiling import Record, compiled, kernel
+from rummy.kernel.linking import call
 
 _threads = threading.local()
 _CERTAIN = 256
@@ -67,9 +68,6 @@ def imagine(world: Record, view: Record, hand: int) -> None:
     if view.reshuffled:
         left = _deal_from(world, view, unseen & view.recycled, True)
     streams.shuffle(world.chance, world.deck[:left])
-    for place in range(left - view.stock_size):  # a typed position need not name every discard
-        world.public.pile[place] = world.deck[view.stock_size + place]
-        world.public.gone |= 1 << world.deck[view.stock_size + place]
 
 
 @kernel("the Hula search")
@@ -80,17 +78,12 @@ def _play_out(worlds: np.ndarray, views: np.ndarray, hand: int, moves: np.ndarra
     for sample in range(outcomes.shape[2]):
         imagine(world, view, hand)
         for move in range(len(moves)):
-            trial.public, trial.chance, trial.answer = world.public, world.chance, moves[move, 0]
+            trial.public, trial.chance, trial.answer = world.public, world.chance, moves[move]
             for seat in range(view.rules.players):
                 trial.hands[seat] = world.hands[seat]
             for place in range(view.stock_size):
                 trial.deck[place] = world.deck[place]
-            if view.stage == names.TAKING and trial.answer == 0:
-                draw(trial)  # with no discard to take nothing is asked, and the answer would go to the next question
-                trial.answer = NO_ANSWER
-            trial.bots[1].pauses = (moves[move, 1] != 0) << names.DISCARDING
-            while not play_on(trial):
-                trial.bots[1].pauses, trial.answer = 0, moves[move, 1]
+            call(trial.engine, trial)
             total = 0
             for seat in range(view.rules.players):
                 total += trial.scores[seat]
@@ -98,15 +91,14 @@ def _play_out(worlds: np.ndarray, views: np.ndarray, hand: int, moves: np.ndarra
             outcomes[0, move, sample], outcomes[1, move, sample] = own, own - (total - own) / (view.rules.players - 1)
 
 
-def play_out(views: np.ndarray, hand: int, moves: Sequence[tuple[int, int]], samples: int, key: int) -> np.ndarray:
+def play_out(views: np.ndarray, hand: int, moves: Sequence[int], samples: int, key: int) -> np.ndarray:
     """[own score, own less the others' mean] by move and sample. Every move meets the same samples.
 
-    A move is the answer to the pending question, and the discard that follows (0 to leave that open).
-    Afterwards this seat plays as ``counter``, and the others as ``steady``.
+    A move is the answer to the pending question. Then this seat plays as ``counter``, and the others as ``steady``.
     """
     if not hasattr(_threads, "worlds"):
         _threads.worlds = np.zeros(2, STATE)
-        _threads.worlds["answer"] = NO_ANSWER
+        _threads.worlds["answer"], _threads.worlds["engine"] = NO_ANSWER, play_on.address
         for player, strategy in enumerate((Steady(), Counter())):
             strategy._install(_threads.worlds[1]["bots"][player])
     _threads.worlds["chance"][0] = key, 0
@@ -137,7 +129,7 @@ def expert_answer(view: View, suggestion: int, bot: Record) -> int:
             return suggestion
         key = luck ^ (view._field("turns") * 16 + stage) * 4 + heat << 32
         samples = max(effort // 3 // len(moves), 2)
-        own, against_table = play_out(view._array, view._hand, [(move, 0) for move in moves], samples, key)
+        own, against_table = play_out(view._array, view._hand, moves, samples, key)
         scores = own + rivalry * (against_table - own)
         gains = np.hstack([gains, scores[0] - scores])
         mean, error = gains.mean(axis=1), gains.std(axis=1) / np.sqrt(gains.shape[1])

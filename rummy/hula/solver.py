@@ -30,7 +30,7 @@ def _worth(view: Record, naturals: int, jokers: int) -> int:
 
 
 @compiled
-def _hopeful(view: Record, naturals: int, jokers: int) -> int:
+def hopeful(view: Record, naturals: int, jokers: int) -> int:
     """Leaves out cards that no plan could play."""
     if jokers == 2:
         return naturals
@@ -89,7 +89,7 @@ def find_plan(view: Record, plan: Record, hand: int, taken: int) -> int:
     plan.length = plan.cards = best = depth = 0
     step = plan.steps[0]
     step.jokers, step.worth = count(hand & JOKERS), 0
-    step.free = _hopeful(view, hand & NATURALS, step.jokers)
+    step.free = hopeful(view, hand & NATURALS, step.jokers)
     _list_choices(view, plan, step, taken)
     while True:
         step = plan.steps[depth]

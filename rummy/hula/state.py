@@ -33,6 +33,7 @@ OUT, HULA, STOP, FAILED_STOP, SPECIAL, EXHAUSTED = range(6)
 OVER, CLAIMING, DECLARING, STOPPING, TAKING, SEVENS_DRAWN, PLAYING, DISCARDING, RESHUFFLING = range(9)
 NO_ANSWER = -1
 NEW_MELD = -1
+AS_INTENDED = 1 << 62  # added to an answer about what to hold back: lay down the bot's `intent`
 
 DID_DRAW, DID_TAKE, DID_MELD, DID_LAY_OFF, DID_DISCARD, DID_STOP, DID_DECLARE, DID_RESHUFFLE, RESTOCKED = range(9)
 
@@ -67,6 +68,7 @@ VIEW = record(
     own_turns=SEATS,
     opened_turn=SEATS,  # 0 until registered
     thrown=SEATS,
+    last_thrown=SEATS,
     picked=SEATS,
     passed_up=SEATS,  # what it could have laid off in its last turn, had it held it
     recycled_held=SEATS,  # follows from the draws and plays since the reshuffle
@@ -81,6 +83,9 @@ STOP_WEIGHTS = ("reach", "reach_by_discard", "own_after", "others_after")
 
 CHART_SHAPE = (4, 3, 3, 2, 3)  # own turn, strays, 7s, jokers, the opponents' shortest hand
 CHART_CELLS, CELLS_A_TURN = int(np.prod(CHART_SHAPE)), int(np.prod(CHART_SHAPE[1:]))
+# The rest of a turn, once it has been thought out: with `hand`, make the `plays`; with `left`, throw `discard`.
+INTENT = record("hand", "taken", "left", "discard", "held", "length", plays=array_of(PLAY, 12))
+HELD_ANY, HELD_SEVEN, HELD_JOKER = (1 << bit for bit in (28, 29, 30))
 BOT = record(
     "style",
     "pauses",  # a bit for each stage at which Python answers
@@ -91,7 +96,12 @@ BOT = record(
     "give_up",
     "hoard",
     "sheds",
-    "held_in",  # for each own turn, seven bits: 1 + the cell of that turn's chart in which it held back
+    "held_in",  # for each own turn, seven bits: 1 + the cell of that turn's chart in which it held back; and HELD_*
+    "think",  # the address of a learned player's code, or 0
+    "mind",  # and of its network
+    "thought",  # whether it weighed moves for the question just asked
+    "never_holds",
+    intent=INTENT,
     rivalry=np.float64,
     keeping=array_of(KEEPING, 2),  # unregistered, registered
     counting=COUNTING,
@@ -114,6 +124,7 @@ PLAN = record(
 
 EVENT = record("what", "seat", "meld", "cards", "wilds")
 STATE = record(
+    "engine",  # the address of `play_on`
     "seed",
     "game",
     "games_done",
@@ -123,6 +134,7 @@ STATE = record(
     "suggestion",  # the compiled bot's answer to it
     "playable",  # and, at a pause before playing, the cards of the best plan
     "logging",
+    "in_step",  # in a trial, whose stock is in a random order anyway: see `engine.take`
     "event_count",
     chance=STREAM,
     public=VIEW,

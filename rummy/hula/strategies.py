@@ -1,5 +1,6 @@
 """The Hula bots, as classes to play or to subclass."""
 
+import copy
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,17 +9,20 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from rummy.core.errors import RummyError
-from rummy.core.values import Amount, Choice, Count, Digits, Setting
-from rummy.game.strategy import Strategy
+from rummy.core.values import Amount, Choice, Count, Digits, Name, Setting
+from rummy.game.strategy import USED_WEIGHTS, Strategy
 from rummy.hula import bots, state
+from rummy.hula.master import networks
 from rummy.hula.notation import Card
 from rummy.hula.view import View
 from rummy.kernel.compiling import Record
+from rummy.rules.definitions import HulaRules, Rules
 
 if TYPE_CHECKING:
     import pandas as pd
 
 WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_text(encoding="utf-8"))
+THOUGHT_OUT = sum(1 << each for each in (state.STOPPING, state.CLAIMING, state.TAKING, state.PLAYING, state.DISCARDING))
 
 
 class HulaStrategy(Strategy):
@@ -181,13 +185,64 @@ class Expert(Counter):
         super()._install(bot)
         bot["effort"], bot["rivalry"] = self._parameters()["effort"], self._parameters()["rivalry"]
         if bot["effort"]:
-            searched = (state.STOPPING, state.CLAIMING, state.TAKING, state.PLAYING, state.DISCARDING)
-            bot["pauses"] = sum(1 << stage for stage in searched)
+            bot["pauses"] = THOUGHT_OUT
 
     def _microseconds(self) -> float:
         return 500 + 8 * self._parameters()["effort"]
 
 
+class Master(HulaStrategy):
+    """Makes the move that a network, trained by self-play, expects the best payoff from under the table's rules.
+
+    When it plays, the games table has the columns ``held_back``, ``held_seven`` and ``held_joker``: whether, in some
+    turn, it kept a card that it could have laid down, and whether one was a 7 or a joker.
+    """
+
+    name = "master"
+    _settings: ClassVar[dict[str, Setting]] = {
+        "search": Setting(0, Count(0, 1_000_000), "Samples of the hidden cards on which it plays its best moves out."),
+        "hold": Setting("judged", Choice(("judged", "never", *bots.HOARDS)), "When it pays, never, or as a hoarder."),
+        "give_up": Hoarder._settings["give_up"],
+        "weights": Setting("best", Name(), "The name of its network. The best is the one trained for the rules."),
+    }
+
+    _pinned = False
+
+    def _with(self, network: networks.Network) -> "Master":
+        """A copy that plays with this network at any table."""
+        other = copy.copy(self)
+        other._network, other._pinned = network, True
+        return other
+
+    def _at(self, rules: Rules, weights: str | None = None) -> "Master":
+        assert isinstance(rules, HulaRules)
+        if weights and weights != getattr(self._network, "name", None):
+            return self._with(networks.named(Name().read("weights", weights)))
+        if weights or self._pinned:
+            return self._with(self._network)
+        name, seated = self._parameters()["weights"], copy.copy(self)
+        seated._network = networks.for_rules(rules) if name == "best" else networks.named(name)
+        USED_WEIGHTS.add(seated._network.name)
+        return seated
+
+    def _columns(self, engine: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        flags = {"held_back": state.HELD_ANY, "held_seven": state.HELD_SEVEN, "held_joker": state.HELD_JOKER}
+        return {name: engine["_held_in"] & flag != 0 for name, flag in flags.items()}
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        parameters = self._parameters()
+        if parameters["hold"] not in bots.HOARDS and hasattr(self, "give_up"):
+            raise RummyError("give_up is for a master that hoards. Add hold=sevens, jokers, both or melds.")
+        bot["give_up"], bot["hoard"] = parameters["give_up"], bots.HOARDS.get(parameters["hold"], 0)
+        bot["never_holds"], bot["effort"] = parameters["hold"] == "never", parameters["search"]
+        if bot["effort"]:
+            bot["pauses"] = THOUGHT_OUT
+
+    def _microseconds(self) -> float:
+        return 25 + (search := self._parameters()["search"]) * 200 + 1000 * (search > 0)
+
+
 BOTS: dict[str, type[Strategy]] = {
-    kind.name: kind for kind in (Random, Beginner, Steady, Hoarder, Charted, Counter, Expert)
+    kind.name: kind for kind in (Random, Beginner, Steady, Hoarder, Charted, Counter, Expert, Master)
 }

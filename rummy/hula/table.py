@@ -1,7 +1,7 @@
 """A Hula table: the engine with its players, as the rest of the package uses it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,12 +10,18 @@ from rummy.core.notation import Typed
 from rummy.game.strategy import yes_or_no
 from rummy.game.table import BaseTable, Results
 from rummy.hula import bots, state, transcript, turns
+from rummy.hula.master.choosing import answer_with, think
 from rummy.hula.notation import pick, read_places, write_hand
 from rummy.hula.scoring import FAILED_CALLER, REGISTERED, UNREGISTERED, penalty
 from rummy.hula.solver import goes_out
 from rummy.hula.strategies import HulaStrategy
 from rummy.hula.view import View
+from rummy.kernel.compiling import Record
+from rummy.kernel.linking import address_of
 from rummy.rules.definitions import HulaRules, as_numbers
+
+if TYPE_CHECKING:
+    from rummy.hula.master.searching import Search
 
 
 class Table(BaseTable):
@@ -25,7 +31,18 @@ class Table(BaseTable):
     def story(self) -> dict[str, Any]:
         return transcript.write(self.state, self.rules)
 
+    def link(self) -> None:
+        """Give the engine the addresses of its parts. They are compiled here, and not when a table is only checked."""
+        self.minds = {each._network: each._network.mind(self.rules) for each in self.strategies if each._network}
+        self._searches: dict[object, Search] = {}
+        for bot, strategy in zip(self.state["bots"], self.strategies, strict=False):
+            if strategy._network:
+                bot["think"], bot["mind"] = think.address, address_of(self.minds[strategy._network])
+        self.state["engine"] = turns.play_on.address
+
     def _advance(self, games: np.ndarray, starters: np.ndarray, results: Results) -> bool:
+        if not self.state["engine"]:
+            self.link()
         return turns.play_games(self.states, games, starters, *results)
 
     def _view(self) -> View:
@@ -34,10 +51,29 @@ class Table(BaseTable):
         view._playable = int(self.state["playable"]) if view._field("stage") == state.PLAYING else 0
         return view
 
+    def _search(self, strategy: HulaStrategy, view: View, bot: Record) -> "Search":
+        from rummy.hula.master.searching import Search
+
+        if strategy._network not in self._searches:
+            self._searches[strategy._network] = Search(self.rules, strategy._network)
+        search = self._searches[strategy._network]
+        search.play_on_as(bot)
+        search.known["public"], search.known["hands"] = view._array[0], 0
+        search.known["hands"][view.seat] = view._hand
+        return search
+
+    def _searched(self, strategy: HulaStrategy, view: View, bot: Record) -> int:
+        """The master has just valued its moves."""
+        mind, seed = self.minds[strategy._network][0], bot["luck"] ^ view._field("turns") * 16 + view._field("stage")
+        best = self._search(strategy, view, bot).best(mind, int(bot["effort"]), int(seed))
+        return int(answer_with(mind, view._array[0], mind["moves"][best], bot["intent"]))
+
     def _ask(self, strategy: HulaStrategy, view: View, decisions: set[str]) -> int:
         stage, answer = view._field("stage"), int(self.state["suggestion"])
         bot = self.state["bots"][self.state["players"][view.seat]]
-        if bot["effort"] and stage not in (state.DECLARING, state.SEVENS_DRAWN):
+        if bot["effort"] and bot["think"]:
+            answer = self._searched(strategy, view, bot) if bot["thought"] else answer
+        elif bot["effort"] and stage not in (state.DECLARING, state.SEVENS_DRAWN):
             if stage != state.STOPPING or (bot["stop"] == bots.JUDGED and view.hand_sum <= bot["stop_at"]):
                 from rummy.hula.search import expert_answer
 
@@ -46,6 +82,8 @@ class Table(BaseTable):
         if not asked:
             return answer
         if stage == state.PLAYING:
+            if answer & state.AS_INTENDED:
+                answer |= int(bot["intent"]["left"]) & view._playable
             return _ask_what_to_hold(strategy, view, asked, answer)
         if stage == state.DISCARDING:
             view._suggestions["discard"] = write_hand(answer)[0]

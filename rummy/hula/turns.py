@@ -7,10 +7,22 @@ from rummy.hula import state as names
 from rummy.hula.melds import beside, in_melds, in_runs, in_sets, lone_sevens
 from rummy.hula.scoring import settle
 from rummy.hula.solver import find_plan
-from rummy.hula.state import JOKERS, NEW_MELD, NEXT_PLAYER, NO_ANSWER, RUN_OR_SET, SEVENS
+from rummy.hula.state import (
+    AS_INTENDED,
+    HELD_ANY,
+    HELD_JOKER,
+    HELD_SEVEN,
+    JOKERS,
+    NEW_MELD,
+    NEXT_PLAYER,
+    NO_ANSWER,
+    RUN_OR_SET,
+    SEVENS,
+)
 from rummy.kernel import streams
 from rummy.kernel.bits import NATURALS, count, lowest, same_rank
 from rummy.kernel.compiling import Record, compiled, inlined, kernel, pasted
+from rummy.kernel.linking import call, linked
 
 COLUMNS = (
     *("won", "ending", "turns", "opened_turn", "hand_sum", "cards_left", "sevens_dealt", "jokers_dealt"),
@@ -24,6 +36,8 @@ def _answer(state: Record, bot: Record, suggestion: int) -> int:
     if state.answer != NO_ANSWER:
         answer, state.answer = state.answer, NO_ANSWER
         return answer
+    if bot.think:
+        suggestion = bots.thinks(state.public, state.hands[state.public.seat], bot, state.plan, suggestion)
     if bot.pauses >> state.public.stage & 1:
         state.suggestion = suggestion
         return NO_ANSWER
@@ -85,6 +99,11 @@ def lay_down(state: Record, held: int) -> None:
 
 
 @compiled
+def _lay(state: Record, play: Record) -> None:
+    engine.lay(state, play.meld, play.naturals, play.wilds)
+
+
+@compiled
 def _follow_plan(state: Record, cards: int) -> None:
     view, plan = state.public, state.plan
     find_plan(view, plan, cards, view.taken)
@@ -93,7 +112,15 @@ def _follow_plan(state: Record, cards: int) -> None:
         for index in range(plan.length):
             play = plan.best[index]
             if late == (play.meld != NEW_MELD and not registered):
-                engine.lay(state, play.meld, play.naturals, play.wilds)
+                _lay(state, play)
+
+
+@compiled
+def _follow_intent(state: Record, bot: Record) -> None:
+    held = bot.intent.held
+    bot.held_in |= HELD_ANY * (held != 0) | HELD_SEVEN * (held & SEVENS != 0) | HELD_JOKER * (held & JOKERS != 0)
+    for index in range(bot.intent.length):
+        _lay(state, bot.intent.plays[index])
 
 
 # A function for each stage. Each returns False to pause for Python, and else leaves the round at a later stage.
@@ -145,7 +172,10 @@ def _playing(state: Record, bot: Record) -> bool:
         if answer == NO_ANSWER:
             state.playable = find_plan(view, plan, hand, view.taken)
             return False
-        lay_down(state, answer)
+        if answer & AS_INTENDED:
+            _follow_intent(state, bot)
+        else:
+            lay_down(state, answer)
     if view.stage != names.OVER:
         view.stage = names.DISCARDING
     return True
@@ -159,7 +189,7 @@ def _discarding(state: Record, bot: Record) -> bool:
     return answer != NO_ANSWER
 
 
-@compiled
+@linked("the Hula engine", names.STATE)
 def play_on(state: Record) -> bool:
     """Play to the end of the round (True), or to a question that Python must answer (False)."""
     view = state.public
@@ -187,12 +217,12 @@ def play_on(state: Record) -> bool:
 
 
 @compiled
-def _begin(state: Record, game: int, starter: int) -> None:
+def begin(state: Record, game: int, starter: int) -> None:
     state.game, player = game, starter
     for seat in range(state.public.rules.players):
         state.players[seat] = player
         state.bots[player].luck = streams.key(state.seed, game, streams.FIRST_SEAT + seat)
-        state.bots[player].held_in = 0
+        state.bots[player].held_in = state.bots[player].intent.hand = state.bots[player].intent.left = 0
         player = engine.seat_after(state.public, player)
     engine.shuffle_deck(state)
     if state.logging:
@@ -241,8 +271,8 @@ def play_games(
     state = states[0]
     while state.games_done < len(games):
         if state.public.stage == names.OVER:
-            _begin(state, games[state.games_done], starters[state.games_done])
-        if not play_on(state):
+            begin(state, games[state.games_done], starters[state.games_done])
+        if not call(state.engine, state):
             return False
         _write_results(state, scores, payoffs, columns)
         state.games_done += 1

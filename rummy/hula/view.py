@@ -54,6 +54,11 @@ class View(BaseView):
         ]
 
     @cached_property
+    def wanted(self) -> list[Card]:
+        """The cards that some meld on the table has room for."""
+        return write_hand(self._field("wanted"))
+
+    @cached_property
     def discards(self) -> list[Card]:
         """The pile, with its top card last."""
         return [CARDS[index] for index in self._field("pile")[: self._field("pile_size")]]

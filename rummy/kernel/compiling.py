@@ -3,14 +3,16 @@
 ``@compiled`` marks a function that kernels may call; from Python it stays a plain function. ``@kernel`` marks an
 entry point, which is compiled on first use, cached on disk, and runs without the GIL.
 
-Numba's own cache misses edits to other files and to constants, so each game's cache folder is named by a hash of
-all its source.
+Numba's own cache misses edits to other files and to constants, so each kernel's cache folder is named by a hash of
+all the files that its module imports.
 """
 
 import os
+import re
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import update_wrapper
 from typing import Any, TypeVar, cast
 
@@ -19,14 +21,16 @@ import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
-from rummy.core.files import cache_folder, fingerprint
+from rummy.core.files import PACKAGE, cache_folder, fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; compiled code passes it by reference
 
 # Without Numba's runtime nothing can be allocated, and no reference counts are kept.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_first_call = threading.Lock()
+_IMPORT = re.compile(r"^from rummy\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
+_announced: set[str] = set()
+FIRST_CALL = threading.RLock()
 
 
 def compiled(function: F) -> F:
@@ -43,54 +47,67 @@ def pasted(function: F) -> F:
     return cast(F, register_jitable(inline="always", **_OPTIONS)(function))
 
 
-def source_of(game: str) -> tuple[str, ...]:
-    """The files that a game's kernels are compiled from."""
-    return "kernel/*.py", "rules/definitions.py", f"{game}/*.py"
+def source_of(module: str) -> list[str]:
+    """The files that a module's kernels are compiled from: its own, and all that it imports at its top."""
+    found, waiting = set(), [module.removeprefix("rummy.")]
+    while waiting:
+        file = waiting.pop().replace(".", "/") + ".py"
+        if file not in found and (PACKAGE / file).is_file():
+            found.add(file)
+            for source, names in _IMPORT.findall((PACKAGE / file).read_text(encoding="utf-8")):
+                waiting += [source, *(f"{source}.{name}" for name in re.findall(r"\b[a-z_]+\b", names))]
+    return sorted(found)
 
 
 class _Announcer(event.Listener):
     def __init__(self, what: str) -> None:
-        self.message = f"Compiling {what}. This happens once, and takes up to a minute."
+        self.what = what
 
     def on_start(self, _: event.Event) -> None:
-        if self.message:
-            print(self.message, file=sys.stderr, flush=True)
-        self.message = ""
+        if self.what not in _announced:
+            print(f"Compiling {self.what}. This happens once, and takes up to a minute.", file=sys.stderr, flush=True)
+        _announced.add(self.what)
 
     def on_end(self, _: event.Event) -> None:
         pass
+
+
+@contextmanager
+def cached(function: Callable[..., Any], what: str) -> Iterator[dict[str, Any]]:
+    """Numba's options for compiling this function, whose cache lies in its own folder meanwhile."""
+    from filelock import FileLock
+
+    checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK") == "1" else ""
+    name = f"{function.__module__.removeprefix('rummy.')}-{fingerprint(*source_of(function.__module__))}{checked}"
+    folder = cache_folder() / "compiled" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    try:
+        # Processes that start together wait for one compile instead of each doing its own.
+        with FileLock(folder / f"{function.__name__}.lock"), event.install_listener("numba:compile", _Announcer(what)):
+            yield {"cache": True, **_OPTIONS}
+    finally:
+        config.CACHE_DIR = usual
 
 
 class _Kernel:
     def __init__(self, function: Callable[..., Any], what: str) -> None:
         update_wrapper(self, function)
         self._function, self._what = function, what
-        self._ready: Callable[..., Any] | None = None
+        self._ready: Any = None
 
     def __call__(self, *arguments: Any) -> Any:
         if self._ready is None:
-            with _first_call:
+            with FIRST_CALL:
                 self._ready = self._ready or self._load(arguments)
         return self._ready(*arguments)
 
-    def _load(self, arguments: tuple[Any, ...]) -> Callable[..., Any]:
-        from filelock import FileLock
-
-        game = self._function.__module__.split(".")[1]
-        checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK") == "1" else ""
-        folder = cache_folder() / "compiled" / f"{game}-{fingerprint(*source_of(game))}{checked}"
-        folder.mkdir(parents=True, exist_ok=True)
-        config: Any = numba.config
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-        try:
-            dispatcher: Any = numba.njit(cache=True, nogil=True, **_OPTIONS)(self._function)
-        finally:
-            config.CACHE_DIR = usual
-        # Processes that start together wait for one compile instead of each doing its own.
-        with FileLock(folder / f"{self._function.__name__}.lock"):
-            with event.install_listener("numba:compile", _Announcer(self._what)):
-                dispatcher.compile(tuple(numba.typeof(argument) for argument in arguments))
-        return cast(Callable[..., Any], dispatcher)
+    def _load(self, arguments: tuple[Any, ...]) -> Any:
+        with cached(self._function, self._what) as options:
+            dispatcher: Any = numba.njit(nogil=True, **options)(self._function)
+            dispatcher.compile(tuple(numba.typeof(argument) for argument in arguments))
+        return dispatcher
 
 
 def kernel(what: str) -> Callable[[F], F]:

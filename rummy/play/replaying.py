@@ -7,7 +7,7 @@ from typing import Any
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.values import Count
-from rummy.play.seats import BotsLike, Lineup
+from rummy.play.seats import BotsLike, Lineup, read_bot
 from rummy.play.transcripts import Transcript, find_transcript, record_until_failure, tidied
 from rummy.rules.definitions import Rules
 
@@ -19,21 +19,20 @@ def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Trans
         raise RummyError("This table does not carry its rules and seed. Use one from simulate or load_run, not a mix.")
     game = Count(0, run["games"] - 1).read("game", game)
     try:
-        lineup = Lineup.of(
-            run["rules"], bots or [getattr(label, "strategy", label) for label in run["bots"]], run["seed"]
-        )
+        stored = [read_bot(run["rules"]["game"], getattr(each, "strategy", each)) for each in run["bots"] * (not bots)]
     except RummyError as error:
         raise RummyError(f"{error} A file does not hold your own strategy's code: give the bots again.") from None
-    return record_until_failure(lineup, game)
+    return record_until_failure(Lineup.of(run["rules"], bots or stored, run["seed"], run.get("weights", ())), game)
 
 
 def _seated(row: Any, side: str) -> Any:
     """A comparison's row as the row of the games table that it stands for."""
     if row.ndim != 1 or not {"game", "seat"} <= set(row.index):
         raise RummyError("Give one whole row of the comparison, like rows.loc[rows.gain.idxmin()].")
-    bots, seat = row.attrs["bots" if side == "a" else "bots_b"], int(row["seat"])
+    bots, weights = (row.attrs.get(key if side == "a" else f"{key}_b", []) for key in ("bots", "weights"))
+    seat = int(row["seat"])
     seated = row.rename({f"score_{side}": "score"})
-    seated.attrs = row.attrs | {"bots": bots[-seat:] + bots[:-seat]}
+    seated.attrs = row.attrs | {"bots": bots[-seat:] + bots[:-seat], "weights": weights[-seat:] + weights[:-seat]}
     return seated
 
 

@@ -41,6 +41,7 @@ def describe_run(lineup: Lineup, games: int) -> dict[str, Any]:
         "rules": lineup.rules.to_dict(),
         "rules_name": lineup.rules.name,
         "bots": labels,
+        **lineup.weights,
         "seed": lineup.seed,
         "games": games,
     }

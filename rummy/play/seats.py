@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +99,8 @@ class Lineup:
     seed: int
 
     @classmethod
-    def of(cls, rules: RulesLike, bots: BotsLike, seed: int) -> "Lineup":
+    def of(cls, rules: RulesLike, bots: BotsLike, seed: int, weights: Sequence[str | None] = ()) -> "Lineup":
+        """``weights`` are a stored run's, by seat."""
         loaded = load_rules(rules)
         listed: list[Any] = list(bots) if isinstance(bots, list | tuple) else [bots]
         if len(listed) not in (1, loaded.players):
@@ -106,7 +108,8 @@ class Lineup:
                 f"{len(listed)} bots were given for {loaded.players} players. Give 1 for every seat or "
                 f"{loaded.players}, one a seat" + (f", or set players={len(listed)}." if 2 <= len(listed) <= 6 else ".")
             )
-        strategies = tuple(read_bot(loaded.game, bot) for bot in listed) * (loaded.players // len(listed))
+        read = [read_bot(loaded.game, bot) for bot in listed] * (loaded.players // len(listed))
+        strategies = tuple(each._at(loaded, name) for each, name in zip_longest(read, weights[: len(read)]))
         lineup = cls(loaded, strategies, SEED.read("seed", seed))
         lineup.table()  # refuses a faulty strategy before any work starts
         return lineup
@@ -125,6 +128,12 @@ class Lineup:
     @property
     def labels(self) -> list[str]:
         return [repr(strategy) for strategy in self.strategies]
+
+    @property
+    def weights(self) -> dict[str, list[str | None]]:
+        """For a file's header: each seat's network, if any seat has one."""
+        names = [strategy._network and strategy._network.name for strategy in self.strategies]
+        return {"weights": names} if any(names) else {}
 
     @property
     def microseconds(self) -> float:

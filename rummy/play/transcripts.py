@@ -22,7 +22,8 @@ Transcript = dict[str, Any]
 
 
 def _header(lineup: Lineup, game: int) -> Transcript:
-    return {"format": FORMAT, "rules": lineup.rules.to_dict(), "seed": lineup.seed, "game": game, "bots": lineup.labels}
+    origin = {"rules": lineup.rules.to_dict(), "seed": lineup.seed, "game": game, "bots": lineup.labels}
+    return {"format": FORMAT, **origin, **lineup.weights}
 
 
 def _record(lineup: Lineup, table: BaseTable, game: int) -> tuple[Transcript, Results]:

@@ -12,6 +12,7 @@ from IPython.display import display
 
 from rummy.analysis.memory import remember
 from rummy.core.language import translate
+from rummy.game.strategy import USED_WEIGHTS
 from rummy.reports.markup import csv_text, markdown_table, with_index
 from rummy.reports.page.prose import show
 from rummy.reports.parameters import as_parameter
@@ -62,11 +63,13 @@ def _note_failure(result: Any) -> None:
         display({"text/plain": ""}, raw=True, metadata={"rummy": {"failure": failure}})
 
 
-def _note_rule_files(_: Any) -> None:
-    if OPENED:
+def _note_sources(_: Any) -> None:
+    if OPENED or USED_WEIGHTS:
         files = {name: as_parameter(rules) for name, rules in OPENED.items()}
-        display({"text/plain": ""}, raw=True, metadata={"rummy": {"rule_files": files}})
+        about = {"rule_files": files, "weights": sorted(USED_WEIGHTS)}
+        display({"text/plain": ""}, raw=True, metadata={"rummy": about})
         OPENED.clear()
+        USED_WEIGHTS.clear()
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -77,7 +80,7 @@ def load_ipython_extension(shell: Any) -> None:
     bundles.for_type_by_name(*styled, lambda style, **_: {"text/csv": csv_text(with_index(style.data))})
     bundles.for_type_by_name("matplotlib.figure", "Figure", lambda each, **_: ({}, {"rummy": {"drawn": drawn(each)}}))
     shell.events.register("post_run_cell", _note_failure)
-    shell.events.register("post_run_cell", _note_rule_files)
+    shell.events.register("post_run_cell", _note_sources)
     usual = warnings.showwarning
 
     def on_the_page(message: Warning | str, category: type[Warning], *details: Any) -> None:

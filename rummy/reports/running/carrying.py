@@ -46,6 +46,7 @@ class Draft(Preprocessor):
         self.answers, self.warnings = [""], list[str]()  # the first answer is the line about the rules
         self.files: dict[str, tuple[str, bytes]] = {}
         self.rule_files: dict[str, Any] = {}
+        self.weights: set[str] = set()
         self.has_numbers = False  # among its outputs
         self.drawn: dict[str, str] = {}
         self.rules: list[dict[str, Any]] | None = None
@@ -158,6 +159,7 @@ class Draft(Preprocessor):
         image, words = next((kind for kind in _IMAGES if kind in data), None), data.get("text/plain", "")
         link = ""
         self.rule_files |= about.get("rule_files", {})
+        self.weights |= set(about.get("weights", []))
         if "text/csv" in data:
             name = self._attach(about.get("name"), "table", ".csv", "text/csv", data["text/csv"].encode())
             link = f"[CSV]({quote(name)})"

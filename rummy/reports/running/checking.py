@@ -80,6 +80,9 @@ def _in_report(home: Path, fresh: Path) -> Iterator[Change]:
             if before.get(key) != after.get(key):
                 place = key if name == RECORD else f"{key} in {name}"
                 yield Change((home / RECORD).as_posix(), place, str(before.get(key)), str(after.get(key)))
+    if stored.get("weights") != now.get("weights"):
+        names = (", ".join(map(str, each.get("weights", ["none"]))) for each in (stored, now))
+        yield Change((home / RECORD).as_posix(), "master's weights", *names)
     # A record from before figures were hashed has no hashes, and nor has an image that Matplotlib did not draw.
     hashes = {name: (stored.get("drawn", {}).get(name), drawn) for name, drawn in now["drawn"].items()}
     for name, (before, after) in hashes.items():

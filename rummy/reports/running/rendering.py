@@ -32,6 +32,7 @@ def render(notebook: Any, order: Order, folder: Path, home: Path) -> list[str]:
     record |= {"title": title, "answers": answers, "files": sorted(files), "drawn": draft.drawn}
     has_code = any(cell.cell_type == "code" and cell.source.strip() for cell in notebook.cells)
     record |= {"rule_files": draft.rule_files, "has_numbers": draft.has_numbers or not has_code}
+    record |= {"weights": sorted(draft.weights)} if draft.weights else {}
     files[RECORD] = (json.dumps(record, indent=1, ensure_ascii=False) + "\n").encode()
     folder.mkdir(parents=True)
     for name, data in files.items():

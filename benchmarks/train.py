@@ -1,0 +1,80 @@
+"""Train the networks that ``master`` ships with, from nothing, and write them to data/master.
+
+python -m benchmarks.train
+
+Fitting is in floating point, so another processor or release of NumPy gives other weights of the same strength.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+import rummy
+from rummy.core.files import bundled
+from rummy.core.values import Choice, Count
+from rummy.hula.master.networks import FAMILIES, Network
+from rummy.learning.training import Course, follow
+from rummy.rules.definitions import HulaRules
+
+PRESETS = "hula", "hula-jokers", "hoola", "hula-places", "hula-casual"
+# Rules with a wide range are tried at the values that tables use. Loose specials are rare, but must be learnt.
+USUAL = {
+    "stop_below": [0, 4, 6, 8, 11, 13, 16, 21, 31],
+    "low_hand": [0, 12, 18, 21, 25, 30],
+    "high_hand": [60, 65, 70, 75, 80, 1000],
+    "seven_points": [0, 10, 14, 20, 30],
+    "joker_points": [5, 10, 15, 20, 30, 50],
+}
+MULTIPLIERS = [1, 2, 3, 4, 5, 8]
+
+
+def _any_value(key: str, luck: np.random.Generator) -> Any:
+    kind = HulaRules.settings()[key].kind
+    if isinstance(kind, Count):
+        return luck.choice(USUAL.get(key, MULTIPLIERS) if kind.high > 10 else range(kind.low, kind.high + 1)).item()
+    return luck.choice(kind.options if isinstance(kind, Choice) else [True, False]).item()
+
+
+def some_rules(family: str, home: str, at_home: float, luck: np.random.Generator) -> HulaRules:
+    """The preset ``home`` for a share of the tables; else any preset, seats and jokers, and a few house rules."""
+    if luck.random() < at_home:
+        return rummy.load_rules(home)  # type: ignore[return-value]
+    while True:
+        rules = rummy.load_rules(luck.choice([*PRESETS, "hula"]).item())
+        keys = [key for key in rules.settings() if luck.random() < (0.6 if key in ("players", "jokers") else 0.1)]
+        changes = {key: _any_value(key, luck) for key in keys}
+        changes["stakes"] = luck.choice([stakes for stakes in FAMILIES if FAMILIES[stakes] == family]).item()
+        changes["thrower_pays"] = family == "paying" and luck.random() < 0.4
+        if rules.allows(**changes):
+            return replace(rules, **changes)  # type: ignore[return-value]
+
+
+# Each stage goes on from its family's last network, or from the one for `table`.
+STAGES: list[tuple[str, Course, Callable[..., HulaRules]]] = [
+    ("table", Course(300, 1e-3, (300, 1000), masters=0.05), partial(some_rules, "table", "hula", 0.7)),
+    ("table", Course(900, 5e-4, (1000, 3000), masters=0.12), partial(some_rules, "table", "hula", 0.6)),
+    ("win", Course(120, 5e-4, (500, 2000), masters=0.12), partial(some_rules, "win", "hula-casual", 0.15)),
+    ("paying", Course(150, 5e-4, (500, 2000), masters=0.12), partial(some_rules, "paying", "hula-places", 0.15)),
+]
+
+
+def stage(number: int, start: Network | None) -> Network:
+    family, course, rules = STAGES[number]
+    *_, last = tqdm(follow(course, family, start, rules, seed=number, workers=2), family, course.rounds, mininterval=10)
+    return last
+
+
+if __name__ == "__main__":
+    trained: dict[str, Network] = {}
+    for number, (family, *_) in enumerate(STAGES):
+        trained[family] = stage(number, trained.get(family, trained.get("table")))
+    folder = bundled("data") / "master"
+    for network in trained.values():
+        network.save(folder)
+    names = {family: network.name for family, network in trained.items()}
+    (folder / "current.json").write_text(json.dumps(names, indent=2) + "\n", encoding="utf-8")

@@ -1,0 +1,72 @@
+"""Say in a sentence why the best move wins."""
+
+import numpy as np
+
+from rummy.analysis.weighing import Weighing, Worth
+from rummy.core.language import singular
+from rummy.hula.state import FAILED_STOP, HULA, OUT, SPECIAL, STOP
+
+
+def _you(outcomes: np.ndarray, *endings: int) -> np.ndarray:
+    return (outcomes["actor"] == 0) & np.isin(outcomes["ending"], endings)
+
+
+# What may happen, and 1 if it is good for the mover.
+_EVENTS: dict[str, tuple[Worth, int]] = {
+    "you go out in this turn": (lambda each: _you(each, OUT, HULA) & (each["later"] == 0), 1),
+    "you go out next turn": (lambda each: _you(each, OUT, HULA) & (each["later"] == 1), 1),
+    "you win by a stop next turn": (lambda each: _you(each, STOP) & (each["later"] == 1), 1),
+    "you make a hula": (lambda each: _you(each, HULA), 1),
+    "you win by a special": (lambda each: _you(each, SPECIAL), 1),
+    "your stop fails": (lambda each: _you(each, FAILED_STOP), -1),
+    "your discard is taken": (lambda each: each["fed"] != 0, -1),
+    "the round ends before your next turn": (lambda each: (each["actor"] != 0) & (each["later"] == 0), -1),
+}
+_WINNING = {"you win the round": (lambda each: each["winners"] & 1 != 0, 1)}
+
+
+def _against(weighing: Weighing, rival: int, read: Worth, style: str) -> list[str]:
+    """The best move's value and the rival's, on the samples that both met."""
+    theirs = weighing.outcomes[rival]
+    values = read(weighing.outcomes[weighing.best][: len(theirs)]).mean(), read(theirs).mean()
+    for digits in range(style != "%", 4):
+        texts = [f"{value:.{digits}{style}}" for value in values]
+        if texts[0] != texts[1]:
+            break
+    return texts
+
+
+def _advantages(weighing: Weighing, rival: int) -> list[str]:
+    """The clearest event, the chance of winning, and the scores: those that clearly favour the best move."""
+    found = []
+    for events in _EVENTS, _WINNING:
+        gaps = {words: weighing.gap(rival, read) * -good for words, (read, good) in events.items()}
+        words = max(gaps, key=lambda each: gaps[each].low)
+        if gaps[words].low > 0.005:
+            found.append(
+                "{} {} of the time, against {}".format(words, *_against(weighing, rival, events[words][0], "%"))
+            )
+    scores: dict[str, tuple[Worth, int]] = {
+        "you score {} on average, against {}": (lambda each: each["score"], -1),
+        "the others score {} on average, against {}": (lambda each: each["score"] - each["against_table"], 1),
+    }
+    gaps = {words: weighing.gap(rival, read) * -good for words, (read, good) in scores.items()}
+    words = max(gaps, key=lambda each: gaps[each].low)
+    if gaps[words].low > 0:
+        found.append(words.format(*_against(weighing, rival, scores[words][0], "f")))
+    return found[:2]
+
+
+def reason_for(weighing: Weighing, moves: dict[str, int], worth: Worth, unit: str) -> str:
+    """``moves`` are in order, best first. It is set against the best of those that are clearly worse."""
+    best, *others = moves
+    if not others:
+        return f'"{best}" is the only move.'
+    leads = {words: -weighing.gap(moves[words], worth) for words in others}
+    rival = next((words for words in others if leads[words].sign > 0), None)
+    if rival is None:
+        return f'"{best}" and "{others[0]}" are too close to call.'
+    lead = leads[rival] * (100 if unit == "chance" else 1)
+    size = f"{lead:about} matches in 100" if unit == "chance" else singular(f"{lead:about} {unit}")
+    why = "; ".join(_advantages(weighing, moves[rival])) or "no one cause stands out"
+    return f'"{best}" beats "{rival}" by {size}: {why}.' + f' "{others[0]}" may be as good.' * (rival != others[0])

@@ -1,0 +1,75 @@
+"""``train``: fit the learned Hula player to one set of rules, and keep the result if it is better."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm.auto import tqdm
+
+from rummy.analysis.comparison import compare
+from rummy.core.errors import RummyError
+from rummy.core.files import check_writable, write_text
+from rummy.core.values import SEED, Count
+from rummy.hula.master import networks
+from rummy.hula.strategies import Master
+from rummy.play.batches import Crew
+from rummy.play.threads import cores
+from rummy.rules.definitions import HulaRules
+from rummy.rules.loading import RulesLike, describe, load_rules
+from rummy.stats.estimate import Estimate
+
+
+@dataclass(frozen=True, repr=False)
+class Training:
+    """``gain`` is the payoff of the new ``weights`` less that of the ``earlier`` ones, at a table of the earlier.
+
+    Only if it is clearly above zero are they ``kept``: ``master`` then plays with them under just these rules.
+    """
+
+    rules: str
+    weights: str
+    earlier: str
+    gain: Estimate
+    unit: str
+    kept: bool
+    file: str | None
+
+    def __repr__(self) -> str:
+        outcome = (
+            f"master now plays with them under these rules. They are in {self.file}; runs that name them need it."
+            if self.kept
+            else "That is no clear gain, so master plays as before. More --rounds may find one."
+        )
+        return (
+            f"Trained {self.weights} for {self.rules}.\nAgainst {self.earlier}, it gains {self.gain:+} {self.unit} a "
+            f"game ({self.gain.n:,} fresh deals, 95% interval).\n{outcome}"
+        )
+
+
+def train(
+    rules: RulesLike = "hula", rounds: int = 200, seed: int = 1, *, workers: int | None = None, progress: bool = True
+) -> Training:
+    """Go on training ``master`` under these rules alone. A round of self-play takes about two seconds on two cores.
+
+    The shipped networks read the rules, so this is seldom needed: it helps most with rules far from any preset.
+    """
+    loaded, count, seed = load_rules(rules), Count(1, 100_000).read("rounds", rounds), SEED.read("seed", seed)
+    if not isinstance(loaded, HulaRules):
+        raise RummyError("train is for Hula's master. Name Hula rules, like: rummy train hula --set jokers=1")
+    from rummy.learning.training import Course, follow
+
+    crew, earlier, pointer = Crew(workers, None, progress), networks.for_rules(loaded), networks.pointer(loaded)
+    check_writable(pointer)
+    seed ^= int(earlier.name[-8:], 16)  # so that training again meets other deals
+    course = Course(count, 1e-4, (1000, 2000), masters=0.5)
+    steps = follow(course, earlier.family, earlier, lambda _: loaded, seed, crew.workers or cores())
+    *_, network = tqdm(steps, total=count, unit=" rounds", leave=False, disable=crew.quiet)
+
+    old, new = (Master()._with(each) for each in (earlier, network))
+    options = {"workers": workers, "progress": progress, "seed": networks.TRAINING_SEEDS - 1 - seed % 2**32}
+    found = compare(loaded, new, old, old, 250 * count, **options)  # type: ignore[arg-type]
+    file: Path | None = None
+    if found.gain_low > 0:
+        file = network.save(pointer.parent)
+        write_text(pointer, f"{network.name}\n")
+    gain = Estimate(found.gain, found.gain_low, found.gain_high, found.games)
+    return Training(describe(loaded), network.name, earlier.name, gain, loaded.unit, bool(file), file and str(file))

@@ -1,0 +1,115 @@
+"""Play a position's moves out in heats, so that the samples go to the moves that might be best."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rummy.hula.master.networks import Network
+from rummy.hula.master.searching import OUTCOME, Search
+from rummy.play.matches import play_matches
+from rummy.play.rows import PAYOFF_PARTS
+from rummy.play.threads import cores, on_threads
+from rummy.rules.definitions import HulaRules
+from rummy.stats.estimate import Estimate
+
+_FIELD = 40  # so many moves get a 16th of the samples at least. If there are more, a short heat picks them.
+_HEATS = {4: 8, 1: 3}  # then at most eight get a quarter, and three get all
+_FEWEST = 32
+_BLOCK = 8  # samples that share their later rounds
+Worth = Callable[[np.ndarray], np.ndarray]  # from a move's outcomes, from sample 0 on, to what each is worth
+
+
+def payoff(outcomes: np.ndarray) -> np.ndarray:
+    return outcomes["payoffs"][:, 0]
+
+
+def match_chance(rules: HulaRules, bot: Any, totals: list[float], later: int, samples: int, seed: int) -> Worth:
+    """The mover's share of the match, after this round and ``later`` more between such bots."""
+    players = rules.players
+    # On points, a lead of one in the totals is one of players / (players - 1) in the payoffs.
+    start = np.array(totals) * (-players / (players - 1) if rules._plays_for_points else 1) * PAYOFF_PARTS
+    futures = np.zeros((-(-samples // _BLOCK), _BLOCK if later else 1, players))
+    if later:
+        played = play_matches(rules, bot, futures.size // players, seed, rounds=later)
+        futures = played["payoff"].to_numpy().reshape(futures.shape) * PAYOFF_PARTS
+
+    def share(outcomes: np.ndarray) -> np.ndarray:
+        starters = (outcomes["winners"][:, None] >> np.arange(players) & 1).argmax(axis=1)
+        turned = (np.arange(players) - starters[:, None, None]) % players  # a future is seen from its starter
+        rest = np.take_along_axis(futures[np.arange(len(outcomes)) // _BLOCK], turned, axis=2)
+        final = np.round(start + outcomes["payoffs"][:, None, :players] * PAYOFF_PARTS + rest, 3)
+        leaders = final == final.max(axis=2, keepdims=True)
+        return (leaders[..., 0] / leaders.sum(axis=2)).mean(axis=1)
+
+    return share
+
+
+class Weighing:
+    """``outcomes`` has each move's, from sample 0 on. Those of the ``best`` by ``worth`` are complete."""
+
+    def __init__(
+        self, rules: HulaRules, network: Network, known: Any, moves: np.ndarray, worth: Worth, samples: int, seed: int
+    ) -> None:
+        self._searches = [Search(rules, network) for _ in range(min(cores(), 8))]
+        for search in self._searches:
+            search.know(known)
+        self._moves, self._seed, self._blocks = moves, seed, worth is not payoff
+        self.outcomes, self.best = [np.zeros(0, OUTCOME)] * len(moves), 0
+        live, fewest = list(range(len(moves))), min(samples, _FEWEST)
+        if len(live) > _FIELD:
+            self._heat(live, max(min(samples // 16, 2 * samples // len(live)), fewest), worth)
+            live.sort(key=lambda move: -worth(self.outcomes[move]).mean())
+            live = list(dict.fromkeys([*range(_FIELD // 4), *live]))[:_FIELD]  # the network's favourites stay
+        for divisor, most in ({16: _FIELD} | _HEATS).items():
+            live = self._heat(live[:most], max(samples // divisor, fewest), worth)
+        while True:  # a move that was cut for lack of room may lead after all
+            leader = max(range(len(moves)), key=lambda move: self.level(move, worth).value)
+            if len(self.outcomes[leader]) == samples:
+                break
+            self._heat([self.best, leader], samples, worth)
+
+    def _heat(self, live: list[int], end: int, worth: Worth) -> list[int]:
+        """Returns the moves that may yet be best, in order, and at least two."""
+        for done in {len(self.outcomes[move]) for move in live} - {end}:
+            self._play([move for move in live if len(self.outcomes[move]) == done], range(done, end))
+        live = sorted(live, key=lambda move: -worth(self.outcomes[move]).mean())
+        self.best = live[0]
+        gaps = {move: self._gaps(move, worth) for move in live[2:]}
+        # A rare big swing may not have shown in a few samples, so their spread is not trusted below the payoff's own.
+        least = worth(self.outcomes[self.best]).std() * (_FEWEST / end) ** 0.5
+        return live[:2] + [move for move, gap in gaps.items() if gap.mean() > -3 * max(gap.std(), least) / end**0.5]
+
+    def _play(self, moves: list[int], samples: range) -> None:
+        idle, size = list(self._searches), max(1000 // len(moves), 1)
+
+        def work(batch: range) -> np.ndarray:
+            search = idle.pop()
+            try:
+                return search.outcomes(self._moves[moves], batch, self._seed)
+            finally:
+                idle.append(search)
+
+        batches = (samples[start : start + size] for start in range(0, len(samples), size))
+        for move, more in zip(moves, np.hstack(list(on_threads(work, batches, len(idle)))), strict=True):
+            self.outcomes[move] = np.concatenate([self.outcomes[move], more])
+
+    def _gaps(self, move: int, read: Worth) -> np.ndarray:
+        own = self.outcomes[move]
+        return read(own).astype(float) - read(self.outcomes[self.best][: len(own)])
+
+    def _estimate(self, values: np.ndarray) -> Estimate:
+        deals = np.arange(len(values)) // _BLOCK if self._blocks and len(values) > _BLOCK else None
+        found = Estimate.of(values, deals)
+        return Estimate(found.value, found.low, found.high, len(values))
+
+    def gap(self, move: int, read: Worth) -> Estimate:
+        """This move less the best, on the samples that both met."""
+        return self._estimate(self._gaps(move, read))
+
+    def level(self, move: int, read: Worth) -> Estimate:
+        """If a move dropped out and fares much as the best does, it is the best's plus the gap, so luck cancels."""
+        own, best = read(self.outcomes[move]), self.outcomes[self.best]
+        if len(own) == len(best) or own.std() <= self._gaps(move, read).std():
+            return self._estimate(own)
+        return self._estimate(read(best)) + self.gap(move, read)

@@ -1,0 +1,75 @@
+"""What the network is told: the number of each input. Trained weights depend on every line of this file."""
+
+import numpy as np
+
+from rummy.core.values import Choice, Count
+from rummy.rules.definitions import HulaRules, as_numbers
+
+_units: list[float] = []
+
+
+def _inputs(*shape: int, unit: float = 1) -> int:
+    """The first number of a block. An input is a flag, or an amount of which ``1 / unit`` is a lot."""
+    first = len(_units)
+    _units.extend([unit] * int(np.prod(shape)))
+    return first
+
+
+FACES = 15  # no card, the ranks, a joker
+SIZES = 8  # of an opponent's hand: 0 if not registered, else up to 7
+
+# The same for all the moves of a position.
+OWN_TURN, STOCK, RESHUFFLES_LEFT = _inputs(8), _inputs(20), _inputs(3)
+SIZE_BY_SEAT, SHORTEST = _inputs(4, SIZES), _inputs(SIZES)
+LOWEST_THROWN, LAST_THROWN = _inputs(4, FACES), _inputs(4, 3, FACES)
+LOW_UNSEEN, SEVENS_UNSEEN, JOKERS_UNSEEN = _inputs(4, unit=1 / 4), _inputs(5), _inputs(3)
+
+# The table after laying down.
+NEWLY_WANTED, WANTED_NEXT = _inputs(13), _inputs(unit=1 / 4)
+ROOM_FOR, ROOM_FOR_NEXT = _inputs(SIZES, unit=1 / 4), _inputs(SIZES, unit=1 / 4)
+
+# The hand after the move.
+KIND, STOPPING_WITH = _inputs(6), _inputs(4, 16)
+CARDS, STRAYS, CARD = _inputs(2, 11), _inputs(2, 3, 8), _inputs(7, 13)
+SEVENS_HELD, PENALTY, SCORE = _inputs(5), _inputs(12), _inputs(24)
+SUM, STRAY_SUM, SCORE_AMOUNT = (_inputs(unit=1 / 16) for _ in range(3))
+TO_STOP, STRAYS_TO_STOP, REST_TO_STOP = _inputs(30), _inputs(30), _inputs(30)
+LOWER_UNSEEN = _inputs(3, unit=1 / 16)
+SPECIAL_NEXT, TO_SPECIAL = _inputs(2), _inputs(2, 12)
+OUT_CARD, FREE_OUTS = _inputs(3, 13), _inputs(2, 3, unit=1 / 4)
+WAYS_OUT, CHANCE_OUT, CHANCE_TO_STOP = _inputs(2, 16), _inputs(2, unit=1 / 16), _inputs(unit=1 / 16)
+CHANCE_TO_PLAY, POINTS_SHED, PROSPECTS = _inputs(2, unit=1 / 16), _inputs(unit=1 / 16), _inputs(3, unit=1 / 8)
+
+# The card thrown.
+THROWN, THROWN_PLAYABLE, THROWN_WAYS = _inputs(FACES), _inputs(2, SIZES), _inputs(3, 4, 4)
+DANGER, THROWN_HINTS = _inputs(SIZES, unit=1 / 4), _inputs(8)
+
+
+def _rule_inputs(key: str) -> int:
+    kind = HulaRules.settings()[key].kind
+    if isinstance(kind, Count) and kind.high > 10:
+        first = _inputs(2, unit=1 / 8)  # how far above the default, and how far below
+        _inputs(1)  # at its least, which switches most of them off
+        return first
+    return _inputs(kind.high + 1 if isinstance(kind, Count) else len(kind.options) if isinstance(kind, Choice) else 2)
+
+
+_RULES = {key: _rule_inputs(key) for key in HulaRules.settings()}
+UNITS = np.array(_units, np.float32)
+
+
+def of_rules(rules: HulaRules) -> list[tuple[int, int]]:
+    """The rules that differ from the defaults, as inputs and their amounts."""
+    picks = []
+    for (key, setting), value, usual in zip(
+        rules.settings().items(), as_numbers(rules), as_numbers(HulaRules()), strict=True
+    ):
+        if value != usual and UNITS[_RULES[key]] == 1:
+            picks.append((_RULES[key] + value, 1))
+        elif value != usual:
+            assert isinstance(setting.kind, Count)
+            pad = 3 * (setting.kind.low == 0)
+            eighths = ((value + pad) ** 8).bit_length() - ((usual + pad) ** 8).bit_length()  # of a doubling
+            picks.append((_RULES[key] + (eighths < 0), min(abs(eighths), 32)))
+            picks += [(_RULES[key] + 2, 1)] * (value == setting.kind.low)
+    return picks

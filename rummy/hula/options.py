@@ -1,0 +1,83 @@
+"""The moves of a typed position, each with its words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy.hula import moves
+from rummy.hula import state as names
+from rummy.hula.master.mind import DRAW, STOP, TAKE
+from rummy.hula.master.playouts import DECLARE, TRIAL_MOVE
+from rummy.hula.master.searching import Search, trial_moves
+from rummy.hula.notation import Card, write_hand, write_meld
+from rummy.hula.position import Position
+from rummy.hula.solver import goes_out
+from rummy.kernel.compiling import Record
+
+HOLD_ON = ", and hold on for a hula"
+
+
+class Option(NamedTuple):
+    """After a take, ``then`` is the rest of the turn."""
+
+    move: str
+    then: str
+    laid: list[Card]
+    discard: Card | None
+    trial: Record
+
+
+def _plays(view: Record, intent: Record) -> str:
+    """New melds whole, however they were built up, and then what goes on each meld of the table."""
+    added: dict[int, list[int]] = {}
+    new = int(view.meld_count)
+    for meld, naturals, wilds in intent.plays[: intent.length].tolist():
+        cards = added.setdefault(new if meld == names.NEW_MELD else meld, [0, 0])
+        cards[:], new = (cards[0] | naturals, cards[1] | wilds), new + (meld == names.NEW_MELD)
+    parts = []
+    for meld in sorted(added, key=lambda meld: meld < view.meld_count):
+        onto = ["on", *write_meld(view.melds[meld].naturals, view.melds[meld].wilds)] if meld < view.meld_count else []
+        parts.append(" ".join([*write_meld(*added[meld]), *onto]))
+    return " + ".join(parts)
+
+
+def _option(view: Record, trial: Record) -> Option:
+    if trial.kind in (DRAW, STOP, DECLARE):
+        return Option({DRAW: "draw", STOP: "stop", DECLARE: "declare a special"}[trial.kind], "", [], None, trial)
+    intent = trial.intent
+    hand, left, discard = int(intent.hand), int(intent.left), next(iter(write_hand(int(intent.discard))), None)
+    words = "go out" if goes_out(hand, hand ^ left) else f"discard {discard}"
+    if left != hand:
+        words = f"{'play' if moves.is_registered(view) else 'register with'} {_plays(view, intent)}, {words}"
+    taking = f"take {write_hand(int(intent.taken))[0]}" if trial.kind == TAKE else ""
+    return Option(taking or words, words * bool(taking), write_hand(hand ^ left), discard, trial)
+
+
+def options_of(position: Position, search: Search, holding_on: bool) -> list[Option]:
+    """The network's favourites come first. With ``holding_on``, a move that leaves a hula open comes twice."""
+    search.known["public"], search.known["typed"] = position.views[0], True
+    search.known["hands"][0], view, hand = position.hand, search.known["public"], position.hand
+    if view.stage == names.SEVENS_DRAWN:
+        view.stage, may_take, may_declare = names.PLAYING, False, moves.has_four_sevens(view, hand)
+    else:
+        view.stage = names.STOPPING if moves.can_stop(view, hand) else names.TAKING
+        may_take = view.gone != view.laid and position.rules.thank_you != "never"  # the top discard must be known
+        may_take = may_take and moves.can_take(view, hand, np.zeros(1, names.PLAN)[0])
+        may_declare = moves.can_declare(view, hand, view.own_turns[0])
+    search.list_moves(int(moves.top_discard(view)) if may_take else 0)
+    order = np.argsort(-search.mind["moves"]["value"][: search.mind["move_count"]], kind="stable")
+    declaring = np.zeros(int(may_declare), TRIAL_MOVE)
+    declaring["kind"] = DECLARE
+    options = [_option(view, trial) for trial in (*declaring, *trial_moves(search.mind, order))]
+
+    out = [each for each in options if (each.then or each.move).endswith("go out")]
+    if out:  # all ways out end alike
+        fullest = max(out, key=lambda each: len(each.laid))
+        options = [each for each in options if each is fullest or not (each.then or each.move).endswith("go out")]
+    if any(each.laid and not each.then for each in options):
+        options = [e._replace(move=f"hold, {e.move}") if e.discard and not e.laid else e for e in options]
+    if holding_on and not moves.is_registered(view):
+        for each in [each for each in options if not each.laid and each.trial.kind not in (STOP, DECLARE)]:
+            options.append(each._replace(move=each.move + HOLD_ON, trial=each.trial.copy()))
+            options[-1].trial["holds"] = True
+    return list({each[:2]: each for each in options}.values())

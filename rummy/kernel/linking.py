@@ -1,0 +1,74 @@
+"""Compiled code that calls other compiled code by its address.
+
+Numba copies a callee into each of its callers and optimises it again. A large function with several callers is
+compiled once this way, and a caller need not wait for a callee that it may never use.
+"""
+
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from rummy.kernel.compiling import FIRST_CALL, cached
+
+_known: WeakValueDictionary[int, Any] = WeakValueDictionary()  # by address, for when all this runs as plain Python
+
+
+class Linked:
+    """A function of records and integers that returns an integer."""
+
+    def __init__(self, function: Callable[..., Any], what: str, kinds: tuple[Any, ...]) -> None:
+        self.function, self.kinds, self._what = function, kinds, what
+        self._ready: Any = None
+
+    @property
+    def address(self) -> int:
+        """The first use compiles it."""
+        with FIRST_CALL:
+            if self._ready is None:
+                with cached(self.function, self._what) as options:
+                    signature = types.int64(*(numba.from_dtype(np.dtype(kind)) for kind in self.kinds))
+                    del options["no_cfunc_wrapper"]
+                    self._ready = numba.cfunc(signature, **options)(self.function)
+                _known[self._ready.address] = self
+        return int(self._ready.address)
+
+
+def linked(what: str, *kinds: Any) -> Callable[[Callable[..., Any]], Linked]:
+    """``what`` is as for a kernel. ``kinds`` are the arguments' record types, or ``np.int64``."""
+    return lambda function: Linked(function, what, kinds)
+
+
+def address_of(records: np.ndarray) -> int:
+    """What to pass to ``call`` in place of the first record. The array must be kept for as long."""
+    _known[records.ctypes.data] = records
+    return records.ctypes.data
+
+
+def call(address: int, *arguments: Any) -> int:
+    callee = _known[address]
+    given = zip(callee.kinds, arguments, strict=True)
+    return callee.function(
+        *(each if kind is np.int64 or type(each) is np.record else _known[each][0] for kind, each in given)
+    )
+
+
+@intrinsic
+def _call(_: Any, address: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = cgutils.unpack_tuple(builder, args[1])
+        kind = ir.FunctionType(ir.IntType(64), [value.type for value in values])
+        return builder.call(builder.inttoptr(args[0], kind.as_pointer()), values)
+
+    return types.int64(types.int64, arguments), generate
+
+
+overload(call, jit_options={"_nrt": False})(
+    lambda address, *arguments: lambda address, *arguments: _call(address, arguments)
+)  # type: ignore[call-arg]
