@@ -10,7 +10,7 @@ from benchmarks.timing import publish
 from rummy.reports.markup import markdown_table
 
 SEED = 2**61  # neither tuning nor any report uses it
-LADDER = ("random", "beginner", "steady", "counter")
+LADDER = ("random", "beginner", "steady", "counter", "master")
 
 
 def rows(baseline: str, bots: list[str], deals: int) -> list[list[str]]:
@@ -28,7 +28,7 @@ def ladder(deals: int, expert_deals: int) -> str:
     steps = [row for worse, better in pairwise(LADDER) for row in rows(worse, [better], deals)]
     steps += rows("counter", ["expert"], expert_deals)
     steps += rows("steady", ["expert", "expert(rivalry=0)", "expert(rivalry=1)"], max(expert_deals // 3, 2))
-    steps += rows("steady", ["steady(stop=never)", "charted"], deals)
+    steps += rows("steady", ["master", "steady(stop=never)", "charted"], deals)
     return markdown_table(["Step", "Gain in payoff", "Own score", "Deals"], steps)
 
 

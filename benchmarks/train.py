@@ -56,10 +56,11 @@ def some_rules(family: str, home: str, at_home: float, luck: np.random.Generator
 
 # Each stage goes on from its family's last network, or from the one for `table`.
 STAGES: list[tuple[str, Course, Callable[..., HulaRules]]] = [
-    ("table", Course(300, 1e-3, (300, 1000), masters=0.05), partial(some_rules, "table", "hula", 0.7)),
-    ("table", Course(900, 5e-4, (1000, 3000), masters=0.12), partial(some_rules, "table", "hula", 0.6)),
-    ("win", Course(120, 5e-4, (500, 2000), masters=0.12), partial(some_rules, "win", "hula-casual", 0.15)),
-    ("paying", Course(150, 5e-4, (500, 2000), masters=0.12), partial(some_rules, "paying", "hula-places", 0.15)),
+    ("table", Course(300, 1e-3, (300, 1000), 0.05, (6, 6)), partial(some_rules, "table", "hula", 0.7)),
+    ("table", Course(200, 5e-4, (1000, 1275), 0.12, (6, 6)), partial(some_rules, "table", "hula", 0.6)),
+    ("table", Course(800, 4e-4, (1200, 3500), 0.35), partial(some_rules, "table", "hula", 0.6)),
+    ("win", Course(120, 6e-4, (500, 2000), 0.25), partial(some_rules, "win", "hula-casual", 0.15)),
+    ("paying", Course(160, 6e-4, (500, 2000), 0.25), partial(some_rules, "paying", "hula-places", 0.15)),
 ]
 
 

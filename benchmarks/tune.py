@@ -79,7 +79,7 @@ def tune(
 
 
 def solve_chart(rules: Rules, deals: int, seed: int) -> list[int]:
-    """The positions in which holding clearly gains, from the last turn back, as in the notebook hold-or-register."""
+    """The positions in which holding clearly gains, from the last turn back."""
     turns, holds = Charted.positions()["turn"], list[int]()
     for turn in sorted(set(turns), reverse=True):
         holder, twin = (Charted.holding([*turns.index[turns <= last], *holds]) for last in (turn, turn - 1))

@@ -11,7 +11,7 @@ from rummy.core.values import Count
 from rummy.hula import state as names
 from rummy.hula.master.mind import STOP, SURE, TAKE
 from rummy.hula.master.networks import SPREAD
-from rummy.hula.notation import write_hand
+from rummy.hula.notation import CARDS, write_hand
 from rummy.hula.strategies import THOUGHT_OUT
 from rummy.hula.table import Table
 from rummy.kernel.compiling import Record
@@ -38,7 +38,7 @@ def _answers(question: str, mind: Record) -> Iterator[tuple[Any, ...]]:
         return
     laid = [write_hand(cards) for cards in mind["laydowns"]["cards"][: mind["laydown_count"]].tolist()]
     for _, laydown, discard, value in moves.tolist():
-        yield bool(laydown), laid[laydown], write_hand(discard)[0], value
+        yield bool(laydown), laid[laydown], CARDS[discard.bit_length() - 1], value
 
 
 class _Watched(Table):

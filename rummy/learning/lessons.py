@@ -15,7 +15,6 @@ from rummy.kernel.vectors import FRACTION_BITS
 from rummy.learning.labelling import LESSON, label
 from rummy.rules.definitions import HulaRules
 
-SAMPLES = 6  # few: a new position teaches more than another look at the same one
 _DOUBT, _STRAYS = 0.2, 0.1
 
 
@@ -27,7 +26,9 @@ class Lesson(NamedTuple):
     sizes: np.ndarray
 
 
-def lesson_at(rules: HulaRules, network: Network, others: Sequence[HulaStrategy], rows: int, seed: int) -> Lesson:
+def lesson_at(
+    rules: HulaRules, network: Network, others: Sequence[HulaStrategy], samples: int, rows: int, seed: int
+) -> Lesson:
     """The network's choices at a table with these others, among whom a Master stands for itself."""
     seated = [each._with(network) if isinstance(each, Master) else each for each in (Master(), *others)]
     table = Table(rules, seated, seed)
@@ -36,7 +37,7 @@ def lesson_at(rules: HulaRules, network: Network, others: Sequence[HulaStrategy]
     states[:] = table.states
     states[2]["in_step"] = True
     states[0]["bots"]["pauses"] = -(states[0]["bots"]["think"] != 0).astype(np.int64)
-    lessons["samples"], lessons["doubt"], lessons["strays"] = SAMPLES, _DOUBT * 2**FRACTION_BITS, _STRAYS * 256
+    lessons["samples"], lessons["doubt"], lessons["strays"] = samples, _DOUBT * 2**FRACTION_BITS, _STRAYS * 256
     lessons["luck"]["key"] = seed
     picks, ends = np.empty((rows * 100 + 2000, 2), np.int16), np.zeros(rows + 1, np.int32)
     payoffs, sizes = np.empty(rows, np.float32), np.empty(rows, np.int32)

@@ -26,6 +26,7 @@ class Course(NamedTuple):
     rate: float = 3e-4
     batches: tuple[int, int] = (500, 2000)
     masters: float = 0.3  # the share of tables at which all are masters; they cost four times as much
+    samples: tuple[int, int] = (6, 3)  # for each move, at other tables and at those. A new position teaches more.
 
 
 def _others(rules: HulaRules, masters: float, luck: np.random.Generator) -> list[HulaStrategy]:
@@ -49,8 +50,13 @@ def follow(
     remembered: deque[Lesson] = deque(maxlen=_REMEMBERED * _TABLES)
 
     def set_tables(network: Network) -> list[Future[Lesson]]:
-        tables = [(each := rules(luck), network, _others(each, course.masters, luck)) for _ in range(_TABLES)]
-        return [pool.submit(lesson_at, *table, _ROWS, TRAINING_SEEDS + int(luck.integers(2**60))) for table in tables]
+        tables = [(each := rules(luck), _others(each, course.masters, luck)) for _ in range(_TABLES)]
+        lessons = []
+        for each, others in tables:
+            samples = course.samples[all(isinstance(bot, Master) for bot in others)]
+            deals = TRAINING_SEEDS + int(luck.integers(2**60))
+            lessons.append(pool.submit(lesson_at, each, network, others, samples, _ROWS, deals))
+        return lessons
 
     pool = ThreadPoolExecutor(workers)
     try:

@@ -25,12 +25,13 @@ REPORTS = {
     "opening-odds": ("hula", "rummikub"),
     "deck-exhaustion": ("hula", "rummikub"),
     "hoarding-cost": ("hula",),
-    "hold-or-register": ("hula",),
+    "strategy-card": ("hula",),
     "hula-claims": ("hula",),
     "rare-endings": ("hula",),
     "rummikub-tactics": ("rummikub",),
     "rule-diff": (),
 }
+FORMER_NAMES = {"hold-or-register": "strategy-card"}  # such a report is still written under the name asked for
 _OTHER_GAME = {
     "hula": "This report is about Hula. For Rummikub, run `rummy report rummikub-tactics`.",
     "rummikub": "This report is about Rummikub. For Hula, run `rummy report hoarding-cost`.",
@@ -82,11 +83,18 @@ class Order:
 
     @property
     def path(self) -> Path:
-        return self.notebook if isinstance(self.notebook, Path) else bundled("notebooks") / f"{self.notebook}.ipynb"
+        if isinstance(self.notebook, Path):
+            return self.notebook
+        return bundled("notebooks") / f"{FORMER_NAMES.get(self.notebook, self.notebook)}.ipynb"
+
+    @property
+    def _games(self) -> tuple[str, ...]:
+        """Those that a bundled report is about."""
+        return REPORTS[self.path.stem] if isinstance(self.notebook, str) else ()
 
     @property
     def name(self) -> str:
-        return report_name(self.path)
+        return self.notebook if isinstance(self.notebook, str) else report_name(self.path)
 
     @property
     def language(self) -> str:
@@ -115,7 +123,7 @@ class Order:
     def _source(self) -> Source:
         if self.rules is not None:
             return self.rules
-        if isinstance(self.notebook, str) and REPORTS[self.notebook]:
+        if self._games:
             return "both"
         own = source_of(self._read[1]["rules"] or "hula")
         return self.path.parent / own if isinstance(own, Path) else own
@@ -123,8 +131,7 @@ class Order:
     def _with_rules(self) -> tuple[dict[str, Any], list[Rules]]:
         defaults, source = self._read[1], self._source()
         loaded = [each for each in load_both(source or "hula", self.overrides) if each]
-        games = REPORTS[self.notebook] if isinstance(self.notebook, str) else ()
-        loaded = [each for each in loaded if each.game in games] or loaded
+        loaded = [each for each in loaded if each.game in self._games] or loaded
         # What the command asks for wins over what the notebook's own cell says of the same rule.
         asked = {key: getattr(each, key) for each in loaded for key in self.overrides if key in each.settings()}
         given = {key: value for key, value in asked.items() if key in defaults}
@@ -152,8 +159,8 @@ class Order:
         if sections and not games and defaults.get("rules"):
             games = {each.game for each in self._with_rules()[1]}
         notebook.cells = _cells_for(notebook, games or set(RULE_CLASSES))
-        if bundled_ and REPORTS[self.name] and not games & set(REPORTS[self.name]):
-            notebook.cells[0].source += f"\n\n{_OTHER_GAME[REPORTS[self.name][0]]}"
+        if self._games and not games & set(self._games):
+            notebook.cells[0].source += f"\n\n{_OTHER_GAME[self._games[0]]}"
             notebook.cells, given, own = notebook.cells[:1], {}, {}
         for cell in notebook.cells:
             if (
@@ -169,7 +176,7 @@ def notebook_of(name: str | os.PathLike[str]) -> str | Path:
     text = os.fspath(name)
     if text.lower().endswith(".ipynb"):
         return Path(text).expanduser()
-    if preset_name(text) not in REPORTS:
+    if preset_name(text) not in REPORTS | FORMER_NAMES:
         help_ = nearest(preset_name(text), REPORTS)
         raise RummyError(f"There is no report called {quoted(text)}. {help_} Or name an .ipynb file.")
     return preset_name(text)

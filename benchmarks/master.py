@@ -1,0 +1,156 @@
+"""Measure the learned Hula player, and write the tables in docs/master.md.
+
+python -m benchmarks.master [grid] [speed] [search]
+"""
+
+import sys
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import rummy
+from benchmarks.ladder import SEED
+from benchmarks.timing import interleaved, machine, publish, seconds, spread
+from rummy import Estimate
+from rummy.hula import state as names
+from rummy.hula.master.choosing import answer_with
+from rummy.hula.master.mind import STOP
+from rummy.hula.master.searching import OTHERS, Search, trial_moves
+from rummy.hula.table import Table
+from rummy.hula.view import View
+from rummy.kernel.compiling import Record
+from rummy.play.batches import Crew, in_batches
+from rummy.play.seats import Lineup
+from rummy.reports.markup import markdown_table
+from rummy.rules.loading import describe
+
+PRESETS = [rummy.load_rules(name) for name in ("hula", "hula-jokers", "hoola", "hula-places", "hula-casual")]
+CHANGED = [
+    ("hula", {"jokers": 1}),
+    *(("hula", {"stakes": each}) for each in ("win", "scores", "differences", "places")),
+]
+CHANGED += [
+    ("hoola", {"jokers": 2, "stakes": "scores"}),
+    ("hula-places", {"jokers": 2}),
+    ("hula-casual", {"jokers": 1}),
+]
+VARIANTS = [*PRESETS, *(rummy.load_rules(name, **changes) for name, changes in CHANGED)]
+JUDGING = 48  # orders of the stock on which a choice is judged
+
+
+def _gains(rules: Any, field: str, deals: int) -> list[str]:
+    """Over steady and over counter. What is not clearly above zero is marked."""
+    rivals = {"bot": ["steady", "counter"]}
+    found = rummy.sweep(rules, rivals, baseline="master", field=field, measures=["payoff"], games=deals, seed=SEED)
+    gains = [-Estimate.at(row) for _, row in found.iterrows()]
+    return [f"{gain:+}" + {1: "", 0: " ?", -1: " **loses**"}[gain.sign] for gain in gains]
+
+
+def grid(deals: int) -> str:
+    seats, fields = range(2, 7), ["master", "beginner", "hoarder"]
+    cells = {
+        f"{describe(rules)}, in {rules.unit}": [
+            _gains(rummy.load_rules(rules, players=n), "steady", deals * 4 // n) for n in seats
+        ]
+        for rules in VARIANTS
+    }
+    blocks = []
+    for side, rival in enumerate(["steady", "counter"]):
+        rows = ([name, *(cell[side] for cell in row)] for name, row in cells.items())
+        blocks.append(markdown_table([f"Over {rival}, at a table of steady", *(f"{n} seats" for n in seats)], rows))
+    elsewhere = {rules.name: [_gains(rules, field, deals) for field in fields] for rules in PRESETS}
+    lines = [
+        [f"{name}, over {rival}", *(cell[side] for cell in row)]
+        for name, row in elsewhere.items()
+        for side, rival in enumerate(["steady", "counter"])
+    ]
+    blocks.append(markdown_table(["Four seats, at a table of", *fields], lines))
+    return "\n\n".join([*blocks, f"Each cell is {4 * deals:,} games, in deals played from every seat; ? is unclear."])
+
+
+def speed(games: int) -> str:
+    def microseconds(bot: str, count: int) -> float:
+        return seconds(lambda: rummy.simulate("hula", bot, count, SEED, totals=True, workers=1)) / count * 1e6
+
+    works = {"master": partial(microseconds, "master", games), "steady": partial(microseconds, "steady", 30 * games)}
+    times = interleaved(works, 5)
+    advice = interleaved({"": lambda: seconds(lambda: rummy.advise(hand="3S 4S 5S 5H 5D KD QC 9H"))}, 5)[""]
+    return (
+        f"Four masters play a game in {spread(times['master'], ' µs')} on one core, which is "
+        f"{spread(times['master'] / times['steady'])} times a `steady` game. Advice on a first turn takes "
+        f"{spread(advice, ' s')} in a running Python. Median and range of 5, on {machine()}."
+    )
+
+
+class Judged(Table):
+    """Wherever the search leaves the network's move, both moves are played out against the real hands and opponents.
+
+    The sum of those gaps over a game has the same mean as the gain itself, and far less noise. With ``peeks`` the
+    search cheats: it sees every hand, though not the stock. That is only for measuring a ceiling.
+    """
+
+    peeks = False
+    gaps: dict[int, float]
+
+    def _searched(self, strategy: Any, view: View, bot: Record) -> int:
+        mind, seed = (
+            self.minds[strategy._network][0],
+            int(bot["luck"]) ^ view._field("turns") * 16 + view._field("stage"),
+        )
+        search, moves = self._search(strategy, view, bot), mind["moves"][: mind["move_count"]]
+        if self.peeks:
+            search.known["hands"] = self.state["hands"]
+        usual = int(mind["best"])
+        best = search.best(mind, int(bot["effort"]), seed, *[0.1] * self.peeks)
+        answer = answer_with(mind, view._array[0], moves[best], bot["intent"])
+        if view._field("stage") == names.STOPPING and moves["kind"][best] != STOP:  # what follows is asked again
+            best = int(np.where(moves["kind"] == STOP, moves["value"].min() - 1, moves["value"]).argmax())
+        if best != usual:
+            self.gaps[int(self.state["games_done"])] += self._gap(strategy, view, trial_moves(mind, np.r_[best, usual]))
+        return int(answer)
+
+    def _gap(self, strategy: Any, view: View, moves: np.ndarray) -> float:
+        judge = Search(self.rules, strategy._network)  # type: ignore[arg-type]
+        if not self.strategies[1]._network:
+            judge._states["bots"][:, OTHERS] = self.state["bots"][1]
+        judge.known["public"], judge.known["hands"] = view._array[0], self.state["hands"]
+        payoffs = judge.outcomes(moves, range(JUDGING), SEED + int(self.state["game"]))["payoffs"][..., view.seat]
+        return float((payoffs[0] - payoffs[1]).mean())
+
+
+def _judge(lineup: Lineup, peeks: bool, numbers: range) -> list[float]:
+    table = Judged(lineup.rules, lineup.strategies, lineup.seed)
+    table.peeks, table.gaps = peeks, dict.fromkeys(range(len(numbers)), 0.0)
+    table.play(np.array(numbers), np.array(numbers) % lineup.rules.players)
+    return list(table.gaps.values())
+
+
+def search_gain(rules: str | Any, field: str, samples: int, games: int, peeks: bool = False) -> Estimate:
+    """Over the master that does not search."""
+    lineup = Lineup.among(rummy.load_rules(rules), f"master(search={samples})", field, SEED + 1)
+    return Estimate.of(np.concatenate(list(in_batches(partial(_judge, lineup, peeks), range(games), 2000, Crew()))))
+
+
+def search(games: int) -> str:
+    duel = rummy.load_rules("hula-casual", players=2)
+    tables: list[tuple[str, Any, str, str]] = [
+        ("Gain over steady, at a table of steady", "hula", "steady", "+"),
+        ("Gain over master, at a table of masters", "hula", "master", "+"),
+        ("Wins against counter, at two seats of hula-casual", duel, "counter", "%"),
+    ]
+    rows = []
+    for words, rules, field, style in tables:
+        found = rummy.compare(rules, "master", field, field, 2 if field == "master" else 100 * games, SEED)
+        plain = Estimate(found.gain, found.gain_low, found.gain_high, found.games) + 0.5 * (style == "%")
+        more = [search_gain(rules, field, 256, games), search_gain(rules, field, 64, games // 2, peeks=True)]
+        first = "" if field == "master" else format(plain, style)
+        rows.append([words, first, *(format(plain + each, style) for each in more)])
+    table = markdown_table(["", "master", "master(search=256)", "Seeing all hands"], rows)
+    return f"{table}\n\nFrom {100 * games:,} deals, {games:,} searched games and {games // 2:,} with all hands seen."
+
+
+if __name__ == "__main__":
+    parts = {"grid": partial(grid, 12_000), "speed": partial(speed, 10_000), "search": partial(search, 3000)}
+    for name in sys.argv[1:] or parts:
+        publish("master.md", name, parts[name]())
