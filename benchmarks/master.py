@@ -26,7 +26,7 @@ from rummy.reports.markup import markdown_table
 from rummy.rules.loading import describe
 
 PRESETS = [rummy.load_rules(name) for name in ("hula", "hula-jokers", "hoola", "hula-places", "hula-casual")]
-CHANGED = [
+CHANGED: list[tuple[str, dict[str, Any]]] = [
     ("hula", {"jokers": 1}),
     *(("hula", {"stakes": each}) for each in ("win", "scores", "differences", "places")),
 ]
@@ -111,7 +111,7 @@ class Judged(Table):
         return int(answer)
 
     def _gap(self, strategy: Any, view: View, moves: np.ndarray) -> float:
-        judge = Search(self.rules, strategy._network)  # type: ignore[arg-type]
+        judge = Search(self.rules, strategy._network)
         if not self.strategies[1]._network:
             judge._states["bots"][:, OTHERS] = self.state["bots"][1]
         judge.known["public"], judge.known["hands"] = view._array[0], self.state["hands"]

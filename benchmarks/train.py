@@ -43,7 +43,7 @@ def _any_value(key: str, luck: np.random.Generator) -> Any:
 def some_rules(family: str, home: str, at_home: float, luck: np.random.Generator) -> HulaRules:
     """The preset ``home`` for a share of the tables; else any preset, seats and jokers, and a few house rules."""
     if luck.random() < at_home:
-        return rummy.load_rules(home)  # type: ignore[return-value]
+        return rummy.load_rules(home)
     while True:
         rules = rummy.load_rules(luck.choice([*PRESETS, "hula"]).item())
         keys = [key for key in rules.settings() if luck.random() < (0.6 if key in ("players", "jokers") else 0.1)]
@@ -51,7 +51,7 @@ def some_rules(family: str, home: str, at_home: float, luck: np.random.Generator
         changes["stakes"] = luck.choice([stakes for stakes in FAMILIES if FAMILIES[stakes] == family]).item()
         changes["thrower_pays"] = family == "paying" and luck.random() < 0.4
         if rules.allows(**changes):
-            return replace(rules, **changes)  # type: ignore[return-value]
+            return replace(rules, **changes)
 
 
 # Each stage goes on from its family's last network, or from the one for `table`.

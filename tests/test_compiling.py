@@ -62,6 +62,7 @@ def test_no_record_mixes_in_an_unsigned_word():
             ["random", "hoarder(give_up=999, hold=melds)"],
         ),
         (hula, {"extends": "hoola", "players": 6, "jokers": 2, "hand_size": 8}, ["counter", "charted", "random"] * 2),
+        (hula, {"extends": "hoola", "players": 3, "jokers": 2}, ["master", "master(hold=never)", "random"]),
         (
             rummikub,
             {"extends": "rummikub-six", "rack_size": 20, "turn_seconds": 20},
@@ -71,7 +72,7 @@ def test_no_record_mixes_in_an_unsigned_word():
 )
 @pytest.mark.filterwarnings("ignore:overflow encountered")
 def test_as_plain_python_where_indexes_are_checked_the_engine_plays_the_same(monkeypatch, turns, rules, bots):
-    games = 25 if turns is hula else 1
+    games = 4 if "master" in bots else 25 if turns is hula else 1
     compiled = transcripts(rules, bots, games)
     monkeypatch.setattr(turns, "play_games", turns.play_games.__wrapped__)
     assert transcripts(rules, bots, games) == compiled

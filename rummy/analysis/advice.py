@@ -11,9 +11,9 @@ from rummy.analysis.weighing import Weighing, Worth, match_chance, payoff
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import Typed, TypedTable
 from rummy.core.values import SEED, Amount, Count
+from rummy.hula.candidates import HOLD_ON, options_of
 from rummy.hula.master.playouts import TRIAL_MOVE
 from rummy.hula.master.searching import Search
-from rummy.hula.options import HOLD_ON, options_of
 from rummy.hula.position import read_numbers, read_position
 from rummy.hula.strategies import Master
 from rummy.play.matches import ROUNDS
@@ -81,7 +81,7 @@ def _numbers(weighing: Weighing, move: int, worth: Worth) -> dict[str, float]:
     found |= {"payoff": weighing.level(move, payoff), "loss": -weighing.gap(move, worth)}
     found |= {"score": weighing.level(move, _score), "behind": weighing.gap(move, _score)}
     found["against_table"] = weighing.level(move, _against_table)
-    row = {}
+    row: dict[str, float] = {}
     for name, each in found.items():
         prefix, least = "" if name == "score" else f"{name}_", 0 if name in ("score", "chance") else -np.inf
         bounded = np.clip([each.value, each.low, each.high], least, 1 if name == "chance" else np.inf).tolist()

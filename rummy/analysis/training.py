@@ -1,7 +1,6 @@
 """``train``: fit the learned Hula player to one set of rules, and keep the result if it is better."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from tqdm.auto import tqdm
 
@@ -67,9 +66,9 @@ def train(
     old, new = (Master()._with(each) for each in (earlier, network))
     options = {"workers": workers, "progress": progress, "seed": networks.TRAINING_SEEDS - 1 - seed % 2**32}
     found = compare(loaded, new, old, old, 250 * count, **options)  # type: ignore[arg-type]
-    file: Path | None = None
+    file = None
     if found.gain_low > 0:
-        file = network.save(pointer.parent)
+        file = str(network.save(pointer.parent))
         write_text(pointer, f"{network.name}\n")
     gain = Estimate(found.gain, found.gain_low, found.gain_high, found.games)
-    return Training(describe(loaded), network.name, earlier.name, gain, loaded.unit, bool(file), file and str(file))
+    return Training(describe(loaded), network.name, earlier.name, gain, loaded.unit, bool(file), file)

@@ -69,6 +69,9 @@ def _call(_: Any, address: Any, arguments: Any) -> Any:
     return types.int64(types.int64, arguments), generate
 
 
-overload(call, jit_options={"_nrt": False})(
-    lambda address, *arguments: lambda address, *arguments: _call(address, arguments)
-)  # type: ignore[call-arg]
+@overload(call, jit_options={"_nrt": False})  # type: ignore[typeddict-unknown-key]
+def _(address: Any, *arguments: Any) -> Any:
+    def by_address(address: Any, *arguments: Any) -> Any:
+        return _call(address, arguments)  # type: ignore[call-arg]
+
+    return by_address

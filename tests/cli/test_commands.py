@@ -31,6 +31,7 @@ class Loud(Steady):
         ("solve --rack R10,B10,J,K2 --opening", "played table points"),
         ("solve rummikub-six --rack B4 --table B1,B2,B3|R4,O4,K4 --maximise points", "played table points"),
         ("advise hula --hand AS,2S,9H --samples 100", "moves assumed"),
+        ("advise hula-places --hand AS,2S,9H --samples 100 --totals -3,1,2,0 --rounds-left 2", "moves reason"),
         ("diff rummikub rummikub-worlds --games 1000", "rules effects"),
         ("replay hoola --game 5 --seed 2", "events scores"),
     ],

@@ -1,9 +1,9 @@
+import re
+
 import numpy as np
 import pytest
 
 import rummy
-from rummy.hula import search
-from rummy.hula.position import read_position
 
 
 def moves(rules="hula", **position):
@@ -34,25 +34,64 @@ def test_moves_are_in_order_with_intervals_and_assumptions():
     advice = rummy.advise("hula-jokers", hand="♠A 7♥ TD qc qd 5s 조커 2c", samples=500)
     table = advice.moves
     assert (
-        table.score.is_monotonic_increasing and (table.low <= table.score).all() and (table.score <= table.high).all()
+        table.payoff.is_monotonic_decreasing and (table.low <= table.score).all() and (table.score <= table.high).all()
     )
     assert {"hold", "register"} == {move.split()[0].rstrip(",") for move in table.move}
     assert "the table is empty" in str(advice)
 
 
-def test_sampled_cards_agree_with_what_is_seen():
-    position = read_position(rummy.load_rules("hula-jokers"), "AS 3H 9D", "7H | 2C JK 4C", "KD 8S", "7 5 2", 4, 9, None)
-    for key in range(30):
-        search.play_out(position.views, position.hand, [(0, 0)], 1, key)
-        world = search._threads.worlds[0]
-        hands, view = world["hands"][:4].tolist(), world["public"]
-        places = [
-            *hands,
-            int(view["laid"]),
-            *(1 << card for card in np.r_[world["deck"][:9], view["pile"][: view["pile_size"]]].tolist()),
-        ]
-        assert [hand.bit_count() for hand in hands] == [3, 7, 5, 2] and hands[0] == position.hand
-        assert sum(place.bit_count() for place in places) == sum(places).bit_count() == 54
+def test_the_best_payoff_leads_whatever_the_own_score():
+    assert moves(hand="2S 3S 4S 4H 4D 2H 2D KC").iloc[0].discard == "KC"
+    table = moves(hand="10S 2D 5C", table="JS QS KS | 10D 10C 10H", drawn=True)
+    assert table.iloc[0].laid == ["10S"] and table.iloc[0].discard == "5C"
+    assert {"play 10S on JS QS KS, discard 5C", "play 10S on 10H 10D 10C, discard 5C"} <= set(table.index)
+
+
+@pytest.mark.parametrize(
+    ("rules", "hand", "meld"),
+    [("hula", "3S 4S 5S 5H 5D KD QC 9H", "3S 4S 5S"), ("hula-jokers", "5H 6H JK 9C 9D KS 2D QC", "JK=4H 5H 6H")],
+)
+def test_a_meld_that_is_not_the_longest_plan_is_offered_and_printed(rules, hand, meld):
+    assert f"register with {meld}, discard" in str(rummy.advise(rules, hand=hand, samples=100))
+
+
+def test_a_player_may_have_melded_in_the_turn_that_is_asked_about():
+    assert len(moves(hand="5H 5D KD QC 9H", table="3S 4S 5S", drawn=True, turn=1)) == 5
+    assert list(moves(hand="KD", table="3S 4S 5S", drawn=True).index) == ["discard KD"]
+
+
+def test_the_reason_names_what_decides():
+    reason = rummy.advise(hand="KS KH QD QC JS JH KD 2C", samples=1000).reason
+    assert re.match(
+        r'"hold, discard 2C" beats ".*" by \d+ points: you win by a special 9\d% of the time, against', reason
+    )
+
+
+def test_a_sure_stop_has_its_exact_payoff_under_each_stake():
+    position = {"hand": "AS", "table": "AH AD AC", "opponents": "7 7 7"}
+    assert moves(rummy.load_rules("hula", stakes="win"), **position).payoff["stop"] == 1
+    table = moves(**position)
+    assert table.payoff["stop"] == pytest.approx(-table.against_table["stop"]) and table.score["stop"] == 1
+
+
+def test_a_match_is_ranked_by_the_chance_of_winning_it():
+    position = {"hand": "3S 4S 5S QH QD QC 9D 2H", "turn": 2, "opponents": "4 7 3", "table": "9S 9H 9C | AD 2D 3D 4D"}
+    behind = moves(**position, totals=[130, 50, 95, 110], rounds_left=1)
+    ahead = moves(**position, totals="0, 60, 80, 70", rounds_left=1)
+    assert behind.index[0].startswith("hold") and ahead.index[0].startswith("register")
+    assert behind.chance.is_monotonic_decreasing and behind.chance.iloc[0] < 0.3 and ahead.chance.iloc[0] > 0.9
+
+
+def test_the_chance_of_a_match_is_that_of_matches_played():
+    """A sure win of this round puts the mover one win ahead and first to play."""
+    rules = rummy.load_rules("hula", stakes="win", players=3)
+    found = moves(rules, hand="AS 2S 3S 9H 9D 9C 7H KD", totals=[0, 0, 1], rounds_left=3).iloc[0]
+    played = (
+        rummy.play_matches(rules, "master", 3000, seed=9, rounds=2).payoff.to_numpy().reshape(-1, 3) + np.r_[1, 0, 1]
+    )
+    leaders = played == played.max(axis=1, keepdims=True)
+    share = rummy.Estimate.of(leaders[:, 0] / leaders.sum(axis=1))
+    assert (share - rummy.Estimate(found.chance, found.chance_low, found.chance_high, found.n)).sign == 0
 
 
 @pytest.mark.parametrize(
@@ -64,6 +103,10 @@ def test_sampled_cards_agree_with_what_is_seen():
         ({"hand": "AS", "table": "2S 3S"}, "2S 3S"),
         ({"hand": "AS", "opponents": "7 7"}, "3 hand sizes"),
         ({"hand": "AS", "stock": 50}, "stock"),
+        ({"hand": "AS 2S", "turn": 1}, "--drawn"),
+        ({"hand": "AS", "totals": "1 2 3 4"}, "--rounds-left"),
+        ({"hand": "AS", "totals": "1 2 3", "rounds_left": 1}, "4 numbers"),
+        ({"hand": "AS", "totals": "1 2 3 4", "rounds_left": 0}, "rounds_left"),
     ],
 )
 def test_impossible_positions_are_refused(position, named):

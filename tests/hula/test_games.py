@@ -15,6 +15,7 @@ from tests.naive.hula import Referee, hand_sum, most_playable
 BOTS = [
     *("random", "beginner", "steady", "steady(stop=always)", "counter", "charted", "expert(effort=20)"),
     *("hoarder(give_up=4)", "hoarder(hold=melds)", "hoarder(hold=jokers, give_up=99)", "hoarder(then=discard)"),
+    *("master", "master", "master(hold=never)", "master(hold=both)", "master(search=16)"),
 ]
 CHANGES = {
     **{"players": 3, "hand_size": 6, "jokers": 1, "ace": "low", "lone_seven": False, "thank_you": "anyone"},
@@ -70,9 +71,9 @@ def test_every_rule_changes_the_games(key):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_steady_lays_down_all_it_can_and_a_hoarder_goes_out_when_it_can(seed):
+def test_steady_lays_down_all_it_can_and_every_bot_goes_out_when_it_can(seed):
     rules = rummy.load_rules(random_rules("hula", seed), hand_size=6 + seed % 2, jokers=seed % 3)
-    bot = ["steady", "hoarder(give_up=99)", "steady", "hoarder(give_up=99, hold=melds)"][seed % 4]
+    bot = ["steady", "hoarder(give_up=99)", "master", "hoarder(give_up=99, hold=melds)", "steady"][seed % 5]
     for transcript in transcripts(rules, bot, 8, seed):
         possible, events = [], transcript["events"]
 

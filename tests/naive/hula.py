@@ -72,6 +72,25 @@ def holds_meld(rules, hand):
     return any(is_meld(rules, named) for cards in subsets(hand, 3) for named in namings(cards))
 
 
+def every_laydown(rules, hand, table, registered):
+    """Each set of cards that one turn can lay down after a draw."""
+
+    @cache
+    def search(hand, table, registered):
+        found = {()}
+        for cards in subsets(hand, 3):
+            rest = tuple(sorted((Counter(hand) - Counter(cards)).elements()))
+            tables = [(*table, named) for named in namings(cards) if is_meld(rules, named)]
+            for index, meld in enumerate(table if registered and len(cards) == 1 else []):
+                grown = [named for named in namings(cards, meld) if may_grow(rules, meld, named)]
+                tables += [(*table[:index], (*meld, *named), *table[index + 1 :]) for named in grown]
+            for after in {tuple(sorted(tuple(sorted(meld)) for meld in each)) for each in tables}:
+                found |= {tuple(sorted(cards + more)) for more in search(rest, after, True)}
+        return found
+
+    return search(tuple(sorted(hand)), tuple(map(tuple, table)), registered)
+
+
 def most_playable(rules, hand, table, registered, taken=None, may_lay_off_taken=True):
     """The most cards that one turn can lay down; -1 if the taken card cannot be played first."""
 

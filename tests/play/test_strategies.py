@@ -57,9 +57,12 @@ def shuffle_hidden(table, chance):
     state["deck"][:left] = hidden
 
 
-@pytest.mark.parametrize(("game", "name"), EVERY_BOT)
-def test_no_choice_depends_on_hidden_cards(game, name):
-    table, chance, asked = Lineup.of(RULES[game], echo(built_in(game)[name]), 1).table(), random.Random(1), []
+@pytest.mark.parametrize(
+    ("game", "name", "parameters"), [*((*each, {}) for each in EVERY_BOT), ("hula", "master", {"search": 32})]
+)
+def test_no_choice_depends_on_hidden_cards(game, name, parameters):
+    bot = echo(built_in(game)[name])(**parameters)
+    table, chance, asked = Lineup.of(RULES[game], bot, 1).table(), random.Random(1), []
     games = np.arange(12 if game == "hula" else 2)
     answer, spare = table._on_pause, table.play(games, games * 0)
 

@@ -1,6 +1,7 @@
 """Every bundled notebook, through Papermill; and its page, on a phone."""
 
 import ast
+import json
 import re
 import subprocess
 import sys
@@ -109,13 +110,24 @@ def test_every_label_follows_its_parameter(tmp_path):
     rules = rummy.load_rules("hula", jokers=1, players=3)
     found = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=100, rows=True)
     gain = rummy.Estimate(found.gain, found.gain_low, found.gain_high, 100)
-    assert f"Holding 7s for 5 turns {gain.verdict(rules.unit)}" in text_of(folder) and "players=3, jokers=1" in text_of(
+    assert f"holding 7s for 5 turns {gain.verdict(rules.unit)}" in text_of(folder) and "players=3, jokers=1" in text_of(
         folder
     )
     rows = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=400, rows=True).rows
     tails = pd.read_csv(folder / "tails.csv")
     stated = rummy.Estimate.at(tails, holding="7s", give_up=5, measure="150 or more")
     assert stated.value == pytest.approx((rows.score_a >= 150).mean())
+
+
+def test_the_card_is_short_and_its_former_name_still_works(tmp_path):
+    (folder,) = rummy.reports.write_reports("hold-or-register", games=4000, parameters={"fewest": 10}, out=tmp_path)
+    text = text_of(folder)
+    assert folder.name == "hold-or-register" and text.startswith("# Your Hula strategy card")
+    assert 5 <= len(re.findall(r"^\d+\. ", text, re.MULTILINE)) <= 12 and text.count("\n|---") == 2
+    assert (
+        json.loads((folder / "record.json").read_text())["weights"]
+        == rummy.simulate("hula", "master", 1).attrs["weights"][:1]
+    )
 
 
 def papermill(path, folder, *parameters):

@@ -31,6 +31,7 @@ pre{background:#f5f5f5;padding:.8rem;white-space:pre-wrap;overflow-wrap:anywhere
 .wide{overflow-x:auto;background:linear-gradient(90deg,#fff 50%,#fff0) 0/40px 100% no-repeat local,
 linear-gradient(270deg,#fff 50%,#fff0) 100%/40px 100% no-repeat local,
 linear-gradient(90deg,#0005,#0000) 0/16px 100% no-repeat,linear-gradient(270deg,#0005,#0000) 100%/16px 100% no-repeat}
+@media print{nav,a[download]{display:none}body{font-size:13px;max-width:none}th,td{padding:.15rem .5rem}}
 @media (max-width:600px){th,td{padding:.3rem}table{font-size:14px}
 .list,.list tbody,.list tr{display:block}.list thead{display:none}.list tr{border-bottom:1px solid #bbb;padding:.4rem 0}
 .list td{display:flex;justify-content:space-between;gap:.4rem;border:0;padding:0}

@@ -1,0 +1,240 @@
+"""The learned player: its play, its search, its weights and its training."""
+
+import json
+import shutil
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import rummy
+from benchmarks import master as benchmark
+from rummy.hula import Master
+from rummy.hula.candidates import options_of
+from rummy.hula.master import beliefs, networks
+from rummy.hula.master.searching import Search
+from rummy.hula.position import read_position
+from rummy.hula.state import STATE
+from rummy.learning.fitting import Fit
+from rummy.learning.lessons import lesson_at
+from rummy.learning.training import Course, follow
+from tests.helpers import ROOT, random_rules, transcripts
+from tests.naive.hula import Referee, every_laydown, most_playable, physical
+
+HULA = rummy.load_rules("hula")
+
+
+@pytest.fixture
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("RUMMY_DATA_DIR", str(tmp_path / "data"))
+    return networks.own_folder()
+
+
+@pytest.fixture
+def other_weights(own_folder):
+    """A poor network, as if it had been trained for the default rules."""
+    network = Fit("table", None, 1e-3, 1).network
+    network.save(own_folder)
+    return network
+
+
+@pytest.mark.parametrize(("rules", "deals"), [("hula", 25_000), ("hula-casual", 10_000), ("hula-places", 15_000)])
+def test_a_master_beats_a_counter(rules, deals):
+    assert rummy.compare(rules, "master", "counter", games=deals, seed=5).gain_low > 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_way_to_lay_down_is_offered_and_no_other(seed):
+    rules = rummy.load_rules(
+        random_rules("hula", seed), hand_size=6, jokers=seed % 3, stakes="table", thrower_pays=False
+    )
+    search, checked = Search(rules, networks.shipped(rules)), []
+
+    def check(at):
+        hand, registered = at.hands[at.actor], bool(at.opened[at.actor])
+        if not at.taken:
+            table, sizes = [list(meld) for meld in at.table], [1] * (rules.players - 1)
+            position = read_position(rules, hand, table, None, sizes, 3, 0, True)
+            offered = {tuple(sorted(each.laid)) for each in options_of(position, search, False)}
+            possible = every_laydown(at.rules, hand, at.table, registered)
+            ways_out = {cards for cards in possible if cards and len(cards) >= len(hand) - 1}
+            assert offered - ways_out == possible - ways_out and bool(offered & ways_out) == bool(ways_out)
+            checked.append(len(possible))
+
+    for transcript in transcripts(rules, "random", 3, seed):
+        Referee(transcript, check)
+    assert max(checked) > 1
+
+
+@pytest.mark.parametrize("bot", ["master", "master(hold=never)"])
+def test_the_held_columns_say_what_the_referee_sees(bot):
+    rules, kept = rummy.load_rules("hula", jokers=1), np.zeros((60, 4), bool)
+
+    class Watching(Referee):
+        def discard(self, event):
+            hand = list((Counter(self.hands[self.actor]) - Counter([event["card"]])).elements())
+            kept[game, self.actor] |= most_playable(self.rules, hand, self.table, self.opened[self.actor]) > 0
+            super().discard(event)
+
+    for game, transcript in enumerate(transcripts(rules, bot, 60)):  # noqa: B007
+        Watching(transcript)
+    said = rummy.simulate(rules, bot, 60).held_back.to_numpy().reshape(60, 4)
+    assert (said >= kept).all() and (said == kept).mean() > 0.97  # the card thrown may have been part of a meld
+    assert said.any() == (bot == "master")
+
+
+def test_a_master_made_to_hoard_keeps_its_sevens():
+    for game in transcripts(HULA, "master(hold=sevens, give_up=99)", 100):
+        last_draw = max(place for place, event in enumerate(game["events"]) if event["do"] in ("draw", "take"))
+        played = [card for event in game["events"][:last_draw] for card in event.get("cards", [])]
+        assert not any(physical(card).startswith("7") for card in played)
+
+
+def test_a_master_waits_for_a_high_hand():
+    rules = rummy.load_rules("hula")
+    position = read_position(rules, "KS KH QD QC JS JH KD 2C", None, None, None, 1, None, True)
+    assert options_of(position, Search(rules, networks.shipped(rules)), False)[0].move == "hold, discard 2C"
+
+
+def test_a_subclass_that_only_echoes_plays_as_a_master_and_one_that_overrules_is_obeyed():
+    class Echo(Master):
+        def should_register(self, view):
+            return super().should_register(view)
+
+        def hold_back(self, view):
+            return super().hold_back(view)
+
+    class Eager(Master):
+        def should_register(self, view):
+            return True
+
+    plain, echo, eager, steady = (rummy.simulate(HULA, bot, 200) for bot in ("master", Echo, Eager, "steady"))
+    assert plain.score.equals(echo.score)
+    first = [games.query("seat == 0").opened_turn.eq(1).fillna(False).sum() for games in (plain, eager, steady)]
+    assert first[0] < first[1] == pytest.approx(first[2], abs=3)
+
+
+def test_a_search_changes_some_moves_the_same_way_on_any_number_of_threads():
+    bots = ["master(search=200)", *["steady"] * 3]
+    one, two = (rummy.simulate(HULA, bots, 40, workers=n).score for n in (1, 2))
+    assert one.equals(two) and not one.equals(rummy.simulate(HULA, ["master", *bots[1:]], 40).score)
+
+
+def test_the_benchmark_runs_and_seeing_every_hand_gains():
+    assert benchmark.search_gain("hula", "steady", 32, 200, peeks=True).low > 0
+    assert len(benchmark._gains(HULA, "steady", 50)) == 2
+
+
+@pytest.mark.filterwarnings("ignore:overflow encountered")
+@pytest.mark.parametrize("discards", ["", "KD 8S"])
+def test_imagined_cards_agree_with_what_is_seen(discards):
+    rules = rummy.load_rules("hula-jokers")
+    position = read_position(rules, "AS 3H 9D", "7H | 2C JK 4C", discards, "7 5 2", 4, 9, None)
+    search, world, sums = Search(rules, networks.shipped(rules)), np.zeros(1, STATE)[0], []
+    options_of(position, search, False)
+    for key in range(60):
+        world["chance"]["key"] = key
+        beliefs.imagine(world, search.known, search._factors)
+        hands, view = world["hands"][:4].tolist(), world["public"]
+        cards = np.r_[world["deck"][:9], view["pile"][: view["pile_size"]]].tolist()
+        places = [*hands, int(view["laid"]), *(1 << card for card in cards)]
+        assert [hand.bit_count() for hand in hands] == [3, 7, 5, 2] and hands[0] == position.hand
+        assert sum(place.bit_count() for place in places) == sum(places).bit_count() == 54
+        sums.append(sum(card % 16 + 1 for card in range(61) if hands[3] >> card & 1))
+    assert np.mean(sums) < 11  # two cards at random would make 14; a player who has had three turns keeps low ones
+
+
+def test_a_stop_fails_as_often_in_advice_as_at_a_table_of_masters():
+    """The advice is told only what a person would type, and the games know the real hands."""
+    asked = []
+
+    class Rash(Master):
+        def should_stop(self, view):
+            asked.append(view)
+            return True
+
+    games = rummy.simulate(HULA, [Rash, *["master"] * 3], 1000).query("seat == 0")
+    stopped = games[(games.turns % 4 == 1) & games.ending.isin(["stop", "failed_stop"])]
+    expected = []
+    for view in asked[::4]:
+        typed = {"table": view.table, "discards": view.discards[-1:], "opponents": view.hand_sizes[1:]}
+        moves = rummy.advise(hand=view.hand, **typed, turn=view.turn, stock=view.stock_size, samples=32).moves
+        expected.append(moves.set_index("move").payoff["stop"])
+    assert len(asked) == len(stopped) > 300
+    assert (rummy.Estimate.of(expected) - rummy.Estimate.of(stopped.payoff.to_numpy())).sign == 0
+
+
+def test_shipped_weights_are_small_and_named_for_their_numbers():
+    files = list((ROOT / "data" / "master").glob("*.npz"))
+    assert all(file.stat().st_size < 300_000 and networks.named(file.stem).name == file.stem for file in files)
+    assert set(json.loads((ROOT / "data" / "master" / "current.json").read_text()).values()) <= {f.stem for f in files}
+
+
+def test_later_weights_change_no_replay_and_no_remembered_result(tmp_path, other_weights):
+    file, lines = tmp_path / "run.parquet", tmp_path / "run.jsonl"
+    rummy.simulate(HULA, ["steady", "master"] * 2, 20, out=file, transcripts=lines)
+    run, shipped = rummy.load_run(file), networks.shipped(HULA).name
+    stored = [json.loads(line) for line in lines.read_text().splitlines()]
+    assert run.attrs["weights"] == stored[0]["weights"] == [None, shipped] * 2
+    rummy.remember()
+    try:
+        before = rummy.compare(HULA, "master", "steady", games=50, rows=True).rows
+        remembered = rummy.compare(HULA, "master", "steady", games=50)
+        networks.pointer(HULA).write_text(other_weights.name)
+        assert rummy.compare(HULA, "master", "steady", games=50).gain != remembered.gain
+    finally:
+        rummy.remember(False)
+    assert rummy.simulate(HULA, "master", 1).attrs["weights"] == [other_weights.name] * 4
+    assert rummy.simulate("hoola", "master", 1).attrs["weights"] == [shipped] * 4
+    assert [rummy.replay(file, game).transcript for game in range(20)] == stored
+    assert all(rummy.replay(row).transcript["scores"][row.seat] == row.score_a for _, row in before[:12].iterrows())
+    with pytest.raises(rummy.RummyError, match="weights was"):
+        rummy.simulate(HULA, ["steady", "master"] * 2, 20, out=file, resume=True)
+
+
+def test_missing_and_damaged_weights_are_named(tmp_path, own_folder, other_weights):
+    rummy.simulate(HULA, f"master(weights={other_weights.name})", 2, out=tmp_path / "run.parquet")
+    file = own_folder / f"{other_weights.name}.npz"
+    shutil.move(file, own_folder / "table-00000000.npz")
+    with pytest.raises(rummy.RummyError, match=f"Copy {file.name} to"):
+        rummy.replay(tmp_path / "run.parquet")
+    with pytest.raises(rummy.RummyError, match="damaged"):
+        rummy.simulate(HULA, "master(weights=table-00000000)", 1)
+    with pytest.raises(rummy.RummyError, match="letters, digits and dashes"):
+        rummy.simulate(HULA, "master(weights=../x)", 1)
+
+
+def test_the_whole_number_network_chooses_as_the_fitted_one_does():
+    network = networks.shipped(HULA)
+    lesson = lesson_at(rummy.load_rules("hoola", jokers=1), network, [Master()] * 3, 1, 2000, 1)
+    values, starts = (
+        Fit("table", network, 1e-3, 1)._model.predict(lesson.inputs),
+        np.cumsum(lesson.sizes) - lesson.sizes,
+    )
+    assert (np.maximum.reduceat(values, starts) - values[starts]).max() < 0.01  # the move that was made comes first
+
+
+def test_training_depends_on_its_seed_and_not_on_the_workers():
+    def trained(seed, workers):
+        return list(follow(Course(1, masters=0, samples=(1, 1)), "table", None, lambda _: HULA, seed, workers))
+
+    assert trained(1, 1) == trained(1, 2) != trained(2, 2)
+
+
+def test_train_keeps_only_what_is_clearly_better(cli, other_weights):
+    code, out, _ = cli("train", "hula", "--set", "jokers=1", "--rounds", 1, "--json")
+    assert code == 0 and not json.loads(out)["kept"]
+    assert not networks.pointer(rummy.load_rules("hula", jokers=1)).exists()
+    networks.pointer(HULA).write_text(other_weights.name)
+    found = rummy.train(HULA, rounds=4)
+    assert found.kept and found.earlier == other_weights.name and found.gain.low > 0
+    assert rummy.simulate(HULA, "master", 1).attrs["weights"][0] == found.weights
+    assert cli("train", "rummikub")[0] == 2
+
+
+def test_a_masters_choices_are_the_moves_of_its_games():
+    choices = rummy.master_choices(HULA, 30, seed=4)
+    stops = choices.query("question == 'stop' and yes and loss == 0").game.tolist()
+    games = rummy.simulate(HULA, "master", 30, seed=4).query("seat == 0")
+    assert stops == games.game[games.ending.isin(["stop", "failed_stop"])].tolist() != []
+    assert (choices.loss >= 0).all() and set(choices.question) == {"stop", "take", "lay down", "discard"}
