@@ -140,7 +140,10 @@ def advise(
     trials = np.array([each.trial for each in options], TRIAL_MOVE)
     weighing = Weighing(loaded, network, search.known, trials, worth, count, seed)
 
-    order = sorted(range(len(options)), key=lambda move: (move != weighing.best, -weighing.level(move, worth).value))
+    order = sorted(
+        range(len(options)),
+        key=lambda move: (move != weighing.best, *(-weighing.level(move, read).value for read in (worth, payoff))),
+    )
     best_of_each: dict[str, int] = {}  # a take has one row
     for move in order:
         best_of_each.setdefault(options[move].move, move)

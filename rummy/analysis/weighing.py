@@ -31,7 +31,7 @@ def match_chance(rules: HulaRules, bot: Any, totals: list[float], later: int, sa
     start = np.array(totals) * (-players / (players - 1) if rules._plays_for_points else 1) * PAYOFF_PARTS
     futures = np.zeros((-(-samples // _BLOCK), _BLOCK if later else 1, players))
     if later:
-        played = play_matches(rules, bot, futures.size // players, seed, rounds=later)
+        played = play_matches(rules, bot, futures.size // players, abs(seed - 1), rounds=later)
         futures = played["payoff"].to_numpy().reshape(futures.shape) * PAYOFF_PARTS
 
     def share(outcomes: np.ndarray) -> np.ndarray:
@@ -54,12 +54,12 @@ class Weighing:
         self._searches = [Search(rules, network) for _ in range(min(cores(), 8))]
         for search in self._searches:
             search.know(known)
-        self._moves, self._seed, self._blocks = moves, seed, worth is not payoff
+        self._moves, self._seed, self._chance = moves, seed, worth if worth is not payoff else None
         self.outcomes, self.best = [np.zeros(0, OUTCOME)] * len(moves), 0
         live, fewest = list(range(len(moves))), min(samples, _FEWEST)
         if len(live) > _FIELD:
             self._heat(live, max(min(samples // 16, 2 * samples // len(live)), fewest), worth)
-            live.sort(key=lambda move: -worth(self.outcomes[move]).mean())
+            live = self._in_order(live, worth)
             live = list(dict.fromkeys([*range(_FIELD // 4), *live]))[:_FIELD]  # the network's favourites stay
         for divisor, most in ({16: _FIELD} | _HEATS).items():
             live = self._heat(live[:most], max(samples // divisor, fewest), worth)
@@ -69,11 +69,15 @@ class Weighing:
                 break
             self._heat([self.best, leader], samples, worth)
 
+    def _in_order(self, moves: list[int], worth: Worth) -> list[int]:
+        """Where a match is won or lost either way, the payoff decides."""
+        return sorted(moves, key=lambda move: [-read(self.outcomes[move]).mean() for read in (worth, payoff)])
+
     def _heat(self, live: list[int], end: int, worth: Worth) -> list[int]:
         """Returns the moves that may yet be best, in order, and at least two."""
         for done in {len(self.outcomes[move]) for move in live} - {end}:
             self._play([move for move in live if len(self.outcomes[move]) == done], range(done, end))
-        live = sorted(live, key=lambda move: -worth(self.outcomes[move]).mean())
+        live = self._in_order(live, worth)
         self.best = live[0]
         gaps = {move: self._gaps(move, worth) for move in live[2:]}
         # A rare big swing may not have shown in a few samples, so their spread is not trusted below the payoff's own.
@@ -99,7 +103,7 @@ class Weighing:
         return read(own).astype(float) - read(self.outcomes[self.best][: len(own)])
 
     def _estimate(self, values: np.ndarray) -> Estimate:
-        deals = np.arange(len(values)) // _BLOCK if self._blocks and len(values) > _BLOCK else None
+        deals = np.arange(len(values)) // _BLOCK if self._chance and len(values) > _BLOCK else None
         found = Estimate.of(values, deals)
         return Estimate(found.value, found.low, found.high, len(values))
 
@@ -110,6 +114,8 @@ class Weighing:
     def level(self, move: int, read: Worth) -> Estimate:
         """If a move dropped out and fares much as the best does, it is the best's plus the gap, so luck cancels."""
         own, best = read(self.outcomes[move]), self.outcomes[self.best]
+        if read is self._chance and (own == own[0]).all() and own[0] in (0, 1):  # what has not shown may yet happen
+            return Estimate.share(int(own.sum()), len(own))
         if len(own) == len(best) or own.std() <= self._gaps(move, read).std():
             return self._estimate(own)
         return self._estimate(read(best)) + self.gap(move, read)

@@ -6,7 +6,7 @@ import numpy as np
 
 from rummy.hula import moves
 from rummy.hula import state as names
-from rummy.hula.master.mind import DRAW, STOP, TAKE
+from rummy.hula.master.mind import DRAW, LISTED_IN_FULL, STOP, TAKE
 from rummy.hula.master.playouts import DECLARE, TRIAL_MOVE
 from rummy.hula.master.searching import Search, trial_moves
 from rummy.hula.notation import Card, write_hand, write_meld
@@ -15,6 +15,7 @@ from rummy.hula.solver import goes_out
 from rummy.kernel.compiling import Record
 
 HOLD_ON = ", and hold on for a hula"
+_MOST_MOVES = 300  # beyond these, only the best for each set of cards laid
 
 
 class Option(NamedTuple):
@@ -74,6 +75,10 @@ def options_of(position: Position, search: Search, holding_on: bool) -> list[Opt
     if out:  # all ways out end alike
         fullest = max(out, key=lambda each: len(each.laid))
         options = [each for each in options if each is fullest or not (each.then or each.move).endswith("go out")]
+    if len(options) > _MOST_MOVES or search.mind["laydown_count"] >= LISTED_IN_FULL:
+        position.assumed.append("there are too many ways to lay down to try them all, so only the likeliest are tried")
+        firsts = {tuple(each.laid): place for place, each in reversed(list(enumerate(options)))}
+        options = [each for place, each in enumerate(options) if place < _MOST_MOVES or place in firsts.values()]
     if any(each.laid and not each.then for each in options):
         options = [e._replace(move=f"hold, {e.move}") if e.discard and not e.laid else e for e in options]
     if holding_on and not moves.is_registered(view):

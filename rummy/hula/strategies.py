@@ -216,6 +216,7 @@ class Master(HulaStrategy):
 
     def _at(self, rules: Rules, weights: str | None = None) -> "Master":
         assert isinstance(rules, HulaRules)
+        weights = weights if self._parameters()["weights"] == "best" else None  # its label must stay true
         if weights and weights != getattr(self._network, "name", None):
             return self._with(networks.named(Name().read("weights", weights)))
         if weights or self._pinned:

@@ -2,10 +2,14 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from rummy.game.strategy import BaseView
+from rummy.hula.moves import can_take, top_discard
 from rummy.hula.notation import CARDS, Card, write_hand, write_meld
 from rummy.hula.scoring import hand_sum
-from rummy.hula.state import CLAIMING
+from rummy.hula.solver import find_plan, goes_out
+from rummy.hula.state import CLAIMING, PLAN, TAKING
 from rummy.rules.definitions import HulaRules
 
 
@@ -28,6 +32,16 @@ class View(BaseView):
     def playable(self) -> list[Card]:
         """While deciding what to hold back: the cards that the best plan would lay down."""
         return write_hand(self._playable)
+
+    @property
+    def out_by_taking(self) -> bool:
+        """Before the draw: whether you may take the top discard, and could then go out."""
+        view, plan, stage = self._array[0], np.zeros(1, PLAN)[0], self._field("stage")
+        may = stage == CLAIMING or (stage <= TAKING and self.rules.thank_you == "next_player")
+        if not (may and can_take(view, self._hand, plan)):
+            return False
+        hand = self._hand | top_discard(view)
+        return bool(goes_out(hand, find_plan(view, plan, hand, top_discard(view))))
 
     @property
     def turn(self) -> int:

@@ -82,6 +82,11 @@ def test_a_match_is_ranked_by_the_chance_of_winning_it():
     assert behind.chance.is_monotonic_decreasing and behind.chance.iloc[0] < 0.3 and ahead.chance.iloc[0] > 0.9
 
 
+def test_a_lost_match_keeps_a_bound_and_goes_by_payoff():
+    table = rummy.advise(hand="3S 4S 5S 5H 5D KD QC 9H", totals=[9000, 0, 0, 0], rounds_left=1, samples=30).moves
+    assert (table.chance == 0).all() and (table.chance_high > 0.1).all() and table.payoff.is_monotonic_decreasing
+
+
 def test_the_chance_of_a_match_is_that_of_matches_played():
     """A sure win of this round puts the mover one win ahead and first to play."""
     rules = rummy.load_rules("hula", stakes="win", players=3)

@@ -14,11 +14,13 @@ from rummy.hula.candidates import options_of
 from rummy.hula.master import beliefs, networks
 from rummy.hula.master.searching import Search
 from rummy.hula.position import read_position
-from rummy.hula.state import STATE
+from rummy.hula.state import FAILED_STOP, STATE
 from rummy.learning.fitting import Fit
 from rummy.learning.lessons import lesson_at
 from rummy.learning.training import Course, follow
-from tests.helpers import ROOT, random_rules, transcripts
+from rummy.play.seats import Lineup
+from rummy.play.transcripts import read_transcripts, record_games
+from tests.helpers import FIXTURES, ROOT, random_rules, transcripts
 from tests.naive.hula import Referee, every_laydown, most_playable, physical
 
 HULA = rummy.load_rules("hula")
@@ -145,29 +147,59 @@ def test_imagined_cards_agree_with_what_is_seen(discards):
 
 
 def test_a_stop_fails_as_often_in_advice_as_at_a_table_of_masters():
-    """The advice is told only what a person would type, and the games know the real hands."""
-    asked = []
+    """The search is told only what a person would type, and the games know the real hands."""
+    asked, rules = [], rummy.load_rules("hula")
 
     class Rash(Master):
         def should_stop(self, view):
             asked.append(view)
             return True
 
-    games = rummy.simulate(HULA, [Rash, *["master"] * 3], 1000).query("seat == 0")
-    stopped = games[(games.turns % 4 == 1) & games.ending.isin(["stop", "failed_stop"])]
-    expected = []
-    for view in asked[::4]:
-        typed = {"table": view.table, "discards": view.discards[-1:], "opponents": view.hand_sizes[1:]}
-        moves = rummy.advise(hand=view.hand, **typed, turn=view.turn, stock=view.stock_size, samples=32).moves
-        expected.append(moves.set_index("move").payoff["stop"])
-    assert len(asked) == len(stopped) > 300
-    assert (rummy.Estimate.of(expected) - rummy.Estimate.of(stopped.payoff.to_numpy())).sign == 0
+    games = rummy.simulate(rules, [Rash, *["master"] * 3], 4000).query("seat == 0")
+    failed = games.ending[(games.turns % 4 == 1) & games.ending.isin(["stop", "failed_stop"])] == "failed_stop"
+    search, chances = Search(rules, networks.shipped(rules)), []
+    for number, view in enumerate(asked):
+        typed = view.hand, view.table, view.discards[-1:], view.hand_sizes[1:], view.turn, view.stock_size, False
+        (stop,) = (
+            each.trial for each in options_of(read_position(rules, *typed), search, False) if each.move == "stop"
+        )
+        chances.append((search.outcomes(np.array([stop]), range(8), number)["ending"] == FAILED_STOP).mean())
+    gap = rummy.Estimate.of(np.array(chances) - failed.to_numpy())
+    assert failed.mean() > 0.3 and -0.06 < gap.low < gap.high < 0.06
+
+
+def test_the_fullest_lay_down_is_offered_however_many_there_are():
+    position = {"hand": "JK JK 7H 8H 9H 6S 7S KD", "table": "2C 3C 4C | 9D 10D JD | QS KS AS"}
+    advice = rummy.advise("hula-jokers", **position, samples=2)
+    assert len(advice.moves.laid[0]) == 8 and "too many ways" in str(advice)
+
+
+def test_a_view_knows_when_taking_goes_out():
+    seen = []
+
+    class Noting(rummy.hula.Beginner):
+        def should_take(self, view):
+            seen.append(view.out_by_taking)
+            return True
+
+    for game in range(60):
+        seen.clear()
+        events = rummy.replay("hula-jokers", game, bots=Noting).transcript
+        by_taking = [each["do"] for each in events["events"] if each["do"] in ("draw", "take")][-1] == "take"
+        assert sum(seen) == (by_taking and events["ending"] in ("out", "hula"))
+
+
+def test_a_seed_gives_the_masters_games_that_it_gave():
+    for game in read_transcripts(FIXTURES / "master.jsonl"):
+        lineup = Lineup.of(game["rules"], game["bots"], game["seed"], game["weights"])
+        assert record_games(lineup, range(game["game"], game["game"] + 1))[0][0]["events"] == game["events"]
 
 
 def test_shipped_weights_are_small_and_named_for_their_numbers():
     files = list((ROOT / "data" / "master").glob("*.npz"))
     assert all(file.stat().st_size < 300_000 and networks.named(file.stem).name == file.stem for file in files)
-    assert set(json.loads((ROOT / "data" / "master" / "current.json").read_text()).values()) <= {f.stem for f in files}
+    for stakes, family in networks.FAMILIES.items():
+        assert networks.shipped(rummy.load_rules("hula", stakes=stakes)).family == family
 
 
 def test_later_weights_change_no_replay_and_no_remembered_result(tmp_path, other_weights):
@@ -187,6 +219,8 @@ def test_later_weights_change_no_replay_and_no_remembered_result(tmp_path, other
     assert rummy.simulate(HULA, "master", 1).attrs["weights"] == [other_weights.name] * 4
     assert rummy.simulate("hoola", "master", 1).attrs["weights"] == [shipped] * 4
     assert [rummy.replay(file, game).transcript for game in range(20)] == stored
+    named = rummy.replay(file, bots=f"master(weights={other_weights.name})").transcript
+    assert named["weights"] == [other_weights.name] * 4
     assert all(rummy.replay(row).transcript["scores"][row.seat] == row.score_a for _, row in before[:12].iterrows())
     with pytest.raises(rummy.RummyError, match="weights was"):
         rummy.simulate(HULA, ["steady", "master"] * 2, 20, out=file, resume=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummy.core.values import Choice, Count
+from rummy.core.values import Count
 from rummy.rules.definitions import HulaRules, as_numbers
 
 _units: list[float] = []
@@ -44,17 +44,25 @@ CHANCE_TO_PLAY, POINTS_SHED, PROSPECTS = _inputs(2, unit=1 / 16), _inputs(unit=1
 THROWN, THROWN_PLAYABLE, THROWN_WAYS = _inputs(FACES), _inputs(2, SIZES), _inputs(3, 4, 4)
 DANGER, THROWN_HINTS = _inputs(SIZES, unit=1 / 4), _inputs(8)
 
+# The rules that it reads, each with the number of its values, or 0 for an amount. Later keys and values go unread.
+_KEYS = """
+    players:7 jokers:3 hand_size:11 ace:3 lone_seven:2 lone_seven_grows:2 thank_you:3 thank_you_layoff:2
+    thank_you_lone_seven:2 thank_you_upcard:2 stop_below:0 stop_needs_registration:2 stop_tie_wins:2 four_sevens:2
+    special_turn:3 low_hand:0 high_hand:0 reshuffles:6 seven_points:0 joker_points:0 court_points:2
+    seven_multiplier:0 joker_multiplier:0 unregistered_multiplier:0 hula_multiplier:0 penalty_growth:2
+    penalty_stacking:2 failed_stop_others:2 failed_stop_caller:2 failed_stop_multiplier:0 special_multiplier:0
+    stakes:5 thrower_pays:2
+"""
+_VALUES = {key: int(values) for key, values in (each.split(":") for each in _KEYS.split())}
 
-def _rule_inputs(key: str) -> int:
-    kind = HulaRules.settings()[key].kind
-    if isinstance(kind, Count) and kind.high > 10:
-        first = _inputs(2, unit=1 / 8)  # how far above the default, and how far below
-        _inputs(1)  # at its least, which switches most of them off
-        return first
-    return _inputs(kind.high + 1 if isinstance(kind, Count) else len(kind.options) if isinstance(kind, Choice) else 2)
+
+def _amount_inputs() -> int:
+    first = _inputs(2, unit=1 / 8)  # how far above the default, and how far below
+    _inputs(1)  # at its least, which switches most of them off
+    return first
 
 
-_RULES = {key: _rule_inputs(key) for key in HulaRules.settings()}
+_RULES = {key: _inputs(values) if values else _amount_inputs() for key, values in _VALUES.items()}
 UNITS = np.array(_units, np.float32)
 
 
@@ -64,9 +72,9 @@ def of_rules(rules: HulaRules) -> list[tuple[int, int]]:
     for (key, setting), value, usual in zip(
         rules.settings().items(), as_numbers(rules), as_numbers(HulaRules()), strict=True
     ):
-        if value != usual and UNITS[_RULES[key]] == 1:
+        if value != usual and value < _VALUES.get(key, 0):
             picks.append((_RULES[key] + value, 1))
-        elif value != usual:
+        elif value != usual and _VALUES.get(key) == 0:
             assert isinstance(setting.kind, Count)
             pad = 3 * (setting.kind.low == 0)
             eighths = ((value + pad) ** 8).bit_length() - ((usual + pad) ** 8).bit_length()  # of a doubling

@@ -1,8 +1,8 @@
 """Every distinct way to lay down. Two ways are the same if they leave the same hand and the same room on the table."""
 
 from rummy.hula import melds, moves
-from rummy.hula.master.mind import MOST_LAYDOWNS
-from rummy.hula.solver import first_jokers, hopeful
+from rummy.hula.master.mind import LISTED_IN_FULL
+from rummy.hula.solver import find_plan, first_jokers, hopeful
 from rummy.hula.state import JOKERS, NEW_MELD
 from rummy.kernel.bits import NATURALS, count
 from rummy.kernel.compiling import Record, compiled
@@ -70,7 +70,20 @@ def _add_if_new(mind: Record, view: Record, plan: Record, parent: int, play: Rec
         known = mind.laydowns[other]
         if (known.cards == after.cards) & (known.wanted == after.wanted) & (known.ends == after.ends):
             return
-    mind.laydown_count = min(mind.laydown_count + 1, MOST_LAYDOWNS - 1)
+    mind.laydown_count += 1
+
+
+@compiled
+def _add_fullest(mind: Record, view: Record, plan: Record) -> None:
+    find_plan(view, plan, mind.hand, mind.taken)
+    moves.copy_table(view, plan)
+    parent = 0
+    for late in range(2):  # lay-offs wait for the meld that registers
+        for index in range(plan.length):
+            if late == (plan.best[index].meld != NEW_MELD and not moves.is_registered(view)):
+                _add_if_new(mind, view, plan, parent, plan.best[index], mind.laydown_count)
+                _apply(view, plan, plan.best[index])
+                parent = mind.laydown_count - 1
 
 
 @compiled
@@ -95,4 +108,7 @@ def list_laydowns(mind: Record, view: Record, plan: Record, may_play: bool) -> N
             _list_next_plays(view, plan, laydown, left & NATURALS, count(left & JOKERS))
         for index in range(plan.play_count):
             _add_if_new(mind, view, plan, number, plan.plays[index], number + 1)
+            mind.laydown_count = min(mind.laydown_count, LISTED_IN_FULL)
         number += 1
+    if mind.laydown_count == LISTED_IN_FULL:
+        _add_fullest(mind, view, plan)

@@ -8,6 +8,7 @@ from rummy.kernel.compiling import array_of, record
 
 WIDTHS = (128, 32, 32)
 MOST_LAYDOWNS, MOST_PICKS = 1024, 256
+LISTED_IN_FULL = MOST_LAYDOWNS - 14  # two jokers and a full table can make more; the rest is room for the fullest
 PLAY_ON, DRAW, STOP, PASS, PASS_OUT_OF_TURN, TAKE = range(6)
 SURE, FORBIDDEN = 1 << 40, -1 << 40  # added to the value of going out, and of a move that the bot's settings rule out
 
