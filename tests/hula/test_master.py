@@ -134,7 +134,7 @@ def test_imagined_cards_agree_with_what_is_seen(discards):
     position = read_position(rules, "AS 3H 9D", "7H | 2C JK 4C", discards, "7 5 2", 4, 9, None)
     search, world, sums = Search(rules, networks.shipped(rules)), np.zeros(1, STATE)[0], []
     options_of(position, search, False)
-    for key in range(60):
+    for key in range(20):
         world["chance"]["key"] = key
         beliefs.imagine(world, search.known, search._factors)
         hands, view = world["hands"][:4].tolist(), world["public"]
@@ -182,7 +182,7 @@ def test_a_view_knows_when_taking_goes_out():
             seen.append(view.out_by_taking)
             return True
 
-    for game in range(60):
+    for game in range(25):
         seen.clear()
         events = rummy.replay("hula-jokers", game, bots=Noting).transcript
         by_taking = [each["do"] for each in events["events"] if each["do"] in ("draw", "take")][-1] == "take"

@@ -73,16 +73,20 @@ def holds_meld(rules, hand):
 
 
 def every_laydown(rules, hand, table, registered):
-    """Each set of cards that one turn can lay down after a draw."""
+    """Each set of cards that one turn can lay down after a draw, with no joker standing for a card of the hand."""
+    doubles = {f"JK={card}" for card in hand}
+
+    def fair(options):
+        return [named for named in options if not doubles & set(named)]
 
     @cache
     def search(hand, table, registered):
         found = {()}
         for cards in subsets(hand, 3):
             rest = tuple(sorted((Counter(hand) - Counter(cards)).elements()))
-            tables = [(*table, named) for named in namings(cards) if is_meld(rules, named)]
+            tables = [(*table, named) for named in fair(namings(cards)) if is_meld(rules, named)]
             for index, meld in enumerate(table if registered and len(cards) == 1 else []):
-                grown = [named for named in namings(cards, meld) if may_grow(rules, meld, named)]
+                grown = [named for named in fair(namings(cards, meld)) if may_grow(rules, meld, named)]
                 tables += [(*table[:index], (*meld, *named), *table[index + 1 :]) for named in grown]
             for after in {tuple(sorted(tuple(sorted(meld)) for meld in each)) for each in tables}:
                 found |= {tuple(sorted(cards + more)) for more in search(rest, after, True)}
