@@ -1,5 +1,6 @@
 """``advise``: rank the moves of a typed Hula position."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from rummy.core.values import SEED, Amount, Count
 from rummy.hula.candidates import HOLD_ON, options_of
 from rummy.hula.master.playouts import TRIAL_MOVE
 from rummy.hula.master.searching import Search
+from rummy.hula.notation import write_hand
 from rummy.hula.position import read_numbers, read_position
 from rummy.hula.strategies import Master
 from rummy.play.matches import ROUNDS
@@ -22,6 +24,12 @@ from rummy.rules.loading import RulesLike, load_rules
 from rummy.stats.estimate import Estimate
 
 _FIRST_ROWS, _MOST_ROWS = 5, 14
+
+
+def _shown(moves: list[str]) -> list[int]:
+    """The places of the best few, and of the best of each other kind."""
+    kinds = [re.sub(r"discard \w+", "", move) for move in moves]
+    return [place for place, kind in enumerate(kinds) if place < _FIRST_ROWS or kinds.index(kind) == place][:_MOST_ROWS]
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,22 +51,19 @@ class Advice:
     unit: str = "points"
     weights: str = ""
 
-    def _shown(self) -> pd.DataFrame:
-        """The best few, and the best of each other kind."""
-        kinds = (self.moves["move"] + self.moves["then"]).str.replace(r"discard \w+", "", regex=True)
-        return self.moves[(self.moves.index < _FIRST_ROWS) | ~kinds.duplicated()].head(_MOST_ROWS)
-
     def __repr__(self) -> str:
         def cell(row: pd.Series, name: str, style: str) -> str:
             prefix = "" if name == "score" else f"{name}_"
             return format(Estimate(row[name], row[prefix + "low"], row[prefix + "high"], row["n"]), style)
 
-        in_match, shown = "chance" in self.moves, self._shown()
-        first = [("Wins the match", "chance", "%")] * in_match + [(f"Payoff, in {self.unit}", "payoff", "+")]
-        lines = [("Move", *(heading for heading, *_ in first), "Behind the best", "Own score", "Samples")]
+        in_match, shown = "chance" in self.moves, self.moves.iloc[_shown(self.moves["move"].tolist())]
+        columns = [("Wins the match", "chance", "%")] * in_match + [(f"Payoff, in {self.unit}", "payoff", "+")]
+        columns.append(("Own score", "score", ""))
+        lines = [("Move", columns[0][0], "Behind the best", *(heading for heading, *_ in columns[1:]), "Samples")]
         for place, row in shown.iterrows():
             loss = cell(row, "loss", "%" * in_match) if row["loss_low"] > 0 else "no clear difference"
-            cells = [cell(row, *each[1:]) for each in first] + [loss * (place != 0), cell(row, "score", "")]
+            cells = [cell(row, *each[1:]) for each in columns]
+            cells.insert(1, loss * (place != 0))
             lines.append((", then ".join(filter(None, [row["move"], row["then"]])), *cells, f"{row['n']:,}"))
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
@@ -97,7 +102,9 @@ def _match(rules: HulaRules, totals: Any, rounds_left: Any) -> tuple[list[float]
             "For a match, give both the totals (yours first, then in turn order) and the rounds left, this one "
             "included: like --totals 130,50,95,110 --rounds-left 1."
         )
-    read = read_numbers("totals", totals, Amount(0 if rules._plays_for_points else -1e9, 1e9))
+    read = read_numbers("totals", totals, Amount(-(10**9), 10**9))
+    if rules._plays_for_points and min(read, default=0) < 0:
+        raise RummyError("Under these stakes, totals are scores, and low wins. If you trail by 80, give 80,0,0,0.")
     if len(read) != rules.players:
         raise RummyError(f"totals needs {rules.players} numbers, yours first, not {quoted(totals)}. Or set players.")
     return read, ROUNDS.read("rounds_left", rounds_left) - 1
@@ -140,19 +147,24 @@ def advise(
     trials = np.array([each.trial for each in options], TRIAL_MOVE)
     weighing = Weighing(loaded, network, search.known, trials, worth, count, seed)
 
-    order = sorted(
-        range(len(options)),
-        key=lambda move: (move != weighing.best, *(-weighing.level(move, read).value for read in (worth, payoff))),
-    )
-    best_of_each: dict[str, int] = {}  # a take has one row
-    for move in order:
-        best_of_each.setdefault(options[move].move, move)
+    while True:  # the reason speaks of the second row and of a clearly worse one, so they get all the samples too
+        best_of_each: dict[str, int] = {}  # a take has one row
+        for move in weighing.ranking():
+            best_of_each.setdefault(options[move].move, move)
+        listed = list(best_of_each.values())
+        shown = [listed[place] for place in _shown([options[move].move for move in listed])]
+        rival = next((move for move in shown[1:] if weighing.gap(move, worth).sign < 0), None)
+        short = [move for move in (*shown[1:2], rival) if move is not None and len(weighing.outcomes[move]) < count]
+        if not short:
+            break
+        weighing.complete(short[0])
     rows = [
         dict(zip(("move", "then", "laid", "discard"), options[move], strict=False)) | _numbers(weighing, move, worth)
         for move in best_of_each.values()
     ]
     moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
-    assumed = [*position.assumed, "everyone has played as a master would, and plays on as one"]
+    assumed = [f"your hand is {' '.join(write_hand(position.hand))}", *position.assumed]
+    assumed += ["everyone has played as a master would, and plays on as one"]
     if match:
         kept = "scores, low winning" if loaded._plays_for_points else f"payoffs in {loaded.unit}, high winning"
         holding = any(each.move.endswith(HOLD_ON) for each in options)
@@ -160,5 +172,5 @@ def advise(
             f"the totals are {kept}",
             "later moves aim at the round's payoff" + ", but for holding on" * holding,
         ]
-    reason = reason_for(weighing, best_of_each, worth, "chance" if match else loaded.unit)
+    reason = reason_for(weighing, best_of_each, rival, worth, "chance" if match else loaded.unit)
     return Advice(moves, assumed, count, seed, reason, loaded.unit, network.name)

@@ -26,9 +26,8 @@ _WINNING = {"you win the round": (lambda each: each["winners"] & 1 != 0, 1)}
 
 
 def _against(weighing: Weighing, rival: int, read: Worth, style: str) -> list[str]:
-    """The best move's value and the rival's, on the samples that both met."""
-    theirs = weighing.outcomes[rival]
-    values = read(weighing.outcomes[weighing.best][: len(theirs)]).mean(), read(theirs).mean()
+    """The best move's value and the rival's, with the digits that tell them apart."""
+    values = [read(weighing.outcomes[move]).mean() for move in (weighing.best, rival)]
     for digits in range(style != "%", 4):
         texts = [f"{value:.{digits}{style}}" for value in values]
         if texts[0] != texts[1]:
@@ -57,16 +56,16 @@ def _advantages(weighing: Weighing, rival: int) -> list[str]:
     return found[:2]
 
 
-def reason_for(weighing: Weighing, moves: dict[str, int], worth: Worth, unit: str) -> str:
-    """``moves`` are in order, best first. It is set against the best of those that are clearly worse."""
+def reason_for(weighing: Weighing, moves: dict[str, int], rival: int | None, worth: Worth, unit: str) -> str:
+    """``moves`` are in order, best first. ``rival`` is one that is clearly worse, if any is."""
     best, *others = moves
+    chance = f"At best you win the match {weighing.level(moves[best], worth):%} of the time. " * (unit == "chance")
     if not others:
-        return f'"{best}" is the only move.'
-    leads = {words: -weighing.gap(moves[words], worth) for words in others}
-    rival = next((words for words in others if leads[words].sign > 0), None)
+        return f'{chance}"{best}" is the only move.'
     if rival is None:
-        return f'"{best}" and "{others[0]}" are too close to call.'
-    lead = leads[rival] * (100 if unit == "chance" else 1)
-    size = f"{lead:about} matches in 100" if unit == "chance" else singular(f"{lead:about} {unit}")
-    why = "; ".join(_advantages(weighing, moves[rival])) or "no one cause stands out"
-    return f'"{best}" beats "{rival}" by {size}: {why}.' + f' "{others[0]}" may be as good.' * (rival != others[0])
+        return f'{chance}No move is clearly worse than "{best}". More samples may tell them apart.'
+    lead, beaten = -weighing.gap(rival, worth), next(words for words in others if moves[words] == rival)
+    size = f"{lead * 100:about} matches in 100" if unit == "chance" else singular(f"{lead:about} {unit}")
+    why = "; ".join(_advantages(weighing, rival)) or "no one cause stands out"
+    unsure = weighing.gap(moves[others[0]], worth).sign == 0
+    return f'{chance}"{best}" beats "{beaten}" by {size}: {why}.' + f' "{others[0]}" may be as good.' * unsure

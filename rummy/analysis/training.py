@@ -39,7 +39,8 @@ class Training:
             else "That is no clear gain, so master plays as before. More --rounds may find one."
         )
         return (
-            f"Trained {self.weights} for {self.rules}.\nAgainst {self.earlier}, it gains {self.gain:+} {self.unit} a "
+            f"Trained new weights, {self.weights}, for {self.rules}.\nOver the current ones, {self.earlier}, they "
+            f"gain {self.gain:+} {self.unit} a "
             f"game ({self.gain.n:,} fresh deals, 95% interval).\n{outcome}"
         )
 

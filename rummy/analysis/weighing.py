@@ -55,6 +55,7 @@ class Weighing:
         for search in self._searches:
             search.know(known)
         self._moves, self._seed, self._chance = moves, seed, worth if worth is not payoff else None
+        self._worth, self._samples = worth, samples
         self.outcomes, self.best = [np.zeros(0, OUTCOME)] * len(moves), 0
         live, fewest = list(range(len(moves))), min(samples, _FEWEST)
         if len(live) > _FIELD:
@@ -63,11 +64,19 @@ class Weighing:
             live = list(dict.fromkeys([*range(_FIELD // 4), *live]))[:_FIELD]  # the network's favourites stay
         for divisor, most in ({16: _FIELD} | _HEATS).items():
             live = self._heat(live[:most], max(samples // divisor, fewest), worth)
-        while True:  # a move that was cut for lack of room may lead after all
-            leader = max(range(len(moves)), key=lambda move: self.level(move, worth).value)
-            if len(self.outcomes[leader]) == samples:
-                break
-            self._heat([self.best, leader], samples, worth)
+        self.complete(self.ranking()[0])
+
+    def complete(self, move: int) -> None:
+        """Give this move all the samples, and then any that leads without them: it was cut for lack of room."""
+        while len(self.outcomes[move]) < self._samples:
+            self._heat([self.best, move], self._samples, self._worth)
+            move = self.ranking()[0]
+
+    def ranking(self) -> list[int]:
+        def place(move: int) -> tuple[float, ...]:
+            return -self.level(move, self._worth).value, move != self.best, -self.level(move, payoff).value
+
+        return sorted(range(len(self.outcomes)), key=place)
 
     def _in_order(self, moves: list[int], worth: Worth) -> list[int]:
         """Where a match is won or lost either way, the payoff decides."""
@@ -107,15 +116,21 @@ class Weighing:
         found = Estimate.of(values, deals)
         return Estimate(found.value, found.low, found.high, len(values))
 
+    def _follows_best(self, move: int, read: Worth) -> bool:
+        """Whether it dropped out, and fared so like the best that the luck of its few samples can be cancelled."""
+        own = read(self.outcomes[move])
+        return len(own) < self._samples and self._gaps(move, read).std() < own.std()
+
     def gap(self, move: int, read: Worth) -> Estimate:
-        """This move less the best, on the samples that both met."""
-        return self._estimate(self._gaps(move, read))
+        """This move's level less the best's."""
+        if len(self.outcomes[move]) == self._samples or self._follows_best(move, read):
+            return self._estimate(self._gaps(move, read))
+        return self.level(move, read) - self.level(self.best, read)
 
     def level(self, move: int, read: Worth) -> Estimate:
-        """If a move dropped out and fares much as the best does, it is the best's plus the gap, so luck cancels."""
-        own, best = read(self.outcomes[move]), self.outcomes[self.best]
+        own = read(self.outcomes[move])
         if read is self._chance and (own == own[0]).all() and own[0] in (0, 1):  # what has not shown may yet happen
             return Estimate.share(int(own.sum()), len(own))
-        if len(own) == len(best) or own.std() <= self._gaps(move, read).std():
-            return self._estimate(own)
-        return self._estimate(read(best)) + self.gap(move, read)
+        if self._follows_best(move, read):
+            return self.level(self.best, read) + self.gap(move, read)
+        return self._estimate(own)

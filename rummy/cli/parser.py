@@ -100,7 +100,11 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--turn", metavar="N", help="your own turn, from 1")
     add("--stock", metavar="N", help="cards in the stock")
     add("--drawn", action="store_true", default=None, help="the hand includes the card just drawn")
-    add("--totals", metavar="POINTS", help="in a match: yours, then the others' in turn order, like 130,50,95,110")
+    add(
+        "--totals",
+        metavar="POINTS",
+        help="in a match: yours, then the others' in turn order, like 130,50,95,110; payoffs at other stakes",
+    )
     add("--rounds-left", metavar="N", help="in a match: 1 if this round is the last")
 
     add = command(

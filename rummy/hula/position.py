@@ -41,9 +41,8 @@ def _place_cards(position: Position, hand: Typed, table: TypedTable, discards: T
 
     def claim(places: list[int]) -> int:
         nonlocal unseen
-        cards = pick(
-            places, unseen, f"left: there is one of each card, and the rules have jokers: {position.rules.jokers}"
-        )
+        jokers = f"the rules have jokers: {position.rules.jokers} (see --set jokers=N)"
+        cards = pick(places, unseen, f"left: each card can be named only once, and {jokers}")
         unseen ^= cards
         return cards
 
@@ -135,6 +134,10 @@ def read_position(
     view.hand_sizes[0], view.own_turns[0], view.opened_turn[0] = held - drawn, own_turn, registered
     view.turns = (own_turn - 1) * rules.players + 1
     _seat_opponents(position, opponents, own_turn)
+
+    melded = rules.players * rules.hand_size - int(view.hand_sizes.sum())
+    if table_was_given and melded != int(view.laid).bit_count():
+        position.assumed.append(f"the table is as you gave it, though by the hands' sizes it has {melded} cards")
 
     unseen = 52 + rules.jokers - held - int(view.gone).bit_count() - int(view.hand_sizes[1:].sum())
     most, least = unseen - (not pile), int(not drawn)

@@ -67,6 +67,17 @@ def test_the_reason_names_what_decides():
     )
 
 
+def test_the_table_and_the_reason_agree_with_each_other():
+    position = {"hand": "3S 4S 5S QH QD 9D 2H", "discards": "KC QC", "turn": 2}
+    for advice in (
+        rummy.advise(**position, samples=600),
+        rummy.advise("hula-jokers", hand="JK 7S 4H 5H KD KC 9C 2D", samples=600),
+    ):
+        table, beaten = advice.moves.set_index("move"), re.search(r'beats "(.*?)"', advice.reason)[1]
+        assert np.allclose(table.payoff.iloc[0] - table.payoff, table.loss)
+        assert table.n[beaten] == 600 and f"\n{beaten}" in str(advice)
+
+
 def test_a_sure_stop_has_its_exact_payoff_under_each_stake():
     position = {"hand": "AS", "table": "AH AD AC", "opponents": "7 7 7"}
     assert moves(rummy.load_rules("hula", stakes="win"), **position).payoff["stop"] == 1
@@ -110,6 +121,7 @@ def test_the_chance_of_a_match_is_that_of_matches_played():
         ({"hand": "AS", "stock": 50}, "stock"),
         ({"hand": "AS 2S", "turn": 1}, "--drawn"),
         ({"hand": "AS", "totals": "1 2 3 4"}, "--rounds-left"),
+        ({"hand": "AS", "totals": "-80 0 0 0", "rounds_left": 1}, "give 80,0,0,0"),
         ({"hand": "AS", "totals": "1 2 3", "rounds_left": 1}, "4 numbers"),
         ({"hand": "AS", "totals": "1 2 3 4", "rounds_left": 0}, "rounds_left"),
     ],
