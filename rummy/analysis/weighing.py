@@ -63,7 +63,7 @@ class Weighing:
             live = self._in_order(live, worth)
             live = list(dict.fromkeys([*range(_FIELD // 4), *live]))[:_FIELD]  # the network's favourites stay
         for divisor, most in ({16: _FIELD} | _HEATS).items():
-            live = self._heat(live[:most], max(samples // divisor, fewest), worth)
+            live = self._heat(live[:most], max(samples // divisor, min(samples, 4 * _FEWEST)), worth)
         self.complete(self.ranking()[0])
 
     def complete(self, move: int) -> None:
