@@ -48,7 +48,7 @@ class Training:
 def train(
     rules: RulesLike = "hula", rounds: int = 200, seed: int = 1, *, workers: int | None = None, progress: bool = True
 ) -> Training:
-    """Go on training ``master`` under these rules alone. A round of self-play takes about two seconds on two cores.
+    """Go on training ``master`` under these rules alone. A round of self-play takes a few seconds.
 
     The shipped networks read the rules, so this is seldom needed: it helps most with rules far from any preset.
     """

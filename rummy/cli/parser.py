@@ -111,7 +111,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
         "train", "fit master to these rules, and keep the result if it is better", "--set --seed --workers --json"
     )
     add("rules", metavar="RULES", help=_RULES)
-    add("--rounds", metavar="N", help="of self-play, about two seconds each (default 200)")
+    add("--rounds", metavar="N", help="of self-play, a few seconds each (default 200)")
 
     add = command("replay", "print one game, move by move", "--set --seed --json")
     add("source", metavar="SOURCE", help="rules, a file of transcripts, or a .parquet run")
