@@ -14,7 +14,6 @@ from benchmarks.ladder import SEED
 from benchmarks.timing import interleaved, machine, publish, seconds, spread
 from rummy import Estimate
 from rummy.hula import state as names
-from rummy.hula.master.choosing import answer_with
 from rummy.hula.master.mind import STOP
 from rummy.hula.master.searching import OTHERS, Search, trial_moves
 from rummy.hula.table import Table
@@ -93,22 +92,21 @@ class Judged(Table):
     peeks = False
     gaps: dict[int, float]
 
-    def _searched(self, strategy: Any, view: View, bot: Record) -> int:
-        mind, seed = (
-            self.minds[strategy._network][0],
-            int(bot["luck"]) ^ view._field("turns") * 16 + view._field("stage"),
-        )
-        search, moves = self._search(strategy, view, bot), mind["moves"][: mind["move_count"]]
+    def _search(self, strategy: Any, view: View, bot: Record) -> Search:
+        search = super()._search(strategy, view, bot)
         if self.peeks:
             search.known["hands"] = self.state["hands"]
-        usual = int(mind["best"])
-        best = search.best(mind, int(bot["effort"]), seed, *[0.1] * self.peeks)
-        answer = answer_with(mind, view._array[0], moves[best], bot["intent"])
+        return search
+
+    def _best_move(self, strategy: Any, view: View, bot: Record, mind: Record, **options: float) -> int:
+        moves, usual = mind["moves"][: mind["move_count"]], int(mind["best"])
+        best = judged = super()._best_move(strategy, view, bot, mind, **({"doubt": 0.1} if self.peeks else options))
         if view._field("stage") == names.STOPPING and moves["kind"][best] != STOP:  # what follows is asked again
-            best = int(np.where(moves["kind"] == STOP, moves["value"].min() - 1, moves["value"]).argmax())
-        if best != usual:
-            self.gaps[int(self.state["games_done"])] += self._gap(strategy, view, trial_moves(mind, np.r_[best, usual]))
-        return int(answer)
+            judged = int(np.where(moves["kind"] == STOP, moves["value"].min() - 1, moves["value"]).argmax())
+        if judged != usual:
+            pair = trial_moves(mind, np.r_[judged, usual])
+            self.gaps[int(self.state["games_done"])] += self._gap(strategy, view, pair)
+        return best
 
     def _gap(self, strategy: Any, view: View, moves: np.ndarray) -> float:
         judge = Search(self.rules, strategy._network)

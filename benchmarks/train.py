@@ -6,6 +6,7 @@ Fitting is in floating point, so another processor or release of NumPy gives oth
 """
 
 import json
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -66,8 +67,8 @@ STAGES: list[tuple[str, Course, Callable[..., HulaRules]]] = [
 
 def stage(number: int, start: Network | None) -> Network:
     family, course, rules = STAGES[number]
-    *_, last = tqdm(follow(course, family, start, rules, seed=number, workers=2), family, course.rounds, mininterval=10)
-    return last
+    steps = follow(course, family, start, rules, seed=number, workers=2)
+    return deque(tqdm(steps, family, course.rounds, mininterval=10), maxlen=1).pop()
 
 
 if __name__ == "__main__":

@@ -22,7 +22,12 @@ _EVENTS: dict[str, tuple[Worth, int]] = {
     "your discard is taken": (lambda each: each["fed"] != 0, -1),
     "the round ends before your next turn": (lambda each: (each["actor"] != 0) & (each["later"] == 0), -1),
 }
-_WINNING = {"you win the round": (lambda each: each["winners"] & 1 != 0, 1)}
+_WINNING: dict[str, tuple[Worth, int]] = {"you win the round": (lambda each: each["winners"] & 1 != 0, 1)}
+_SCORES: dict[str, tuple[Worth, int]] = {
+    "you score": (lambda each: each["score"], -1),
+    "the others score": (lambda each: each["score"] - each["against_table"], 1),
+}
+_SHARES, _MEANS = "{} {} of the time, against {}", "{} {} on average, against {}"
 
 
 def _against(weighing: Weighing, rival: int, read: Worth, style: str) -> list[str]:
@@ -38,21 +43,15 @@ def _against(weighing: Weighing, rival: int, read: Worth, style: str) -> list[st
 def _advantages(weighing: Weighing, rival: int) -> list[str]:
     """The clearest event, the chance of winning, and the scores: those that clearly favour the best move."""
     found = []
-    for events in _EVENTS, _WINNING:
-        gaps = {words: weighing.gap(rival, read) * -good for words, (read, good) in events.items()}
+    for causes, least, style, sentence in (
+        (_EVENTS, 0.005, "%", _SHARES),
+        (_WINNING, 0.005, "%", _SHARES),
+        (_SCORES, 0, "f", _MEANS),
+    ):
+        gaps = {words: weighing.gap(rival, read) * -good for words, (read, good) in causes.items()}
         words = max(gaps, key=lambda each: gaps[each].low)
-        if gaps[words].low > 0.005:
-            found.append(
-                "{} {} of the time, against {}".format(words, *_against(weighing, rival, events[words][0], "%"))
-            )
-    scores: dict[str, tuple[Worth, int]] = {
-        "you score {} on average, against {}": (lambda each: each["score"], -1),
-        "the others score {} on average, against {}": (lambda each: each["score"] - each["against_table"], 1),
-    }
-    gaps = {words: weighing.gap(rival, read) * -good for words, (read, good) in scores.items()}
-    words = max(gaps, key=lambda each: gaps[each].low)
-    if gaps[words].low > 0:
-        found.append(words.format(*_against(weighing, rival, scores[words][0], "f")))
+        if gaps[words].low > least:
+            found.append(sentence.format(words, *_against(weighing, rival, causes[words][0], style)))
     return found[:2]
 
 

@@ -1,5 +1,6 @@
 """``train``: fit the learned Hula player to one set of rules, and keep the result if it is better."""
 
+from collections import deque
 from dataclasses import dataclass
 
 from tqdm.auto import tqdm
@@ -62,7 +63,7 @@ def train(
     seed ^= int(earlier.name[-8:], 16)  # so that training again meets other deals
     course = Course(count, 1e-4, (1000, 2000), masters=0.5)
     steps = follow(course, earlier.family, earlier, lambda _: loaded, seed, crew.workers or cores())
-    *_, network = tqdm(steps, total=count, unit=" rounds", leave=False, disable=crew.quiet)
+    (network,) = deque(tqdm(steps, total=count, unit=" rounds", leave=False, disable=crew.quiet), maxlen=1)
 
     old, new = (Master()._with(each) for each in (earlier, network))
     options = {"workers": workers, "progress": progress, "seed": networks.TRAINING_SEEDS - 1 - seed % 2**32}

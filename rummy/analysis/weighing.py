@@ -54,22 +54,21 @@ class Weighing:
         self._searches = [Search(rules, network) for _ in range(min(cores(), 8))]
         for search in self._searches:
             search.know(known)
-        self._moves, self._seed, self._chance = moves, seed, worth if worth is not payoff else None
-        self._worth, self._samples = worth, samples
+        self._moves, self._worth, self._samples, self._seed = moves, worth, samples, seed
         self.outcomes, self.best = [np.zeros(0, OUTCOME)] * len(moves), 0
         live, fewest = list(range(len(moves))), min(samples, _FEWEST)
         if len(live) > _FIELD:
-            self._heat(live, max(min(samples // 16, 2 * samples // len(live)), fewest), worth)
-            live = self._in_order(live, worth)
+            self._heat(live, max(min(samples // 16, 2 * samples // len(live)), fewest))
+            live = self._in_order(live)
             live = list(dict.fromkeys([*range(_FIELD // 4), *live]))[:_FIELD]  # the network's favourites stay
         for divisor, most in ({16: _FIELD} | _HEATS).items():
-            live = self._heat(live[:most], max(samples // divisor, min(samples, 4 * _FEWEST)), worth)
+            live = self._heat(live[:most], max(samples // divisor, min(samples, 4 * _FEWEST)))
         self.complete(self.ranking()[0])
 
     def complete(self, move: int) -> None:
         """Give this move all the samples, and then any that leads without them: it was cut for lack of room."""
         while len(self.outcomes[move]) < self._samples:
-            self._heat([self.best, move], self._samples, self._worth)
+            self._heat([self.best, move], self._samples)
             move = self.ranking()[0]
 
     def ranking(self) -> list[int]:
@@ -78,19 +77,19 @@ class Weighing:
 
         return sorted(range(len(self.outcomes)), key=place)
 
-    def _in_order(self, moves: list[int], worth: Worth) -> list[int]:
+    def _in_order(self, moves: list[int]) -> list[int]:
         """Where a match is won or lost either way, the payoff decides."""
-        return sorted(moves, key=lambda move: [-read(self.outcomes[move]).mean() for read in (worth, payoff)])
+        return sorted(moves, key=lambda move: [-read(self.outcomes[move]).mean() for read in (self._worth, payoff)])
 
-    def _heat(self, live: list[int], end: int, worth: Worth) -> list[int]:
+    def _heat(self, live: list[int], end: int) -> list[int]:
         """Returns the moves that may yet be best, in order, and at least two."""
         for done in {len(self.outcomes[move]) for move in live} - {end}:
             self._play([move for move in live if len(self.outcomes[move]) == done], range(done, end))
-        live = self._in_order(live, worth)
+        live = self._in_order(live)
         self.best = live[0]
-        gaps = {move: self._gaps(move, worth) for move in live[2:]}
+        gaps = {move: self._gaps(move, self._worth) for move in live[2:]}
         # A rare big swing may not have shown in a few samples, so their spread is not trusted below the payoff's own.
-        least = worth(self.outcomes[self.best]).std() * (_FEWEST / end) ** 0.5
+        least = self._worth(self.outcomes[self.best]).std() * (_FEWEST / end) ** 0.5
         return live[:2] + [move for move, gap in gaps.items() if gap.mean() > -3 * max(gap.std(), least) / end**0.5]
 
     def _play(self, moves: list[int], samples: range) -> None:
@@ -112,7 +111,7 @@ class Weighing:
         return read(own).astype(float) - read(self.outcomes[self.best][: len(own)])
 
     def _estimate(self, values: np.ndarray) -> Estimate:
-        deals = np.arange(len(values)) // _BLOCK if self._chance and len(values) > _BLOCK else None
+        deals = np.arange(len(values)) // _BLOCK if self._worth is not payoff and len(values) > _BLOCK else None
         found = Estimate.of(values, deals)
         return Estimate(found.value, found.low, found.high, len(values))
 
@@ -129,7 +128,8 @@ class Weighing:
 
     def level(self, move: int, read: Worth) -> Estimate:
         own = read(self.outcomes[move])
-        if read is self._chance and (own == own[0]).all() and own[0] in (0, 1):  # what has not shown may yet happen
+        is_chance = read is self._worth and read is not payoff
+        if is_chance and (own == own[0]).all() and own[0] in (0, 1):  # what has not shown may yet happen
             return Estimate.share(int(own.sum()), len(own))
         if self._follows_best(move, read):
             return self.level(self.best, read) + self.gap(move, read)

@@ -62,10 +62,14 @@ class Table(BaseTable):
         search.known["hands"][view.seat] = view._hand
         return search
 
+    def _best_move(self, strategy: HulaStrategy, view: View, bot: Record, mind: Record, **options: float) -> int:
+        seed = bot["luck"] ^ view._field("turns") * 16 + view._field("stage")
+        return self._search(strategy, view, bot).best(mind, int(bot["effort"]), int(seed), **options)
+
     def _searched(self, strategy: HulaStrategy, view: View, bot: Record) -> int:
         """The master has just valued its moves."""
-        mind, seed = self.minds[strategy._network][0], bot["luck"] ^ view._field("turns") * 16 + view._field("stage")
-        best = self._search(strategy, view, bot).best(mind, int(bot["effort"]), int(seed))
+        mind = self.minds[strategy._network][0]
+        best = self._best_move(strategy, view, bot, mind)
         return int(answer_with(mind, view._array[0], mind["moves"][best], bot["intent"]))
 
     def _ask(self, strategy: HulaStrategy, view: View, decisions: set[str]) -> int:
