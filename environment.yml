@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
+  - anywidget>=0.9.13
   - babel>=2.14
   - beautifulsoup4>=4.12
   - filelock>=3.13
@@ -40,4 +41,5 @@ dependencies:
       - cma
       - duckdb
       - highspy
+      - pettingzoo>=1.25
       - playwright

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rummy.analysis.difference import diff
     from rummy.analysis.memory import remember
     from rummy.analysis.odds import deal_racks, opening_odds
+    from rummy.analysis.reviews import review
     from rummy.analysis.solutions import solve
     from rummy.analysis.sweeps import sweep
     from rummy.analysis.tournaments import tournament
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from rummy.rules.loading import load_rules
     from rummy.stats.estimate import Estimate
     from rummy.widgets.explorer import explore
+    from rummy.widgets.practice import practice
     from rummy.widgets.replays import replay
 
 __version__ = "0.1.0"
@@ -43,8 +45,10 @@ __all__ = [
     "master_choices",
     "opening_odds",
     "play_matches",
+    "practice",
     "remember",
     "replay",
+    "review",
     "simulate",
     "solve",
     "sweep",
@@ -62,6 +66,8 @@ __getattr__, __dir__ = lazy_names(
         "analysis.difference": ["diff"],
         "analysis.odds": ["deal_racks", "opening_odds"],
         "analysis.memory": ["remember"],
+        "analysis.reviews": ["review"],
+        "widgets.practice": ["practice"],
         "stats.estimate": ["Estimate"],
         "analysis.sweeps": ["sweep"],
         "analysis.tournaments": ["tournament"],

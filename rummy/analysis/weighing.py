@@ -46,7 +46,7 @@ def match_chance(rules: HulaRules, bot: Any, totals: list[float], later: int, sa
 
 
 class Weighing:
-    """``outcomes`` has each move's, from sample 0 on. Those of the ``best`` by ``worth`` are complete."""
+    """``outcomes`` has each move's, from sample 0 on, the mover's payoff first. The ``best`` one's are complete."""
 
     def __init__(
         self, rules: HulaRules, network: Network, known: Any, moves: np.ndarray, worth: Worth, samples: int, seed: int
@@ -54,6 +54,7 @@ class Weighing:
         self._searches = [Search(rules, network) for _ in range(min(cores(), 8))]
         for search in self._searches:
             search.know(known)
+        self._seat, self._players = int(known["public"]["seat"]), rules.players
         self._moves, self._worth, self._samples, self._seed = moves, worth, samples, seed
         self.outcomes, self.best = [np.zeros(0, OUTCOME)] * len(moves), 0
         live, fewest = list(range(len(moves))), min(samples, _FEWEST)
@@ -98,7 +99,11 @@ class Weighing:
         def work(batch: range) -> np.ndarray:
             search = idle.pop()
             try:
-                return search.outcomes(self._moves[moves], batch, self._seed)
+                found = search.outcomes(self._moves[moves], batch, self._seed)
+                found["payoffs"][..., : self._players] = np.roll(
+                    found["payoffs"][..., : self._players], -self._seat, -1
+                )
+                return found
             finally:
                 idle.append(search)
 

@@ -2,14 +2,17 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import rummy
 from rummy.core.errors import RummyError
+from rummy.core.files import check_new
+from rummy.core.language import speaking
 from rummy.core.values import written
+from rummy.plots.drawing import text_columns, wants_colour
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import describe, differences, load_rules, parse_overrides, presets
@@ -39,12 +42,6 @@ def _bots(texts: Iterable[str]) -> list[Any]:
     return [from_command_line(text) for text in texts]
 
 
-def _columns(rows: Iterable[Sequence[object]]) -> str:
-    cells = [list(map(str, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
 def _assumptions(bots: Iterable[str]) -> str:
     return "\nfallible's time model is an assumption, not a measurement." * any("fallible" in bot for bot in bots)
 
@@ -57,7 +54,7 @@ def _check(options: Namespace, arguments: dict[str, Any]) -> Outcome:
     changes = rummy.reports.check_reports(options.names, **arguments)
     first = list({change.file: change for change in reversed(changes)}.values())[::-1]
     shown = changes if len(changes) <= SHOWN_CHANGES else first[:SHOWN_CHANGES]
-    table = _columns([("File", "Place", "Stored", "Now"), *shown])
+    table = text_columns([("File", "Place", "Stored", "Now"), *shown])
     summary = f"Differences: {len(changes):,}, in {len(first)} files. If they are meant, write the reports again."
     text = f"{table}\n{summary}" if changes else "The reports match a fresh run."
     return Outcome(text, {"changes": [change._asdict() for change in changes]}, int(bool(changes)))
@@ -92,13 +89,13 @@ def rules(options: Namespace) -> Outcome:
             (name, ", ".join(f"{key}={written(new)}" for key, (_, new) in keys.items()) or "the defaults")
             for name, keys in changed.items()
         ]
-        return Outcome(_columns(rows), {"presets": list(loaded)})
+        return Outcome(text_columns(rows), {"presets": list(loaded)})
     chosen = _rules(options)
     if options.save:
         return Outcome(f"Wrote {save_rules(chosen, options.save)}", chosen.to_dict())
     groups, settings = GROUPS[chosen.game], chosen.settings()
     lines = iter(
-        _columns(
+        text_columns(
             (f"  {key}", written(getattr(chosen, key)), f"{settings[key].meaning} ({settings[key].kind}; {term})")
             for terms in groups.values()
             for key, term in terms.items()
@@ -109,7 +106,11 @@ def rules(options: Namespace) -> Outcome:
 
 
 def odds(options: Namespace) -> Outcome:
-    found = rummy.opening_odds(_rules(options), **_given(options, "cards", "samples", "seed", "workers"))
+    found = rummy.opening_odds(
+        _rules(options), **_given(options, "cards", "hand", "draws", "samples", "seed", "workers")
+    )
+    if options.hand is not None:
+        return Outcome(repr(found), asdict(found) | {"within": found.within.to_dict("records")})
     if found.exact:
         count = f"exactly {found.favourable:,} of {found.total:,}"
         text = f"{found.cards} cards hold a meld {found.probability:.4%} of the time: {count}."
@@ -131,8 +132,8 @@ def simulate(options: Namespace) -> Outcome:
     ]
     heading = f"{totals.games:,} games of {describe(chosen)}, seed {totals.seed}, 95% intervals"
     tables = (
-        _columns([("Ending", "Games", "Share"), *endings]),
-        _columns([("Seat", "Bot", f"Mean payoff, in {chosen.unit}", "Mean score", "Wins"), *seats]),
+        text_columns([("Ending", "Games", "Share"), *endings]),
+        text_columns([("Seat", "Bot", f"Mean payoff, in {chosen.unit}", "Mean score", "Wins"), *seats]),
     )
     note = f"\n{SHAKY}" * any(each.shaky for each in (*totals.payoff, *totals.score))
     files = "".join(f"\nWrote {file}" for file in (options.out, options.transcripts) if file)
@@ -166,14 +167,14 @@ def diff(options: Namespace) -> Outcome:
 
 
 def solve(options: Namespace) -> Outcome:
-    from rummy.plots.drawing import wants_colour
-
     move = rummy.solve(_rules(options), **_given(options, "rack", "table", "opening", "maximise"))
     return Outcome(move._text(wants_colour()), asdict(move))
 
 
 def advise(options: Namespace) -> Outcome:
-    position = _given(options, "hand", "table", "discards", "opponents", "turn", "stock", "drawn")
+    position = _given(options, "hand", "rack", "table", "discards", "opponents", "turn", "stock", "drawn")
+    position |= _given(options, "opening", "opened")
+    options.rules = options.rules or ("hula" if options.rack is None else "rummikub")
     advice = rummy.advise(_rules(options), **position, **_given(options, "totals", "rounds_left", "samples", "seed"))
     return Outcome(repr(advice), asdict(advice) | {"moves": advice.moves.to_dict("records")})
 
@@ -184,11 +185,26 @@ def train(options: Namespace) -> Outcome:
 
 
 def replay(options: Namespace) -> Outcome:
-    from rummy.plots.drawing import wants_colour
-
     source = _rules(options, "source") if options.set else options.source
     game = rummy.replay(source, bots=_bots(options.bot) or None, **_given(options, "game", "seed"))
     return Outcome(game._text(wants_colour()), game.transcript)
+
+
+def play(options: Namespace) -> Outcome:
+    chosen, path = _rules(options), options.transcripts and Path(options.transcripts).expanduser()
+    if path:
+        check_new(path)
+    from rummy.cli.terminal import sit_down
+    from rummy.play.sitting import Sitting
+
+    with speaking(options.lang):
+        return Outcome(sit_down(Sitting(chosen, _bots(options.bot) or "master", options.seed), path), {})
+
+
+def review(options: Namespace) -> Outcome:
+    found = rummy.review(Path(options.file), **_given(options, "game", "seat", "samples", "seed", "lang"))
+    tables = {name: getattr(found, name).to_dict("records") for name in ("decisions", "totals")}
+    return Outcome(found._text(wants_colour()), asdict(found) | tables)
 
 
 def lab(options: Namespace) -> Outcome:

@@ -58,6 +58,8 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     )
     add("rules", metavar="RULES", help=_RULES)
     add("--cards", metavar="N", help="cards or tiles held (default: the deal)")
+    add("--hand", "--rack", metavar="CARDS", help="your own: the chance that it can open within 1, 2, 3... draws")
+    add("--draws", metavar="N", help="with --hand, the most draws to count (default 8)")
 
     add = command("simulate", "play games", _PLAYING)
     add("rules", metavar="RULES", help=_RULES)
@@ -87,13 +89,16 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add = command("solve", "the best Rummikub move", "--set --json")
     add("rules", nargs="?", default="rummikub", metavar="RULES", help=_RULES)
     add("--rack", required=True, metavar="TILES", help="like 'R10 B10 J K2'")
-    add("--table", metavar="SETS", help="like 'B1 B2 B3 | R7 O7 K7'")
+    add("--table", metavar="SETS", help="like 'B1 B2 B3 | R7 O7 K7', or loose tiles in any order")
     add("--opening", action="store_true", help="you have not opened yet")
     add("--maximise", "--maximize", metavar="WHAT", help="tiles (the default) or points")
 
-    add = command("advise", "rank the moves of a Hula position by payoff", "--set --samples --seed --json")
-    add("rules", nargs="?", default="hula", metavar="RULES", help=_RULES)
-    add("--hand", required=True, metavar="CARDS", help="like 'AS 7H 10D QC JK'")
+    add = command("advise", "rank the moves of a position by payoff", "--set --samples --seed --json")
+    add("rules", nargs="?", metavar="RULES", help=f"{_RULES} (default: hula, or with --rack rummikub)")
+    add("--hand", metavar="CARDS", help="in Hula, like 'AS 7H 10D QC JK'")
+    add("--rack", metavar="TILES", help="in Rummikub, like 'R10 B10 J K2'")
+    add("--opening", action="store_true", default=None, help="in Rummikub: you have not opened yet")
+    add("--opened", metavar="ANSWERS", help="in Rummikub: whether each opponent has opened, like yes,no,yes")
     add("--table", metavar="MELDS", help="like '7H | 2S 3S 4S'")
     add("--discards", "--discard", "--top", metavar="CARDS", help="the pile, or its end, with the top card last")
     add("--opponents", metavar="SIZES", help="their hand sizes, in turn order after you, like 7,4,2")
@@ -106,6 +111,20 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
         help="in a match: yours, then the others' in turn order, like 130,50,95,110; payoffs at other stakes",
     )
     add("--rounds-left", metavar="N", help="in a match: 1 if this round is the last")
+
+    add = command("play", "play Hula at a table of bots, in this terminal", "--set")
+    add("rules", nargs="?", default="hula", metavar="RULES", help=_RULES)
+    add("--bot", action="append", default=[], help=f"{_BOT}; one for all others, or one each (default: master)")
+    add("--seed", metavar="S", help="the same seed gives the same deals (default: new ones)")
+    add("--transcripts", metavar="FILE", help="keep the finished rounds in this new file, as JSON Lines")
+    add("--lang", help="en or ko")
+
+    add = command("review", "grade one seat's choices in a round of Hula", "--samples --json")
+    add("file", metavar="FILE", help="transcripts, a .parquet run, or what you remember, typed one turn a line")
+    add("--game", metavar="N", help="its number, from 0 (default: the first)")
+    add("--seat", metavar="N", help="from 0 (default: yours, or else 0)")
+    add("--seed", metavar="S", help="for the samples of the hidden cards (default 1)")
+    add("--lang", help="en or ko")
 
     add = command(
         "train", "fit master to these rules, and keep the result if it is better", "--set --seed --workers --json"

@@ -110,6 +110,13 @@ def check_writable(path: Path) -> None:
         raise RummyError(f"Cannot write in {path.parent}: {error.strerror}. Choose another place.") from None
 
 
+def check_new(path: Path) -> None:
+    """For a file that must replace none. A missing folder before ``..`` must not hide the one that is there."""
+    if os.path.lexists(path) or os.path.lexists(os.path.abspath(path)) or os.path.exists(os.path.realpath(path)):
+        raise RummyError(f"{path} already exists. Choose another name, or delete it first.")
+    check_writable(path)
+
+
 def write_text(path: Path, text: str) -> None:
     check_writable(path)
     with replacing(path) as scratch:

@@ -2,6 +2,8 @@
 
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from rummy.core.files import bundled
@@ -19,6 +21,17 @@ def speak(language: str) -> None:
     """Set the language of all later sentences, figures and tables in this process."""
     global _spoken
     _spoken = LANGUAGE.read("lang", language)
+
+
+@contextmanager
+def speaking(language: str | None) -> Iterator[str]:
+    """Another language for a while, or with None the present one."""
+    usual = _spoken
+    speak(language or usual)
+    try:
+        yield _spoken
+    finally:
+        speak(usual)
 
 
 @cache
@@ -41,6 +54,11 @@ def _untranslated(text: str, language: str) -> str:
 def translate(text: str, language: str | None = None) -> str:
     """What has no translation stays as it is, with a warning."""
     return catalogue(language or _spoken).get(text) or _untranslated(text, language or _spoken)
+
+
+def say(sentence: str, /, **values: object) -> str:
+    """Translate a sentence and fill it in. The values stay as they are."""
+    return translate(sentence).format(**values)
 
 
 def singular(text: str) -> str:

@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from rummy.core.errors import RummyError, quoted
+from rummy.core.language import say
 
 MAX_TEXT = 10_000
 JOKER = 13
@@ -34,8 +35,7 @@ def _joined(typed: Typed) -> str:
 
 @dataclass(frozen=True)
 class Notation:
-    noun: str
-    example: str
+    unreadable: str  # the message for a {text} that is no card or tile
     lanes: tuple[str, ...]  # for each suit or colour, its spellings; the first is the one written
     ranks: dict[str, int]
     jokers: str  # a pattern
@@ -67,9 +67,7 @@ class Notation:
                 raise self._unreadable(around or atom)
 
     def _unreadable(self, text: str) -> RummyError:
-        return RummyError(
-            f"Cannot read {quoted(text.upper())} as a {self.noun}. Write {self.noun}s like {self.example}."
-        )
+        return RummyError(say(self.unreadable, text=quoted(text.upper())))
 
     def read(self, typed: Typed) -> list[Piece]:
         pieces: list[Piece] = []
@@ -93,8 +91,11 @@ class Notation:
         return [(_joined(part).strip(), pieces) for part in parts if (pieces := self.read(part))]
 
 
-def as_meld(pieces: list[Piece], is_meld: Callable[[int, int], bool]) -> tuple[int, int] | None:
-    """(naturals, what the jokers stand for), or None if no naming of the unnamed jokers makes a meld."""
+def as_meld(pieces: list[Piece], is_meld: Callable[[int, int], bool], guess: bool = True) -> tuple[int, int] | None:
+    """(naturals, what the jokers stand for), or None if no naming of the unnamed jokers makes a meld.
+
+    A joker first stands for the card of its place in a run. Other names are tried only with ``guess``.
+    """
     places = [piece.place for piece in pieces if piece.place != JOKER]
     names = [piece.stands_for for piece in pieces if piece.stands_for is not None]
     unnamed = [position for position, piece in enumerate(pieces) if piece == Piece(JOKER)]
@@ -104,7 +105,7 @@ def as_meld(pieces: list[Piece], is_meld: Callable[[int, int], bool]) -> tuple[i
     lane, rank, first = places[0] & 48, places[0] & 15, pieces.index(Piece(places[0]))
     as_typed = tuple(lane + (rank + position - first) % 13 for position in unnamed)
     related = [place for place in range(61) if place & 15 < 13 and (place & 48 == lane or place & 15 == rank)]
-    for choice in (as_typed, *combinations(related, len(unnamed))):
+    for choice in (as_typed, *combinations(related * guess, len(unnamed))):
         wilds = sum(1 << place for place in set(choice))
         if wilds.bit_count() == len(unnamed) and not wilds & (naturals | named) and is_meld(naturals, wilds | named):
             return naturals, wilds | named

@@ -143,5 +143,6 @@ def written(value: object) -> str:
 
 
 GAMES = Count(1, 10**13)
+GAME_NUMBER = Count(0, GAMES.high * 100)  # a match has up to 100 rounds
 SEED = Count(0, 2**63 - 1024)
 WORKERS = Count(1, 1024)

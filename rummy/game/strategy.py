@@ -103,7 +103,8 @@ class BaseView:
     def _suggested(self, decision: str) -> Any:
         if decision not in self._suggestions:
             raise RummyError(f"The parent's {decision}() can be asked only from inside your own {decision}().")
-        return self._suggestions[decision]
+        suggestion = self._suggestions[decision]
+        return suggestion() if callable(suggestion) else suggestion  # some are worked out only if they are wanted
 
     @cached_property
     def seat(self) -> int:

@@ -13,6 +13,7 @@ from rummy.core.errors import RummyError, StrategyError
 from rummy.game.strategy import BaseView, Strategy
 from rummy.rules.definitions import Rules, as_numbers
 
+TRANSCRIPT_FORMAT = 1
 CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
 
@@ -56,8 +57,7 @@ class BaseTable:
 
     def play(self, games: np.ndarray, starters: np.ndarray) -> Results:
         """Play these game numbers. In each, the strategy at the index ``starter`` sits in seat 0."""
-        rows = len(games) * self.rules.players
-        results = Results(np.empty(rows, np.int64), np.empty(rows), np.empty((len(self.COLUMNS), rows), np.int32))
+        results = self._room_for(len(games))
         self.state["games_done"] = 0
         self._copies.clear()
         while not self._advance(games, starters, results):
@@ -79,6 +79,10 @@ class BaseTable:
     def story(self) -> dict[str, Any]:
         """The deal and events of the game being recorded, so far."""
         raise NotImplementedError
+
+    def _room_for(self, games: int) -> Results:
+        rows = games * self.rules.players
+        return Results(np.empty(rows, np.int64), np.empty(rows), np.empty((len(self.COLUMNS), rows), np.int32))
 
     def _public_bytes(self) -> bytes:
         kind, start = self.STATE.fields["public"][:2]  # type: ignore[index]

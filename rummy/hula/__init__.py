@@ -1,5 +1,5 @@
-"""Hula. The public names are the built-in strategies, to play or to subclass, what a strategy is shown, and
-``score_parts``.
+"""Hula. The public names are the built-in strategies, to play or to subclass, what a strategy is shown, a round to play
+step by step, and ``score_parts``.
 """
 
 from typing import TYPE_CHECKING
@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from rummy.hula.environment import env
     from rummy.hula.notation import Card
     from rummy.hula.penalties import score_parts
+    from rummy.hula.rounds import Round
+    from rummy.hula.steps import Move
     from rummy.hula.strategies import Beginner, Charted, Counter, Expert, Hoarder, Master, Random, Steady
     from rummy.hula.view import View
 
@@ -20,9 +23,12 @@ __all__ = [
     "Expert",
     "Hoarder",
     "Master",
+    "Move",
     "Random",
+    "Round",
     "Steady",
     "View",
+    "env",
     "score_parts",
 ]
 
@@ -30,6 +36,9 @@ __getattr__, __dir__ = lazy_names(
     __name__,
     __all__,
     {
+        "environment": ["env"],
+        "rounds": ["Round"],
+        "steps": ["Move"],
         "notation": ["Card"],
         "strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Master", "Random", "Steady"],
         "penalties": ["score_parts"],

@@ -1,10 +1,10 @@
-"""The moves of a typed position, each with its words."""
+"""The moves of a position that are worth playing out, and for a typed one their words."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from rummy.hula import moves
+from rummy.hula import moves, steps
 from rummy.hula import state as names
 from rummy.hula.master.mind import DRAW, LISTED_IN_FULL, STOP, TAKE
 from rummy.hula.master.playouts import DECLARE, TRIAL_MOVE
@@ -12,6 +12,7 @@ from rummy.hula.master.searching import Search, trial_moves
 from rummy.hula.notation import Card, write_hand, write_meld
 from rummy.hula.position import Position
 from rummy.hula.solver import goes_out
+from rummy.hula.steps import Move, play_of
 from rummy.kernel.compiling import Record
 
 HOLD_ON = ", and hold on for a hula"
@@ -28,18 +29,38 @@ class Option(NamedTuple):
     trial: Record
 
 
-def _plays(view: Record, intent: Record) -> str:
-    """New melds whole, however they were built up, and then what goes on each meld of the table."""
+def plays_in(view: Record, intent: Record) -> list[Move]:
+    """One move for each meld that is made or added to, however it was built up."""
     added: dict[int, list[int]] = {}
     new = int(view.meld_count)
     for meld, naturals, wilds in intent.plays[: intent.length].tolist():
         cards = added.setdefault(new if meld == names.NEW_MELD else meld, [0, 0])
         cards[:], new = (cards[0] | naturals, cards[1] | wilds), new + (meld == names.NEW_MELD)
+    return [play_of(meld if meld < view.meld_count else names.NEW_MELD, *cards) for meld, cards in added.items()]
+
+
+def _plays(view: Record, intent: Record) -> str:
     parts = []
-    for meld in sorted(added, key=lambda meld: meld < view.meld_count):
-        onto = ["on", *write_meld(view.melds[meld].naturals, view.melds[meld].wilds)] if meld < view.meld_count else []
-        parts.append(" ".join([*write_meld(*added[meld]), *onto]))
+    for play in sorted(plays_in(view, intent), key=lambda play: play.meld is not None):
+        onto = [] if play.meld is None else ["on", *write_meld(*view.melds[play.meld].item()[:2])]
+        parts.append(" ".join([*play.cards, *onto]))
     return " + ".join(parts)
+
+
+def trials_at(search: Search, top_is_known: bool = True) -> list[Record]:
+    """The moves of the position that the search knows: a special if there is one, then the network's favourites."""
+    view = search.known["public"]
+    hand = int(search.known["hands"][view.seat])
+    may_declare = not steps.why_not(view, hand, steps.SPECIAL)
+    taken = moves.top_discard(view) if top_is_known and steps.may_take(view, hand) else view.taken
+    if view.stage in (names.DECLARING, names.SEVENS_DRAWN):  # on to the first stage at which the network is asked
+        before_draw = names.STOPPING if moves.can_stop(view, hand) else names.TAKING
+        view.stage = names.PLAYING if steps.has_drawn(view) else before_draw
+    search.list_moves(int(taken))
+    order = np.argsort(-search.mind["moves"]["value"][: search.mind["move_count"]], kind="stable")
+    declaring = np.zeros(int(may_declare), TRIAL_MOVE)
+    declaring["kind"] = DECLARE
+    return [*declaring, *trial_moves(search.mind, order)]
 
 
 def _option(view: Record, trial: Record) -> Option:
@@ -57,19 +78,8 @@ def _option(view: Record, trial: Record) -> Option:
 def options_of(position: Position, search: Search, holding_on: bool) -> list[Option]:
     """The network's favourites come first. With ``holding_on``, a move that leaves a hula open comes twice."""
     search.known["public"], search.known["typed"] = position.views[0], True
-    search.known["hands"][0], view, hand = position.hand, search.known["public"], position.hand
-    if view.stage == names.SEVENS_DRAWN:
-        view.stage, may_take, may_declare = names.PLAYING, False, moves.has_four_sevens(view, hand)
-    else:
-        view.stage = names.STOPPING if moves.can_stop(view, hand) else names.TAKING
-        may_take = view.gone != view.laid and position.rules.thank_you != "never"  # the top discard must be known
-        may_take = may_take and moves.can_take(view, hand, np.zeros(1, names.PLAN)[0])
-        may_declare = moves.can_declare(view, hand, view.own_turns[0])
-    search.list_moves(int(moves.top_discard(view)) if may_take else 0)
-    order = np.argsort(-search.mind["moves"]["value"][: search.mind["move_count"]], kind="stable")
-    declaring = np.zeros(int(may_declare), TRIAL_MOVE)
-    declaring["kind"] = DECLARE
-    options = [_option(view, trial) for trial in (*declaring, *trial_moves(search.mind, order))]
+    search.known["hands"][0], view = position.hand, search.known["public"]
+    options = [_option(view, trial) for trial in trials_at(search, top_is_known=view.gone != view.laid)]
 
     out = [each for each in options if (each.then or each.move).endswith("go out")]
     if out:  # all ways out end alike

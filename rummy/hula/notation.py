@@ -8,8 +8,7 @@ from rummy.kernel.bits import indexes
 from rummy.kernel.compiling import Record
 
 NOTATION = Notation(
-    noun="card",
-    example="AS 7H 10D QC, and a joker as JK",
+    unreadable="Cannot read {text} as a card. Write cards like AS 7H 10D QC, and a joker as JK.",
     lanes=(
         "S ♠ ♤ spade spades 스페이드",
         "H ♥ ♡ heart hearts 하트",

@@ -14,6 +14,7 @@ from rummy.game.strategy import USED_WEIGHTS, Strategy
 from rummy.hula import bots, state
 from rummy.hula.master import networks
 from rummy.hula.notation import Card
+from rummy.hula.steps import Move
 from rummy.hula.view import View
 from rummy.kernel.compiling import Record
 from rummy.rules.definitions import HulaRules, Rules
@@ -37,6 +38,7 @@ class HulaStrategy(Strategy):
         "should_take": (state.CLAIMING, state.TAKING),
         "should_register": (state.PLAYING,),
         "hold_back": (state.PLAYING,),
+        "next_play": (state.PLAYING,),
         "discard": (state.DISCARDING,),
     }
 
@@ -59,6 +61,10 @@ class HulaStrategy(Strategy):
     def hold_back(self, view: View) -> Iterable[str]:
         """The cards to keep in hand. Of the rest, as many as possible are laid down."""
         return view._suggested("hold_back")
+
+    def next_play(self, view: View) -> Move | str | None:
+        """One of ``view.plays``, or text like ``"meld 4H 5H JK=3H"``. It is asked again until it returns None."""
+        return view._suggested("next_play")
 
     def discard(self, view: View) -> Card | str:
         """The card to throw."""

@@ -1,6 +1,7 @@
 """A Hula table: the engine with its players, as the rest of the package uses it."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,9 +10,11 @@ from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import Typed
 from rummy.game.strategy import yes_or_no
 from rummy.game.table import BaseTable, Results
-from rummy.hula import bots, state, transcript, turns
+from rummy.hula import bots, state, turns
 from rummy.hula.master.choosing import answer_with, think
 from rummy.hula.notation import pick, read_places, write_hand
+from rummy.hula.plays import ask_for_plays
+from rummy.hula.rounds import Round, write_events, write_story
 from rummy.hula.scoring import FAILED_CALLER, REGISTERED, UNREGISTERED, penalty
 from rummy.hula.solver import goes_out
 from rummy.hula.strategies import HulaStrategy
@@ -29,7 +32,19 @@ class Table(BaseTable):
     STATE, COLUMNS, ENDINGS, LOW_SCORE_WINS = state.STATE, turns.COLUMNS, state.ENDINGS, True
 
     def story(self) -> dict[str, Any]:
-        return transcript.write(self.state, self.rules)
+        return write_story(self.state, self.rules)
+
+    def go_on(self, played: Round, until: int) -> list[dict[str, Any]]:
+        """The events with which the bots would go on with this round, up to the next move of the seat ``until``."""
+        for name in "game", "chance", "public", "hands", "deck", "players":
+            self.state[name] = played._state[name]
+        self.state["bots"]["luck"], self.state["bots"]["pauses"][until] = played._state["bots"]["luck"], -1
+        self.state["logging"], self.state["event_count"], self.state["games_done"] = 1, 0, 0
+        self.state["bots"]["intent"] = 0
+        games, results = np.zeros(1, np.int64), self._room_for(1)
+        while not self._advance(games, games, results) and self.state["public"]["seat"] != until:
+            self._on_pause()
+        return list(takewhile(lambda event: event.get("seat") != until, write_events(self.state)))
 
     def link(self) -> None:
         """Give the engine the addresses of its parts. They are compiled here, and not when a table is only checked."""
@@ -88,7 +103,8 @@ class Table(BaseTable):
         if stage == state.PLAYING:
             if answer & state.AS_INTENDED:
                 answer |= int(bot["intent"]["left"]) & view._playable
-            return _ask_what_to_hold(strategy, view, asked, answer)
+            answer = _ask_what_to_hold(strategy, view, asked, answer)
+            return ask_for_plays(strategy, view, self.state, answer) if "next_play" in asked else answer
         if stage == state.DISCARDING:
             view._suggestions["discard"] = write_hand(answer)[0]
             card = strategy.discard(view)

@@ -5,11 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from rummy.game.strategy import BaseView
-from rummy.hula.moves import can_take, top_discard
+from rummy.hula.moves import top_discard
 from rummy.hula.notation import CARDS, Card, write_hand, write_meld
 from rummy.hula.scoring import hand_sum
 from rummy.hula.solver import find_plan, goes_out
-from rummy.hula.state import CLAIMING, PLAN, TAKING
+from rummy.hula.state import CLAIMING, PLAN
+from rummy.hula.steps import Move, has_drawn, legal_plays, may_take
 from rummy.rules.definitions import HulaRules
 
 
@@ -18,7 +19,11 @@ class View(BaseView):
 
     rules: HulaRules
     _hand: int
-    _playable: int
+
+    @cached_property
+    def _playable(self) -> int:
+        view = self._array[0]
+        return int(find_plan(view, np.zeros(1, PLAN)[0], self._hand, view.taken)) if has_drawn(view) else 0
 
     @cached_property
     def hand(self) -> list[Card]:
@@ -30,15 +35,19 @@ class View(BaseView):
 
     @property
     def playable(self) -> list[Card]:
-        """While deciding what to hold back: the cards that the best plan would lay down."""
+        """After the draw: the cards that the best plan would lay down."""
         return write_hand(self._playable)
+
+    @cached_property
+    def plays(self) -> list[Move]:
+        """After the draw: each meld and lay-off that you may make next, with every name for a joker."""
+        return legal_plays(self._array[0], self._hand)
 
     @property
     def out_by_taking(self) -> bool:
         """Before the draw: whether you may take the top discard, and could then go out."""
-        view, plan, stage = self._array[0], np.zeros(1, PLAN)[0], self._field("stage")
-        may = stage == CLAIMING or (stage <= TAKING and self.rules.thank_you == "next_player")
-        if not (may and can_take(view, self._hand, plan)):
+        view, plan = self._array[0], np.zeros(1, PLAN)[0]
+        if not may_take(view, self._hand):
             return False
         hand = self._hand | top_discard(view)
         return bool(goes_out(hand, find_plan(view, plan, hand, top_discard(view))))

@@ -61,11 +61,16 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
         from rummy.play.runs import read_metadata
 
         return _from_run(read_metadata(path), game or 0, bots)
-    if path.suffix.lower() in TRANSCRIPT_SUFFIXES or (os.path.isfile(path) and _holds_events(path)):
+    if holds_games(path):
         return find_transcript(path, game)
     return record_until_failure(Lineup.of(source, bots or "steady", seed), game or 0)
 
 
-def _holds_events(path: Path) -> bool:
+def holds_games(path: Path) -> bool:
+    """Whether it is a saved run or a file of transcripts."""
+    if path.suffix.lower() in (".parquet", *TRANSCRIPT_SUFFIXES):
+        return True
+    if not os.path.isfile(path):
+        return False
     with path.open("rb") as file:
         return b'"events"' in file.read(2**16).replace(b"\0", b"")

@@ -11,11 +11,10 @@ import numpy as np
 from rummy.core.errors import RummyError, StrategyError, quoted
 from rummy.core.files import encodings_of
 from rummy.core.values import Count, word
-from rummy.game.table import BaseTable, Frame, Results
+from rummy.game.table import TRANSCRIPT_FORMAT, BaseTable, Frame, Results
 from rummy.play.seats import Lineup, table_class
 from rummy.rules.loading import load_rules
 
-FORMAT = 1
 MAX_GAME_CHARACTERS = 5_000_000
 _WHOLE = Count(-(2**63), 2**63)
 Transcript = dict[str, Any]
@@ -23,7 +22,7 @@ Transcript = dict[str, Any]
 
 def _header(lineup: Lineup, game: int) -> Transcript:
     origin = {"rules": lineup.rules.to_dict(), "seed": lineup.seed, "game": game, "bots": lineup.labels}
-    return {"format": FORMAT, **origin, **lineup.weights}
+    return {"format": TRANSCRIPT_FORMAT, **origin, **lineup.weights}
 
 
 def _record(lineup: Lineup, table: BaseTable, game: int) -> tuple[Transcript, Results]:
@@ -74,8 +73,8 @@ def frames_of(transcript: Transcript) -> list[Frame]:
     """Play a transcript through the engine, which checks every move and the outcome, and fills in ``payoffs``."""
     frames: list[Frame] = []
     try:
-        if transcript["format"] > FORMAT:
-            raise RummyError(f"This release reads transcripts of format {FORMAT}. Upgrade rummy-lab.")
+        if transcript["format"] > TRANSCRIPT_FORMAT:
+            raise RummyError(f"This release reads transcripts of format {TRANSCRIPT_FORMAT}. Upgrade rummy-lab.")
         rules = load_rules(dict(transcript["rules"]))
         game = import_module(f"rummy.{rules.game}.transcript")
         for frame, state in game.replay(rules, transcript):  # noqa: B007

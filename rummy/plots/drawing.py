@@ -1,11 +1,18 @@
 """Cards and tiles as HTML, and as text with or without a terminal's colours."""
 
 import os
+import re
 import sys
-from collections import Counter
+import unicodedata
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import combinations, permutations, product
 from typing import NamedTuple
+
+from rummy.core.language import say
+
+Melds = Sequence[Sequence[str]]
+_CARD = re.compile(r"(?<![0-9A-Za-z])(10|[2-9AJQK])([SHDC])(?![0-9A-Za-z])")
 
 
 class Ink(NamedTuple):
@@ -45,22 +52,41 @@ def looks(game: str, piece: str) -> tuple[str, str, Ink]:
     return rank, _INKS[game][suit].sign, _INKS[game][suit]
 
 
-def marked(melds: Sequence[Sequence[str]], new: Iterable[str]) -> list[list[bool]]:
-    """Which pieces are the new ones. Of equal pieces, the last on the table count as new."""
-    left = Counter(piece.split("=")[0] for piece in new)
-    marks: list[list[bool]] = []
-    for meld in reversed(melds):
-        names = [piece.split("=")[0] for piece in meld]
-        marks.append([])
-        for name in names:
-            marks[-1].append(left[name] > 0)
-            left[name] -= 1
-    return marks[::-1]
+def _bare(piece: str) -> str:
+    return piece.partition("=")[0]
 
 
-def html_pieces(game: str, melds: Sequence[Sequence[str]], new: Iterable[str] = ()) -> str:
+def _places(melds: Melds, name: str) -> list[tuple[int, int]]:
+    return [(row, at) for row, meld in enumerate(melds) for at, piece in enumerate(meld) if _bare(piece) == name]
+
+
+def marked(melds: Melds, earlier: Melds | None) -> list[list[bool]]:
+    """Which pieces were not among the ``earlier`` ones. Of equal pieces, the old are those that kept their company."""
+
+    def likeness(old: tuple[int, int], new: tuple[int, int]) -> float:
+        was, now = set(before[old[0]]), set(melds[new[0]])
+        same_name = before[old[0]][old[1]] == melds[new[0]][new[1]]
+        return len(was & now) + same_name + len(was & now) / len(was | now)
+
+    before = melds if earlier is None else earlier
+    marks = [[earlier is not None] * len(meld) for meld in melds]
+    for name in {_bare(piece) for meld in before for piece in meld}:
+        old, new = _places(before, name), _places(melds, name)
+        size = min(len(old), len(new))
+        pairings = product(combinations(old, size), permutations(new, size))
+        for row, at in max(pairings, key=lambda pairing: sum(map(likeness, *pairing)))[1]:
+            marks[row][at] = False
+    return marks
+
+
+def with_suits(text: str) -> str:
+    """Each card of a sentence with its suit's sign: 7H becomes 7♥."""
+    return _CARD.sub(lambda card: card[1] + _INKS["hula"][card[2]].sign, text)
+
+
+def html_pieces(game: str, melds: Melds, earlier: Melds | None = None) -> str:
     groups = []
-    for meld, marks in zip(melds, marked(melds, new), strict=True):
+    for meld, marks in zip(melds, marked(melds, earlier), strict=True):
         pieces = []
         for piece, mark in zip(meld, marks, strict=True):
             upper, lower, ink = looks(game, piece)
@@ -73,14 +99,14 @@ def html_pieces(game: str, melds: Sequence[Sequence[str]], new: Iterable[str] = 
                 f'<span title="{escape(piece)}" style="{_PIECE}{frame};color:{ink.colour}">{escape(upper)}<br>'
                 f'<span style="font-size:{size}px">{escape(lower)}</span></span>'
             )
-        groups.append(f'<span style="display:inline-block;margin-right:14px">{"".join(pieces)}</span>')
-    return "".join(groups) or "<i>none</i>"
+        groups += [f'<span style="display:inline-block;margin-right:14px">{"".join(pieces)}</span>'] * bool(pieces)
+    return "".join(groups) or f"<i>{say('none')}</i>"
 
 
 def html_rows(title: str, rows: Iterable[tuple[str, str]]) -> str:
     """``rows`` are (a label as text, content as HTML)."""
     lines = "".join(
-        f'<div style="display:flex;align-items:center;min-height:46px"><div style="flex:0 0 13em;line-height:1.2;'
+        f'<div style="display:flex;align-items:center;min-height:2em"><div style="flex:0 0 13em;line-height:1.2;'
         f'overflow-wrap:anywhere;padding-right:1em">{escape(label)}</div><div>{content}</div></div>'
         for label, content in rows
     )
@@ -91,9 +117,21 @@ def wants_colour() -> bool:
     return not os.environ.get("NO_COLOR") and (sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR")))
 
 
-def text_pieces(game: str, melds: Sequence[Sequence[str]], colour: bool, new: Iterable[str] = ()) -> str:
+def text_pieces(game: str, melds: Melds, colour: bool, earlier: Melds | None = None) -> str:
     def painted(piece: str, mark: bool) -> str:
         return f"\x1b[{looks(game, piece)[2].ansi}{';1;4' * mark}m{piece}\x1b[0m" if colour else piece
 
-    groups = (" ".join(map(painted, meld, marks)) for meld, marks in zip(melds, marked(melds, new), strict=True))
-    return " | ".join(filter(None, groups)) or "none"
+    groups = (" ".join(map(painted, meld, marks)) for meld, marks in zip(melds, marked(melds, earlier), strict=True))
+    return " | ".join(filter(None, groups)) or say("none")
+
+
+def _width(text: str) -> int:
+    """In a terminal, where a Korean letter takes two places."""
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+
+
+def text_columns(rows: Iterable[Sequence[object]]) -> str:
+    cells = [list(map(str, row)) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
+    return "\n".join("  ".join(row).rstrip() for row in padded)

@@ -5,11 +5,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from rummy.core.errors import RummyError
-from rummy.core.files import write_text
+from rummy.core.files import check_new, write_text
 from rummy.core.values import Choice, Count, Setting, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
-from rummy.rules.loading import FORMAT, presets
+from rummy.rules.loading import FORMAT, preset_name, presets
 
 
 def as_yaml(rules: Rules) -> str:
@@ -27,8 +26,9 @@ def as_yaml(rules: Rules) -> str:
 
 def save_rules(rules: Rules, file: str | os.PathLike[str]) -> Path:
     path = Path(file).expanduser()
-    if path.exists():
-        raise RummyError(f"{path} already exists. Choose another name, or delete it first.")
+    if preset_name(path.name) in (*presets(), "both"):  # by that name alone, the preset would be loaded
+        path = path.with_name(f"{path.name}.yml")
+    check_new(path)
     write_text(path, as_yaml(rules))
     return path
 

@@ -10,8 +10,7 @@ from rummy.kernel.compiling import Record
 from rummy.rummikub.melds import is_meld
 
 NOTATION = Notation(
-    noun="tile",
-    example="B1 R13 O7 K10 (K is black), and a joker as J",
+    unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J.",
     lanes=(
         "B blue 파랑 파란 파란색 파랑색",
         "R red 빨강 빨간 빨간색 빨강색",

@@ -4,15 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from rummy.core.values import GAMES, Choice, Count
+from rummy.core.values import GAME_NUMBER, Choice
 from rummy.game.table import Frame
 from rummy.play.replaying import transcript_of
 from rummy.play.seats import BotsLike
 from rummy.play.transcripts import Transcript, frames_of
 from rummy.plots.drawing import html_pieces, html_rows, text_pieces
 from rummy.rules.loading import load_rules
-
-_NUMBER = Count(0, GAMES.high * 100)
 
 
 @dataclass(frozen=True, repr=False)
@@ -110,6 +108,6 @@ def replay(
     >>> replay("hula", 17, seed=1).transcript["game"]
     17
     """
-    number = None if game is None else _NUMBER.read("game", game)
+    number = None if game is None else GAME_NUMBER.read("game", game)
     transcript = transcript_of(source, number, bots, seed, Choice(("a", "b")).read("side", side))
     return Replay(transcript, frames_of(transcript))

@@ -1,0 +1,173 @@
+"""``practice``: a table to play at in a notebook. The browser is sent only what the person's seat can see."""
+
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from rummy.analysis.grading import hint_for
+from rummy.analysis.reviews import in_words, review
+from rummy.core.errors import RummyError
+from rummy.core.language import say, speaking
+from rummy.hula.notation import NOTATION
+from rummy.hula.steps import Move
+from rummy.hula.view import View
+from rummy.hula.wording import Ambiguous, Request, read_requests, words
+from rummy.play.seats import BotsLike
+from rummy.play.sitting import Sitting
+from rummy.play.transcripts import Transcript
+from rummy.plots.drawing import looks, marked, with_suits
+from rummy.rules.loading import RulesLike, describe
+
+_MOVES = {
+    **{"draw": ("Draw", "D"), "take": ("Take", "T"), "pass": ("Pass", "P"), "meld": ("Meld", "M")},
+    **{"layoff": ("Lay off", "L"), "discard": ("Discard", "X"), "stop": ("Stop", "S"), "special": ("Special", "W")},
+}
+_TOOLS = {
+    **{"hint": ("Hint", "H"), "undo": ("Undo", "U"), "again": ("Same deal again", "A")},
+    **{"review": ("Review", "R"), "next": ("Next round", "N")},
+}
+_LABELS = {
+    **{"stock": "Stock", "discards": "Discards", "table": "Table", "hand": "Your hand"},
+    "keys": "Click cards, or press 1 to 0, or the arrows and Space. Then press a button, or its letter.",
+    "waiting": "Thinking. The very first time, this takes a minute or two.",
+}
+_TOLD = 7  # the latest moves that stay on show
+
+
+def _cards(melds: list[Any], earlier: list[Any] | None = None) -> list[list[dict[str, Any]]]:
+    def card(name: str, new: bool) -> dict[str, Any]:
+        upper, lower, ink = looks("hula", name)
+        return {"name": name, "upper": upper, "lower": with_suits(lower), "ink": ink.colour, "new": new}
+
+    return [list(map(card, meld, marks)) for meld, marks in zip(melds, marked(melds, earlier), strict=True)]
+
+
+class Practice(anywidget.AnyWidget):
+    """``transcripts`` has the finished rounds, and ``transcript`` the last of them."""
+
+    _esm, _css = (Path(__file__).with_suffix(kind).read_text(encoding="utf-8") for kind in (".js", ".css"))
+    _shown = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, sitting: Sitting, lang: str) -> None:
+        super().__init__()
+        self._sitting, self._lang, self._replies = sitting, lang, 0
+        self.on_msg(lambda _, message, __: self._on_message(message))
+        with speaking(lang):
+            self._show(0)
+
+    @property
+    def transcripts(self) -> list[Transcript]:
+        return self._sitting.transcripts
+
+    @property
+    def transcript(self) -> Transcript:
+        if not self.transcripts:
+            raise RummyError("No round is finished yet. Play one to its end at the table, and run this again.")
+        return self.transcripts[-1]
+
+    def play(self, moves: str) -> None:
+        """Make typed moves, like ``"draw, meld 7H, discard KD"``."""
+        with speaking(self._lang):
+            told = len(self._sitting.moments)
+            self._sitting.move(read_requests(str(moves)))
+            self._show(told)
+
+    def __repr__(self) -> str:
+        return f"Practice at a table of Hula, round {self._sitting.number}. It is played in JupyterLab."
+
+    def _on_message(self, message: dict[str, Any]) -> None:
+        sitting, do, told = self._sitting, message["do"], len(self._sitting.moments)
+        extra: dict[str, Any] = {}
+        with speaking(self._lang):
+            try:
+                if do in _MOVES:
+                    cards = message["cards"] if do in ("meld", "layoff", "discard") else []
+                    sitting.move([Request(do, NOTATION.read(cards), message.get("meld"))], in_order=False)
+                elif do == "hint":
+                    extra = self._hint()
+                elif do == "review":
+                    extra = {"review": review(sitting.round, seat=sitting.seat)._repr_html_(), "kept": True}
+                else:
+                    {"undo": sitting.undo, "again": sitting.again, "next": sitting.next_round}[do]()
+                    told = len(sitting.moments) if do == "undo" else 0
+            except Ambiguous as error:
+                extra = {"note": say("Which way?"), "choices": list(map(self._choice, error.choices)), "kept": True}
+            except RummyError as error:
+                extra = {"note": with_suits(str(error).splitlines()[0]), "refused": True, "kept": True}
+            self._show(told, **extra)
+
+    def _choice(self, move: Move) -> dict[str, Any]:
+        label = with_suits(words(move, self._sitting.view.table))
+        return {"label": label, "do": move.do, "cards": move.cards, "meld": move.meld}
+
+    def _hint(self) -> dict[str, Any]:
+        moves = hint_for(self._sitting.view)
+        note = say("Hint: {moves}", moves=with_suits(in_words(self._sitting.view, moves)))
+        return {"note": note, "select": [card.partition("=")[0] for card in moves[0].cards if moves[0].do != "take"]}
+
+    def _frame(self, told: int) -> dict[str, Any]:
+        """The table after so many of this round's moves."""
+        sitting = self._sitting
+        moments = sitting.moments[:told]
+        view, before = (moments[-1].after, moments[-1].before) if moments else (sitting.dealt, sitting.dealt)
+        view = sitting.view if told == len(sitting.moments) else view
+        shown = sitting.round.over and view is sitting.view
+        return {
+            "players": [self._player(player, view, shown) for player in range(sitting.rules.players)],
+            "mover": sitting.seats().index(moments[-1].seat) if moments and moments[-1].seat is not None else None,
+            "hand": _cards([view.hand], [before.hand])[0],
+            "table": _cards(view.table, before.table),
+            "discards": _cards([view.discards], [before.discards])[0],
+            "stock": view.stock_size,
+            "told": [with_suits(sitting.told(moment)) for moment in moments[-_TOLD:]],
+        }
+
+    def _player(self, player: int, view: View, shown: bool) -> dict[str, Any]:
+        """Hands are ``shown`` once the round is over, as they are to be counted."""
+        sitting, seat = self._sitting, self._sitting.seats()[player]
+        return {
+            "name": sitting.name(seat),
+            "holds": view.hand_sizes[seat],
+            "cards": _cards([sitting.round.view(seat).hand])[0] if shown else None,
+            "status": sitting.status(seat, view),
+        }
+
+    def _show(self, told: int, **extra: Any) -> None:
+        """Send the moves from this one on, for the browser to show one by one."""
+        sitting, last = self._sitting, len(self._sitting.moments)
+        legal = {move.do for move in sitting.round.moves()} | {"again"}
+        legal |= {"review", "next"} if sitting.round.over else {"hint"}
+        legal |= {"undo"} if sitting.can_undo else set()
+        offered = [do for do in _MOVES if do not in ("pass", "special") or do in legal]
+        self._replies += 1
+        self._shown = {
+            "reply": self._replies,
+            "title": say("Round {number}, {rules}", number=sitting.number, rules=describe(sitting.rules)),
+            "frames": [self._frame(each) for each in range(min(told + bool(told), last), last + 1)],
+            "prompt": with_suits(sitting.prompt()),
+            "totals": sitting.totals(),
+            "labels": {name: say(label) for name, label in _LABELS.items()},
+            "buttons": [
+                [{"do": do, "label": say(row[do][0]), "key": row[do][1], "legal": do in legal} for do in names]
+                for row, names in ((_MOVES, offered), (_TOOLS, _TOOLS))
+            ],
+            **extra,
+        }
+
+
+def practice(
+    rules: RulesLike = "hula", bots: BotsLike = "master", *, seed: int | None = None, lang: str | None = None
+) -> Practice:
+    """A table in JupyterLab, at which you play Hula against ``bots``: one for all other seats, or one for each.
+
+    Without a ``seed`` the deals are new each time. ``lang`` is ``"en"`` or ``"ko"``. Give the table to ``review``.
+
+    >>> table = practice("hula", "steady", seed=1)
+    >>> table.play("draw")
+    >>> table.transcripts
+    []
+    """
+    with speaking(lang) as spoken:
+        return Practice(Sitting(rules, bots, seed), spoken)
