@@ -13,8 +13,8 @@ from tests.helpers import FIXTURES, ROOT
 FORMAT_1 = FIXTURES / "format-1"
 PUBLIC = {
     rummy: "Estimate RummyError StrategyError advise compare deal_racks diff explore load_rules load_run "
-    "master_choices opening_odds play_matches remember replay simulate solve sweep tournament train",
-    rummy.hula: "Beginner Card Charted Counter Expert Hoarder Master Random Steady View score_parts",
+    "master_choices opening_odds play_matches practice remember replay review simulate solve sweep tournament train",
+    rummy.hula: "Beginner Card Charted Counter Expert Hoarder Master Move Random Round Steady View env score_parts",
     rummy.rummikub: "Beginner Fallible Random Rearranger Steady Tile View",
     rummy.plots: "bars cards heatmap lines tiles",
     rummy.reports: "answer check_reports figure say start table text write_reports",
@@ -55,5 +55,6 @@ def test_a_seed_gives_the_games_that_it_gave():
 
 def test_the_two_games_mirror_each_other():
     hula, rummikub = ({path.stem for path in (ROOT / "rummy" / game).glob("*.py")} for game in ("hula", "rummikub"))
-    assert hula - rummikub == {"discards", "stopping", "penalties", "candidates"}
-    assert rummikub - hula == {"tiles", "layout", "options", "bounds", "locks"}
+    step_by_step = {"steps", "wording", "rounds", "plays", "hidden", "recollection", "environment", "zoo"}
+    assert hula - rummikub == {"discards", "stopping", "penalties", *step_by_step}
+    assert rummikub - hula == {"tiles", "layout", "options", "bounds", "locks", "playouts"}

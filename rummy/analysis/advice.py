@@ -1,4 +1,4 @@
-"""``advise``: rank the moves of a typed Hula position."""
+"""``advise``: rank the moves of a typed position."""
 
 import re
 from dataclasses import dataclass
@@ -11,15 +11,16 @@ from rummy.analysis.reasons import reason_for
 from rummy.analysis.weighing import Weighing, Worth, match_chance, payoff
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import Typed, TypedTable
-from rummy.core.values import SEED, Amount, Count
+from rummy.core.values import SEED, Amount, Count, Switch, read_list
 from rummy.hula.candidates import HOLD_ON, options_of
 from rummy.hula.master.playouts import TRIAL_MOVE
 from rummy.hula.master.searching import Search
 from rummy.hula.notation import write_hand
-from rummy.hula.position import read_numbers, read_position
+from rummy.hula.position import read_position
 from rummy.hula.strategies import Master
 from rummy.play.matches import ROUNDS
-from rummy.rules.definitions import HulaRules
+from rummy.plots.drawing import text_columns
+from rummy.rules.definitions import HulaRules, Rules, RummikubRules
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.stats.estimate import Estimate
 
@@ -40,7 +41,8 @@ class Advice:
     the expected ``payoff``, in ``unit``; and in a match, the ``chance`` of winning it. ``loss`` is what the move gives
     away to the best, by the chance if there is one and else by the payoff. Beside these are the own ``score``, that
     less the best move's (``behind``), and that less the others' mean (``against_table``). Each has its interval.
-    A move that is clearly worse gets fewer samples, ``n``.
+    A move that is clearly worse gets fewer samples, ``n``. In Rummikub a row has the ``table`` after the move
+    instead of ``behind`` and ``against_table``.
     """
 
     moves: pd.DataFrame
@@ -58,18 +60,18 @@ class Advice:
 
         in_match, shown = "chance" in self.moves, self.moves.iloc[_shown(self.moves["move"].tolist())]
         columns = [("Wins the match", "chance", "%")] * in_match + [(f"Payoff, in {self.unit}", "payoff", "+")]
-        columns.append(("Own score", "score", ""))
+        is_hula = "table" not in self.moves
+        columns += [("Own score", "score", "")] * (is_hula or self.unit != "points")  # or it would be the payoff again
         lines = [("Move", columns[0][0], "Behind the best", *(heading for heading, *_ in columns[1:]), "Samples")]
         for place, row in shown.iterrows():
             loss = cell(row, "loss", "%" * in_match) if row["loss_low"] > 0 else "no clear difference"
             cells = [cell(row, *each[1:]) for each in columns]
             cells.insert(1, loss * (place != 0))
             lines.append((", then ".join(filter(None, [row["move"], row["then"]])), *cells, f"{row['n']:,}"))
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+        text = [text_columns(lines)]
         if more := len(self.moves) - len(shown):
             text.append(f"and {more} more, in .moves or with --json")
-        notes = f"A high payoff is good, and a low score. 95% intervals, seed {self.seed}."
+        notes = f"A high payoff is good{', and a low score' * is_hula}. 95% intervals, seed {self.seed}."
         return "\n".join([*text, "", self.reason, "", notes, f"Assumed: {'; '.join(self.assumed)}."])
 
 
@@ -102,7 +104,7 @@ def _match(rules: HulaRules, totals: Any, rounds_left: Any) -> tuple[list[float]
             "For a match, give both the totals (yours first, then in turn order) and the rounds left, this one "
             "included: like --totals 130,50,95,110 --rounds-left 1."
         )
-    read = read_numbers("totals", totals, Amount(-(10**9), 10**9))
+    read = read_list("totals", totals, Amount(-(10**9), 10**9))
     if rules._plays_for_points and min(read, default=0) < 0:
         raise RummyError("Under these stakes, totals are scores, and low wins. If you trail by 80, give 80,0,0,0.")
     if len(read) != rules.players:
@@ -110,10 +112,36 @@ def _match(rules: HulaRules, totals: Any, rounds_left: Any) -> tuple[list[float]
     return read, ROUNDS.read("rounds_left", rounds_left) - 1
 
 
+def _refuse(rules: Rules, needed: str, given: Typed | None, **others: Any) -> None:
+    if foreign := [name for name, value in others.items() if value is not None]:
+        raise RummyError(f"{foreign[0]} is for the other game, and these rules are {rules.game}. Give your {needed}.")
+    if given is None:
+        raise RummyError(f"Give your {needed}, like --{needed} '{'AS 7H 10D' if needed == 'hand' else 'R10 B10 J'}'.")
+
+
+def _for_rack(
+    rules: RummikubRules,
+    rack: Typed,
+    table: TypedTable,
+    opening: Any,
+    others: tuple[Any, Any, Any],
+    samples: int,
+    seed: int,
+) -> Advice:
+    from rummy.analysis.racks import rank_moves
+    from rummy.rummikub.position import read_position
+
+    position = read_position(rules, rack, table, False)
+    position = position._replace(opening=not position.table if opening is None else Switch().read("opening", opening))
+    moves, assumed, reason = rank_moves(rules, position, *others, samples, seed)
+    return Advice(moves, assumed, samples, seed, reason, rules.unit)
+
+
 def advise(
-    rules: RulesLike = "hula",
+    rules: RulesLike | None = None,
     *,
-    hand: Typed,
+    hand: Typed | None = None,
+    rack: Typed | None = None,
     table: TypedTable | None = None,
     discards: Typed | None = None,
     opponents: Any = None,
@@ -122,23 +150,43 @@ def advise(
     drawn: bool | None = None,
     totals: Any = None,
     rounds_left: int | None = None,
+    opening: bool | None = None,
+    opened: Any = None,
     samples: float = 4000,
     seed: int = 1,
 ) -> Advice:
-    """Rank the moves of a Hula position by payoff. Each is played out by masters, on the same samples of hidden cards.
+    """Rank the moves of a position by payoff. Each is played out on the same samples of the hidden cards or tiles.
 
-    ``discards`` ends with the top card. ``opponents`` are their hand sizes, in turn order after you. ``turn`` is your
-    own turn number. Before drawing, the moves are stop, take and draw; after it (``drawn``), what to play and throw.
+    In Hula, give your ``hand``. ``discards`` ends with the top card. ``opponents`` are their hand sizes, in turn order
+    after you. ``turn`` is your own turn number. Before drawing, the moves are stop, take and draw; after it
+    (``drawn``), what to play and throw.
 
     Given a match's ``totals`` (yours first, then in turn order) and its ``rounds_left`` (1 if this is the last), the
     moves are ranked by the chance of winning the match.
 
+    In Rummikub, give your ``rack``, and ``opening=True`` if you have not opened; an empty table says that too.
+    ``opened`` is whether each opponent has, and ``stock`` the size of the pool.
+
     >>> advise(hand="AS 2S 3S 9H 9D 9C 7H KD", samples=100).moves.score[0].item()
     0.0
     """
-    loaded, count, seed = load_rules(rules), Count(2, 10**6).read("samples", samples), SEED.read("seed", seed)
-    if not isinstance(loaded, HulaRules):
-        raise RummyError("advise is for Hula. For a Rummikub position, use solve.")
+    loaded = load_rules(("hula" if rack is None else "rummikub") if rules is None else rules)
+    count, seed = Count(2, 10**6).read("samples", samples), SEED.read("seed", seed)
+    if isinstance(loaded, RummikubRules):
+        _refuse(
+            loaded,
+            "rack",
+            rack,
+            hand=hand,
+            discards=discards,
+            turn=turn,
+            drawn=drawn,
+            totals=totals,
+            rounds_left=rounds_left,
+        )
+        return _for_rack(loaded, rack or "", table or "", opening, (opponents, opened, stock), count, seed)
+    _refuse(loaded, "hand", hand, rack=rack, opening=opening, opened=opened)
+    assert hand is not None and isinstance(loaded, HulaRules)
     position = read_position(loaded, hand, table, discards, opponents, turn, stock, drawn)
     match, network = _match(loaded, totals, rounds_left), Master()._at(loaded)._network
     search = Search(loaded, network)

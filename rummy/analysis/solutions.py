@@ -1,7 +1,7 @@
 """``solve``: the best Rummikub move, and its picture."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rummy.core.errors import RummyError
 from rummy.core.notation import Typed, TypedTable
@@ -10,12 +10,15 @@ from rummy.plots.drawing import html_pieces, html_rows, text_pieces
 from rummy.rules.definitions import RummikubRules
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.rummikub.notation import places_on, write_hand, write_table
-from rummy.rummikub.position import best_move, read_position
+from rummy.rummikub.position import best_turn, rack_sum, read_position, worth
 
 
 @dataclass(frozen=True, repr=False)
 class Solution:
-    """A best move. ``points`` is an opening's worth, or else what the rack's sum falls by."""
+    """A best move. ``points`` is an opening's worth, or else what the rack's sum falls by.
+
+    Under ``play_after_opening``, ``opening`` has those of the tiles ``played`` that make the opening.
+    """
 
     played: list[str]
     table: list[list[str]]
@@ -23,19 +26,23 @@ class Solution:
     rack: list[str]
     rack_before: list[str]
     table_before: list[list[str]]
+    opening: list[str] = field(default_factory=list)
 
     def _title(self) -> str:
         if not self.played:
             return "Nothing can be played: draw a tile."
+        if later := " ".join((Counter(self.played) - Counter(self.opening or self.played)).elements()):
+            return f"Open with {' '.join(self.opening)} for {self.points} points, and then play {later}."
         return f"Play {' '.join(self.played)} for {self.points} points."
 
-    def _rows(self) -> list[tuple[str, list[list[str]], list[str]]]:
-        before = [("Table before", self.table_before, []), ("Rack before", [self.rack_before], self.played)]
-        after = [("Table after", self.table, self.played), ("Rack after", [self.rack] if self.rack else [], [])]
-        return before + after if self.played else before
+    def _rows(self) -> list[tuple[str, list[list[str]], list[list[str]] | None]]:
+        """Each has what it is marked against."""
+        before = [("Table before", self.table_before, None), ("Rack before", [self.rack_before], [self.rack])]
+        after = [("Table after", self.table, self.table_before), ("Rack after", [self.rack], None)]
+        return [*before, *after] if self.played else before
 
     def _text(self, colour: bool) -> str:
-        rows = (f"{label + ':':14}{text_pieces('rummikub', sets, colour, new)}" for label, sets, new in self._rows())
+        rows = (f"{label + ':':14}{text_pieces('rummikub', sets, colour, old)}" for label, sets, old in self._rows())
         return "\n".join([self._title(), *rows])
 
     def __repr__(self) -> str:
@@ -43,7 +50,7 @@ class Solution:
 
     def _repr_html_(self) -> str:
         return html_rows(
-            self._title(), ((label, html_pieces("rummikub", sets, new)) for label, sets, new in self._rows())
+            self._title(), ((label, html_pieces("rummikub", sets, old)) for label, sets, old in self._rows())
         )
 
 
@@ -57,8 +64,9 @@ def solve(
 ) -> Solution:
     """The Rummikub move that plays the most ``"tiles"`` or ``"points"``; of equal moves, one that spares the table.
 
-    A table joker with no name is read by where it stands: ``R5 R6 J`` has it as the 7. That matters under
-    ``table_joker: locked``. To say otherwise name it, as in ``R5 J=B5 J=K5``.
+    The ``table`` may be loose tiles in any order. A table joker with no name is read by where it stands:
+    ``R5 R6 J`` has it as the 7. That matters under ``table_joker: locked``. To say otherwise name it, as in
+    ``R5 J=B5 J=K5``.
 
     >>> solve(rack="R10 B10 J K2", opening=True).points
     30
@@ -68,16 +76,13 @@ def solve(
         raise RummyError("solve is for Rummikub. For a Hula position, use advise.")
     by_points = Choice(("tiles", "points")).read("maximise", maximise) == "points"
     position = read_position(loaded, rack, table, opening)
-    if not position.rack:
-        raise RummyError("The rack is empty. Give its tiles, like 'R10 B10 J'.")
-    move, gain = best_move(loaded, position, by_points)
-    played = places_on(move) - places_on(position.table)
-    fall = sum(loaded.joker_penalty if tile.is_joker else tile.number for tile in write_hand(played))
+    turn = best_turn(loaded, position, by_points)
+    played = places_on(turn.table) - places_on(position.table)
+    points = worth(turn.opening) if opening else rack_sum(loaded, played)
 
     def names(places: Counter[int]) -> list[str]:
         return list(map(str, write_hand(places)))
 
-    before, after = ([list(map(str, meld)) for meld in write_table(sets)] for sets in (position.table, move))
-    return Solution(
-        names(played), after, gain if opening else fall, names(position.rack - played), names(position.rack), before
-    )
+    before, after = ([list(map(str, meld)) for meld in write_table(sets)] for sets in (position.table, turn.table))
+    racks = names(position.rack - played), names(position.rack)
+    return Solution(names(played), after, points, *racks, before, names(places_on(turn.opening)))

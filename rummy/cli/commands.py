@@ -106,10 +106,12 @@ def rules(options: Namespace) -> Outcome:
 
 
 def odds(options: Namespace) -> Outcome:
+    from rummy.analysis.odds import HandOdds
+
     found = rummy.opening_odds(
         _rules(options), **_given(options, "cards", "hand", "draws", "samples", "seed", "workers")
     )
-    if options.hand is not None:
+    if isinstance(found, HandOdds):
         return Outcome(repr(found), asdict(found) | {"within": found.within.to_dict("records")})
     if found.exact:
         count = f"exactly {found.favourable:,} of {found.total:,}"

@@ -3,6 +3,7 @@
 import numbers
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -133,6 +134,12 @@ class Setting:
     default: Any
     kind: Count | Amount | Switch | Choice | Digits | Name
     meaning: str
+
+
+def read_list(name: str, typed: Any, kind: Count | Amount | Switch) -> list[Any]:
+    """Several values, as a text with commas or spaces between them, or as any sequence."""
+    parts = typed.replace(",", " ").split() if isinstance(typed, str) else typed
+    return [kind.read(name, part) for part in (parts if isinstance(parts, Iterable) else [parts])]
 
 
 def written(value: object) -> str:

@@ -19,7 +19,7 @@ class PartlyKnown(Round):
 
     def __init__(self, rules: HulaRules, seat: int, hand: Sequence[int], upcard: int) -> None:
         super().__init__(rules)
-        self.known_seat, left, order = seat, engine.full_deck(rules), []
+        self.known_seat, left, order = seat, engine.full_deck(rules), list[int]()
         for place in *hand, upcard:
             jokers = f", and the rules have jokers: {rules.jokers}" * (place == JOKER)
             card = pick([place], left, f"left in the deck: each card is named once{jokers}")

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 
 from rummy.hula.melds import completing_runs, in_runs, in_sets, lone_sevens, run_middles
-from rummy.hula.state import SEVENS
+from rummy.hula.state import JOKERS, SEVENS
 from rummy.kernel.bits import EVERY_LANE, ranks_twice
 from rummy.rules.definitions import HulaRules, codes
 
 KINDS = ("run", "set", "lone_seven")
 _COLUMNS: Any = np.array([sum((suits >> suit & 1) << 16 * suit for suit in range(4)) for suits in range(16)])
 _SIZES = [suits.bit_count() for suits in range(16)]
-_ACES = [0, 1, 3, 7, 15]  # the suits are alike, so one choice of aces stands for all of its size
+_ACES = [0, 1, 3, 7, 15]  # with no card given the suits are alike, so one choice of aces stands for all of its size
 
 
 def _column_melds(rules: HulaRules, rank: int, jokers: int, kinds: frozenset[str]) -> np.ndarray:
@@ -43,33 +43,37 @@ def _window_melds(rules: HulaRules, centre: int, jokers: int) -> np.ndarray:
 
 
 @cache
-def _meldless(ace: str, lone_seven: bool, jokers: int, kinds: frozenset[str]) -> list[int]:
-    """By number of natural cards. No count reaches 2**53, so floating point is exact here."""
+def _meldless(ace: str, lone_seven: bool, jokers: int, kinds: frozenset[str], kept: int) -> list[int]:
+    """By number of natural cards, the ``kept`` ones among them. Counts stay below 2**53, so floats are exact."""
     rules = HulaRules(ace=ace, lone_seven=lone_seven)
-    columns = [~_column_melds(rules, rank, jokers, kinds) for rank in range(13)]
+    has_kept = [kept & EVERY_LANE << rank & ~(_COLUMNS << rank) == 0 for rank in range(13)]
+    columns = [~_column_melds(rules, rank, jokers, kinds) & has_kept[rank] for rank in range(13)]
+    choices = np.flatnonzero(columns[0]).tolist() if kept else _ACES
+    if not choices:
+        return [0] * 53
     windows = [~(_window_melds(rules, rank, jokers) & ("run" in kinds)) * 1.0 for rank in range(13)]
-    ways = np.zeros((16, 16, 5, 16, 53))  # last column, the one before, number of aces, 2 column, cards
-    for held, aces in enumerate(_ACES):
+    ways = np.zeros((16, 16, len(choices), 16, 53))  # last column, the one before, choice of aces, 2 column, cards
+    for choice, aces in enumerate(choices):
         for twos in np.flatnonzero(columns[1]):
-            ways[twos, aces, held, twos, held + _SIZES[twos]] = comb(4, held) * columns[0][aces]
+            alike = 1 if kept else comb(4, _SIZES[aces])
+            ways[twos, aces, choice, twos, _SIZES[aces] + _SIZES[twos]] = alike * columns[0][aces]
     for rank in range(2, 13):
         stepped = (windows[rank - 1].transpose(1, 2, 0) @ ways.reshape(16, 16, -1)).reshape(ways.shape)
         ways = np.zeros_like(ways)
         for suits in np.flatnonzero(columns[rank]):
             ways[suits, ..., _SIZES[suits] :] = stepped[:, suits, ..., : 53 - _SIZES[suits]]
-    closed = np.einsum("qka,kat->kqat", windows[12][:, :, _ACES], windows[0][:, _ACES]).reshape(-1) @ ways.reshape(
+    closed = np.einsum("qka,kat->kqat", windows[12][:, :, choices], windows[0][:, choices]).reshape(-1) @ ways.reshape(
         -1, 53
     )
     return [int(total) for total in closed]
 
 
-def count_openings(rules: HulaRules, cards: int, kinds: tuple[str, ...] = KINDS) -> tuple[int, int]:
-    """(hands of this many cards that hold a meld of one of these kinds, all hands)."""
-    total, without = comb(52 + rules.jokers, cards), 0
-    for jokers in range(min(rules.jokers, cards) + 1):
+def count_openings(rules: HulaRules, cards: int, kinds: tuple[str, ...] = KINDS, hand: int = 0) -> tuple[int, int]:
+    """(hands of this many cards that hold a meld of one of these kinds, all hands), of those that include ``hand``."""
+    total, without = comb(52 + rules.jokers - hand.bit_count(), cards - hand.bit_count()), 0
+    held = (hand & JOKERS).bit_count()
+    for jokers in range(held, min(rules.jokers, cards) + 1):
         if cards - jokers <= 52:
-            without += (
-                comb(rules.jokers, jokers)
-                * _meldless(rules.ace, rules.lone_seven, jokers, frozenset(kinds))[cards - jokers]
-            )
+            meldless = _meldless(rules.ace, rules.lone_seven, jokers, frozenset(kinds), hand & ~JOKERS)
+            without += comb(rules.jokers - held, jokers - held) * meldless[cards - jokers]
     return total - without, total

@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import JOKER, Typed, TypedTable
-from rummy.core.values import Amount, Count
+from rummy.core.values import Count, read_list
 from rummy.hula import engine, melds
 from rummy.hula import state as names
 from rummy.hula.notation import CARDS, pick, read_places, read_table
@@ -28,11 +28,6 @@ class Position:
         if value is None:
             self.assumed.append(assumption)
         return default if value is None else value
-
-
-def read_numbers(name: str, typed: Any, kind: Count | Amount) -> list[Any]:
-    parts = typed.replace(",", " ").split() if isinstance(typed, str) else np.ravel(typed).tolist()
-    return [kind.read(name, part) for part in parts]
 
 
 def _place_cards(position: Position, hand: Typed, table: TypedTable, discards: Typed) -> list[int]:
@@ -70,7 +65,7 @@ def _seat_opponents(position: Position, sizes: Any, turn: int) -> None:
         ]
         position.assumed.append(f"the opponents hold {', '.join(map(str, counts))} cards")
     else:
-        counts = read_numbers("opponents", sizes, Count(1, rules.hand_size))
+        counts = read_list("opponents", sizes, Count(1, rules.hand_size))
         if len(counts) != others:
             raise RummyError(
                 f"opponents needs {others} hand sizes, in turn order, not {quoted(sizes)}. Or set players."

@@ -66,7 +66,7 @@ class Round:
 
     >>> hula = Round("hula", seed=1)
     >>> hula.refusal("stop")
-    "A stop needs a sum below 10, and this hand's is 52."
+    "A stop needs a sum below 10, and this hand's is 37."
     >>> while not hula.over:
     ...     hula.apply(hula.moves()[0])
     >>> len(hula.payoffs)

@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rummy.core.errors import RummyError
 from rummy.core.language import say
@@ -39,7 +39,7 @@ class Sitting:
 
     def __init__(self, rules: RulesLike, bots: BotsLike, seed: int | None) -> None:
         self.rules = hula_rules(rules)
-        listed = list(bots) if isinstance(bots, list | tuple) else [bots]
+        listed: list[Any] = list(bots) if isinstance(bots, list | tuple) else [bots]
         if len(listed) not in (1, self.rules.players - 1):
             raise RummyError(
                 f"{len(listed)} bots were given for {self.rules.players - 1} other seats. Give one for all, or one "

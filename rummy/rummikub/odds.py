@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from rummy.kernel import streams
 from rummy.kernel.bits import highest, rank_sum, ranks_in, ranks_thrice, ranks_twice
 from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.rules.definitions import Rules, as_numbers
 from rummy.rummikub import engine, tiles
 from rummy.rummikub.melds import in_runs
 from rummy.rummikub.solver import search_opening, workspace
-from rummy.rummikub.state import STATE
+from rummy.rummikub.state import JOKER, STATE
 
 OPENS, WORTH, WAIT = range(3)
 ANY_JOKERS = -1
@@ -31,6 +32,22 @@ def can_open(rules: Record, work: Record, rack: Record) -> bool:
     return search_opening(rules, work, rack, 1, rules.opening_points) > 0
 
 
+@compiled
+def _take_out_of_pool(state: Record, wanted: Record) -> None:
+    """Take out the tiles in ``state.held``. Other copies would then lie near the top, so shuffle again."""
+    tiles.copy(wanted, state.held)
+    left = 0
+    for tile in state.deck[: state.public.pool_size]:
+        if tile == JOKER and wanted.jokers:
+            wanted.jokers -= 1
+        elif wanted.once >> tile & 1:
+            tiles.remove(wanted, 1 << tile)
+        else:
+            state.deck[left], left = tile, left + 1
+    state.public.pool_size = left
+    streams.shuffle(state.chance, state.deck[:left])
+
+
 @kernel("the Rummikub opening check")
 def _sample(states: np.ndarray, works: np.ndarray, size: int, jokers: int, question: int, answers: np.ndarray) -> None:
     state, work = states[0], works[0]
@@ -40,9 +57,11 @@ def _sample(states: np.ndarray, works: np.ndarray, size: int, jokers: int, quest
         engine.shuffle_deck(state, shuffled_jokers)
         state.game += 1
         view.pool_size = 52 * rules.copies + shuffled_jokers
-        tiles.clear(rack)
-        rack.jokers = max(jokers, 0)
-        engine.draw_tiles(state, size - rack.jokers)
+        tiles.copy(rack, state.held)
+        if tiles.size(rack):
+            _take_out_of_pool(state, work.left)
+        rack.jokers += max(jokers, 0)
+        engine.draw_tiles(state, size - tiles.size(rack))
         if question == WORTH:
             answers[sample] = search_opening(rules, work, rack, 1, 0)
             continue
@@ -53,9 +72,15 @@ def _sample(states: np.ndarray, works: np.ndarray, size: int, jokers: int, quest
         answers[sample] = drawn if question == WAIT else opens
 
 
-def sample_racks(rules: Rules, size: int, question: int, jokers: int, seed: int, numbers: range) -> np.ndarray:
-    """For each numbered rack: whether it OPENS, the most it is WORTH, or the WAIT in tiles drawn until it opens."""
+def sample_racks(
+    rules: Rules, size: int, question: int, jokers: int, seed: int, numbers: range, held: tuple[int, ...] = (0, 0, 0, 0)
+) -> np.ndarray:
+    """For each numbered rack: whether it OPENS, the most it is WORTH, or the WAIT in tiles drawn until it opens.
+
+    Every rack has the heap of tiles that are ``held``.
+    """
     states, answers = np.zeros(1, STATE), np.empty(len(numbers), np.int64)
     states["public"]["rules"], states["seed"], states["game"] = as_numbers(rules), seed, numbers.start
+    states[0]["held"] = held
     _sample(states, workspace(), size, jokers, question, answers)
     return answers

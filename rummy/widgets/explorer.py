@@ -9,11 +9,11 @@ import ipywidgets
 
 from rummy.analysis.difference import HOARD_TURNS, headline
 from rummy.core.errors import RummyError
-from rummy.core.values import Choice, Count, Setting, Switch
+from rummy.core.values import Choice, Setting, Switch, written
 from rummy.play.seats import built_in, read_bot
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import GROUPS
-from rummy.rules.loading import RulesLike, describe, load_rules
+from rummy.rules.loading import RulesLike, describe, load_rules, presets
 from rummy.rules.writing import save_rules
 from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning
 
@@ -25,44 +25,64 @@ _QUESTIONS = {
     "hoarding_gain": (f"Your gain from hoarding 7s and jokers for {HOARD_TURNS} turns", False),
     "joker_holding_gain": ("Your gain from holding jokers until going out", False),
 }
-_LOOK: dict[str, Any] = {"style": {"description_width": "20em"}, "layout": {"width": "31em"}}
+_MORE, _MOST_GAMES = 4, GAMES * 4**4
+_LOOK: dict[str, Any] = {"style": {"description_width": "19em"}, "layout": {"width": "31em"}}
 
 
-def _control(key: str, setting: Setting, value: Any) -> Any:
-    options = {"value": value, "description": key, "tooltip": setting.meaning, **_LOOK}
+def _control(label: str, setting: Setting, value: Any) -> Any:
+    """A number is typed as text: a box for numbers would silently round it, or clamp it to its bounds."""
+    options = {"value": value, "description": label, **_LOOK}
     if isinstance(setting.kind, Switch):
         return ipywidgets.Checkbox(**options)
     if isinstance(setting.kind, Choice):
         return ipywidgets.Dropdown(options=setting.kind.options, **options)
-    if isinstance(setting.kind, Count):
-        return ipywidgets.BoundedIntText(min=setting.kind.low, max=setting.kind.high, **options)
-    return ipywidgets.Text(continuous_update=False, **options | {"value": str(value)})
+    return ipywidgets.Text(continuous_update=False, **options | {"value": written(value)})
+
+
+def _with_help(control: Any, setting: Setting) -> Any:
+    limits = f" ({setting.kind})" * isinstance(control, ipywidgets.Text)
+    text = f'<div style="line-height:1.3;padding-top:5px;opacity:0.8">{escape(setting.meaning + limits)}</div>'
+    return _flow([control, ipywidgets.HTML(text, layout={"flex": "1 1 16em"})])
+
+
+def _text(words: str, style: str = "") -> str:
+    return f'<span class="tex2jax_ignore mathjax_ignore" style="{style}">{escape(words)}</span>'
+
+
+def _alert(error: Exception) -> str:
+    return _text(str(error), "font-weight:bold;color:var(--jp-error-color1,#c8102e)")
+
+
+def _flow(parts: Any) -> Any:
+    return ipywidgets.HBox(list(parts), layout={"flex_flow": "row wrap", "flex": "none"})
 
 
 @cache
-def _answers(rules: Rules, bot: str) -> dict[str, Estimate]:
+def _answers(rules: Rules, bot: str, games: int) -> dict[str, Estimate]:
     """A slow bot plays fewer games, to answer in about a second."""
     slower = max(read_bot(rules.game, bot)._microseconds() / read_bot(rules.game, "steady")._microseconds(), 1)
     with warnings.catch_warnings(action="ignore", category=SmallSampleWarning):  # the answers say it themselves
-        found = headline(rules, bot, GAMES, 1, slower=slower, fewest=2, progress=False)
+        found = headline(rules, bot, games, 1, slower=slower, fewest=2, progress=False)
     return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}
 
 
 def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
-    """A share has no unit. A gain goes right from the middle, and a loss left."""
+    """A share has no unit. A gain goes right from the line in the middle, and a loss left."""
     sample = "exact" if not unit and estimate.low == estimate.high else f"n = {estimate.n:,}"
     width = (50 if unit else 100) * abs(estimate.value) / (largest or 1)
     start = 50 - width * (estimate.value < 0) if unit else 0
+    zero = "linear-gradient(#888,#888) 50%/1px 100% no-repeat" if unit else "none"
     return (
         f'<td style="width:19em;padding:0 1em 6px;line-height:1.5">'
         f"{estimate:{'+' if unit else '%'}} {unit} <small>{sample}</small>"
-        f'<div style="height:8px;margin-left:{start:.0f}%;width:{width:.0f}%;background:{colour}"></div></td>'
+        f'<div style="padding:3px 0;background:{zero}">'
+        f'<div style="height:8px;margin-left:{start:.0f}%;width:{width:.0f}%;background:{colour}"></div></div></td>'
     )
 
 
-def _answers_html(rules: Rules, bot: str) -> str:
+def _answers_html(rules: Rules, bot: str, games: int) -> str:
     default = load_rules(rules.game)
-    yours, usual, rows = _answers(rules, bot), _answers(default, bot), []
+    yours, usual, rows = _answers(rules, bot, games), _answers(default, bot, games), []
     shaky = any(each.shaky for each in (*yours.values(), *usual.values()))
     for name in sorted(yours, key=lambda name: _QUESTIONS[name][1]):
         question, percent = _QUESTIONS[name]
@@ -80,65 +100,90 @@ def _answers_html(rules: Rules, bot: str) -> str:
 
 
 class Explorer(ipywidgets.VBox):
-    """``rules`` are those that the controls show now."""
+    """``rules`` are those that the controls show now. The controls scroll beneath the answers, which stay in sight."""
+
+    _games: int
 
     def __init__(self, rules: Rules) -> None:
-        self._start = rules
-        terms = {key: term for group in GROUPS[rules.game].values() for key, term in group.items()}
-        self._rule_controls = {
-            key: _control(f"{key} ({terms[key]})", each, getattr(rules, key)) for key, each in rules.settings().items()
-        }
-        self._bot = ipywidgets.Dropdown(
-            options=list(built_in(rules.game)), value="steady", description="the table plays as", **_LOOK
+        starts = {describe(rules): rules} | {name: load_rules(name) for name in presets() if name != describe(rules)}
+        self._preset = ipywidgets.Dropdown(options=list(starts), description="Start from")
+        self._preset.observe(lambda change: self._start_from(starts[change["new"]]), "value")
+        self._more, self._button = (
+            ipywidgets.Button(description="Play more games"),
+            ipywidgets.Button(description="Save rules"),
         )
-        self._bot_controls, self._answers, self._message = self._flow([]), ipywidgets.HTML(), ipywidgets.Label()
-        self._file = ipywidgets.Text(f"my-{rules.game}.yml", description="file", **_LOOK)
-        self._button = ipywidgets.Button(description="Save rules")
+        self._more.on_click(lambda _: self._redraw(games=self._games * _MORE))
         self._button.on_click(self._save)
-        self._bot.observe(self._choose_bot, "value")
-        for control in self._rule_controls.values():
-            control.observe(self._redraw, "value")
-        parts = [self._answers]
-        for heading, keys in GROUPS[rules.game].items():
-            parts += [ipywidgets.HTML(f"<b>{heading}</b>"), self._flow(self._rule_controls[key] for key in keys)]
-        saving = self._flow([self._file, self._button, self._message])
-        super().__init__([*parts, ipywidgets.HTML("<hr>"), self._bot, self._bot_controls, saving])
-        self._choose_bot()
-
-    @staticmethod
-    def _flow(controls: Any) -> Any:
-        return ipywidgets.HBox(list(controls), layout={"flex_flow": "row wrap"})
+        self._answers, self._message, self._file = (
+            ipywidgets.HTML(),
+            ipywidgets.HTML(),
+            ipywidgets.Text(description="File"),
+        )
+        self._file.observe(lambda _: setattr(self._message, "value", ""), "value")
+        self._controls = ipywidgets.VBox(
+            layout={"max_height": "36vh", "overflow": "hidden auto", "border": "1px solid #8888"}
+        )
+        saving = _flow([self._file, self._button, self._message])
+        super().__init__([_flow([self._preset, self._more]), self._answers, self._controls, saving])
+        self._start_from(rules)
 
     @property
     def rules(self) -> Rules:
         return load_rules(self._start, **{key: control.value for key, control in self._rule_controls.items()})
 
+    def _start_from(self, rules: Rules) -> None:
+        self._start, self._file.value, self._rule_controls = rules, f"my-{rules.game}.yml", dict[str, Any]()
+        parts = []
+        for heading, terms in GROUPS[rules.game].items():
+            parts.append(_flow([ipywidgets.HTML(f"<b>{heading}</b>")]))
+            for key, term in terms.items():
+                control = self._rule_controls[key] = _control(
+                    f"{key} ({term})", rules.settings()[key], getattr(rules, key)
+                )
+                control.observe(self._redraw, "value")
+                parts.append(_with_help(control, rules.settings()[key]))
+        bots = Setting("steady", Choice(tuple(built_in(rules.game))), "The bot in every seat.")
+        self._bot, self._bot_box = (
+            _control("the table plays as", bots, "steady"),
+            ipywidgets.VBox(layout={"flex": "none"}),
+        )
+        self._bot.observe(self._choose_bot, "value")
+        self._controls.children = [
+            *parts,
+            _flow([ipywidgets.HTML("<b>The players</b>")]),
+            _with_help(self._bot, bots),
+            self._bot_box,
+        ]
+        self._choose_bot()
+
     def _choose_bot(self, _: object = None) -> None:
         settings = built_in(self._start.game)[self._bot.value]._settings
         # A full-strength expert could not answer in a second.
-        self._bot_controls.children = [
-            _control(key, each, 100 if key == "effort" else each.default) for key, each in settings.items()
-        ]
-        for control in self._bot_controls.children:
+        self._bot_controls = {
+            key: _control(key, each, 100 if key == "effort" else each.default) for key, each in settings.items()
+        }
+        self._bot_box.children = [_with_help(self._bot_controls[key], each) for key, each in settings.items()]
+        for control in self._bot_controls.values():
             control.observe(self._redraw, "value")
         self._redraw()
 
-    def _redraw(self, _: object = None) -> None:
-        settings = built_in(self._start.game)[self._bot.value]._settings
-        chosen = {control.description: control.value for control in self._bot_controls.children}
-        changed = {key: value for key, value in chosen.items() if str(value) != str(settings[key].default)}
+    def _redraw(self, _: object = None, games: int = GAMES) -> None:
+        bot = read_bot(self._start.game, self._bot.value)
+        chosen = {key: control.value for key, control in self._bot_controls.items()}
+        changed = {key: value for key, value in chosen.items() if written(value) != written(bot._settings[key].default)}
+        self._games, self._message.value, self._more.disabled = games, "", True
+        self._answers.value = f'<div style="opacity:0.35">{self._answers.value}</div>'  # they are no longer the answers
         try:
-            self._answers.value = _answers_html(
-                self.rules, repr(read_bot(self._start.game, self._bot.value)._changed(changed))
-            )
+            self._answers.value = _answers_html(self.rules, repr(bot._changed(changed)), games)
+            self._more.disabled = games >= _MOST_GAMES
         except RummyError as error:
-            self._answers.value = f'<b style="color:#c8102e">{escape(str(error))}</b>'
+            self._answers.value = _alert(error)
 
     def _save(self, _: object) -> None:
         try:
-            self._message.value = f"Saved {save_rules(self.rules, self._file.value)}"
+            self._message.value = _text(f"Saved {save_rules(self.rules, self._file.value)}")
         except (RummyError, OSError) as error:
-            self._message.value = str(error)
+            self._message.value = _alert(error)
 
 
 def explore(rules: RulesLike = "hula") -> Explorer:

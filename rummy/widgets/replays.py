@@ -1,7 +1,7 @@
 """``replay``: any game, move by move."""
 
-from collections import Counter
 from dataclasses import dataclass
+from html import escape
 from typing import Any
 
 from rummy.core.values import GAME_NUMBER, Choice
@@ -9,13 +9,15 @@ from rummy.game.table import Frame
 from rummy.play.replaying import transcript_of
 from rummy.play.seats import BotsLike
 from rummy.play.transcripts import Transcript, frames_of
-from rummy.plots.drawing import html_pieces, html_rows, text_pieces
+from rummy.plots.drawing import html_pieces, html_rows, text_pieces, with_suits
 from rummy.rules.loading import load_rules
+
+_TOLD = 5  # the earlier moves that stay on show
 
 
 @dataclass(frozen=True, repr=False)
 class Replay:
-    """A game's ``transcript``. Printed, it lists the moves; in a notebook it draws the table, with a slider."""
+    """A game's ``transcript``. Printed, it lists the moves; in a notebook it draws the table, move by move."""
 
     transcript: Transcript
     _frames: list[Frame]
@@ -43,7 +45,7 @@ class Replay:
         ending, winners, scores, payoffs = (self.transcript[key] for key in ("ending", "winners", "scores", "payoffs"))
         paid = ", ".join(f"{round(each, 2):+,.15g}" for each in payoffs)
         return (
-            f"Ending: {ending}. Won by seat {' and '.join(map(str, winners))}. "
+            f"Ending: {ending.replace('_', ' ')}. Won by seat {' and '.join(map(str, winners))}. "
             f"Payoffs, in {load_rules(self.transcript['rules']).unit}: {paid}. Scores: {', '.join(map(str, scores))}."
         )
 
@@ -63,7 +65,7 @@ class Replay:
         lines = [self._title(), *hands(first), *([f"  Upcard: {pieces([first.pile])}"] if first.pile else []), ""]
         for step, (before, frame) in enumerate(zip(self._frames, self._frames[1:], strict=False), 1):
             held = "" if frame.seat is None else f"holds {pieces([frame.hands[frame.seat]])}"
-            lines.append(f"{step:3} {frame.caption:34} {held}")
+            lines.append(f"{step:3} {frame.caption:38} {held}")
             if frame.table != before.table:
                 lines.append(f"      table: {pieces(frame.table)}")
         return "\n".join([*lines, "", *hands(last), self._outcome()])
@@ -72,8 +74,7 @@ class Replay:
         frame, before, game = self._frames[step], self._frames[max(step - 1, 0)], self._game
 
         def row(label: str, now: list[list[str]], earlier: list[list[str]]) -> tuple[str, str]:
-            here, there = (Counter(piece.split("=")[0] for meld in melds for piece in meld) for melds in (now, earlier))
-            return label, html_pieces(game, [meld for meld in now if meld], (here - there).elements())
+            return label, html_pieces(game, now, earlier)
 
         rows = [
             row(f"{'▶ ' * (seat == frame.seat)}{self._seat(seat)}", [hand], [before.hands[seat]])
@@ -83,7 +84,12 @@ class Replay:
         rows += [row("Discards", [frame.pile], [before.pile])] if game == "hula" else []
         rows.append(("Stock" if game == "hula" else "Pool", str(frame.stock_size)))
         outcome = f" {self._outcome()}" if step == len(self._frames) - 1 else ""
-        return html_rows(f"{self._title()}. {frame.caption}.{outcome}", rows)
+        told = (f"{n}. {self._words(n)}" for n in range(step - 1, max(step - _TOLD - 1, 0), -1))
+        rows.append(("Before that", "<br>".join(map(escape, told))))
+        return html_rows(f"{self._title()}. {f'Move {step}: ' * bool(step)}{self._words(step)}.{outcome}", rows)
+
+    def _words(self, step: int) -> str:
+        return with_suits(self._frames[step].caption) if self._game == "hula" else self._frames[step].caption
 
     def __repr__(self) -> str:
         return self._text(False)
@@ -91,17 +97,27 @@ class Replay:
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         import ipywidgets
 
-        slider = ipywidgets.IntSlider(0, 0, len(self._frames) - 1, description="Move", layout={"width": "36em"})
+        last = len(self._frames) - 1
+        slider = ipywidgets.IntSlider(0, 0, last, description="Move", layout={"width": "26em"})
         picture = ipywidgets.HTML(self._html(0))
         slider.observe(lambda change: setattr(picture, "value", self._html(change["new"])), "value")
-        return {**ipywidgets.VBox([slider, picture])._repr_mimebundle_(), "text/plain": repr(self)}
+
+        def button(label: str, step: int) -> Any:
+            made = ipywidgets.Button(description=label, layout={"width": "6em"})
+            made.on_click(lambda _: setattr(slider, "value", slider.value + step))  # the slider stops at its ends
+            return made
+
+        steps = map(button, ("Deal", "◀ Back", "Next ▶", "End"), (-last, -1, 1, last))
+        controls = ipywidgets.HBox([*steps, slider], layout={"flex_flow": "row wrap"})
+        return {**ipywidgets.VBox([controls, picture])._repr_mimebundle_(), "text/plain": repr(self)}
 
 
 def replay(
     source: Any = "hula", game: int | None = None, *, bots: BotsLike | None = None, seed: int = 1, side: str = "a"
 ) -> Replay:
     """Replay a game from rules with its number, ``bots`` and ``seed``; from a row of a games table, or the table or its
-    Parquet file with a number; or from a transcript, or a file of them with a number.
+    Parquet file with a number; or from a transcript, or a file of them with a number; or from a practice table
+    or a finished ``Round``.
 
     For a row of a comparison, ``side`` says whose game: ``"a"`` or ``"b"``.
 
@@ -109,5 +125,7 @@ def replay(
     17
     """
     number = None if game is None else GAME_NUMBER.read("game", game)
+    if not hasattr(source, "attrs"):
+        source = getattr(source, "transcript", source)  # a practice table, a Round or a replay
     transcript = transcript_of(source, number, bots, seed, Choice(("a", "b")).read("side", side))
     return Replay(transcript, frames_of(transcript))

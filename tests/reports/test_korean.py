@@ -45,6 +45,14 @@ def test_nothing_is_missing():
     assert [each for each in dict.fromkeys(PROSE + phrases) if each not in KOREAN] == []
 
 
+def test_all_that_the_package_says_is_there():
+    calls = [node for path in (ROOT / "rummy").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
+    said = [node.args[0] for node in calls if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say"]
+    options = [each for node in said for each in ([node.body, node.orelse] if isinstance(node, ast.IfExp) else [node])]
+    sentences = [each.value for each in options if isinstance(each, ast.Constant)]
+    assert len(sentences) > 50 and [each for each in sentences if each not in KOREAN] == []
+
+
 def test_nothing_is_left_over():
     package = [each for path in (ROOT / "rummy").rglob("*.py") for each in texts_in(path.read_text(encoding="utf-8"))]
     used = {*PROSE, *package, *LITERALS, *(each.replace("_", " ") for each in LITERALS)}

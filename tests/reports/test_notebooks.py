@@ -139,6 +139,7 @@ def papermill(path, folder, *parameters):
     ("name", "parameters", "shown"),
     [
         ("first-steps", "-p games 1500", "Payoff: .* PairKeeper is better"),
+        ("practice", "-p jokers 1 -p bots steady", "take QH, meld QH QD QC"),
         ("explorer", "-p rules rummikub", "Explorer"),
         (
             "opening-odds",
@@ -182,7 +183,12 @@ def test_a_rule_in_the_parameters_cell_takes_effect_or_fails_by_name():
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_notebooks_are_clean_and_use_only_public_names(path):
     cells = nbformat.read(path, 4).cells
-    assert not any(cell.get("outputs") for cell in cells) and path.stem in (*REPORTS, "first-steps", "explorer")
+    assert not any(cell.get("outputs") for cell in cells) and path.stem in (
+        *REPORTS,
+        "first-steps",
+        "explorer",
+        "practice",
+    )
     assert [cell.metadata.get("tags") for cell in cells].count(["parameters"]) == 1
     later = [
         name

@@ -1,4 +1,4 @@
-"""The explorer and the replay, in real JupyterLab in a real browser.
+"""The explorer, the replay and the practice table, in real JupyterLab in a real browser.
 
 Set RUMMY_SCREENSHOTS to a folder to keep pictures.
 """
@@ -14,7 +14,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import rummy
-from tests.helpers import BROWSER, QUIET
+from tests.helpers import BROWSER, QUIET, notebook
 
 pytestmark = [
     pytest.mark.skipif(not BROWSER, reason="no browser: install Chromium, or set RUMMY_BROWSER to one"),
@@ -69,16 +69,17 @@ def keep(page, name):
         page.screenshot(path=Path(folder, f"{name}.png"))
 
 
-def test_the_lab_opens_on_first_steps_and_a_replay_slides(lab):
+def test_the_lab_opens_on_first_steps_and_a_replay_steps(lab):
     page, address, _ = lab
     page.goto(f"{address}/?token=test")
     run_cell(page, "games = 5_000")
     run_cell(page, "reports.start")
     run_cell(page, "rummy.replay(hula, 3")
     expect(page.get_by_text("game 3 of seed 1. The deal.")).to_be_visible()
-    page.locator(".noUi-handle").focus()
-    page.locator(".widget-readout").fill("999")
-    page.keyboard.press("Enter")
+    for step in "Next", "Next", "Back":
+        page.get_by_role("button", name=step).click()
+    expect(page.get_by_text("Move 1: Seat 0 draws")).to_be_visible()
+    page.get_by_role("button", name="End", exact=True).click()
     scores = ", ".join(map(str, rummy.replay("hula", 3).transcript["scores"]))
     expect(page.get_by_text(f"Scores: {scores}.")).to_be_visible()
     keep(page, "replay")
@@ -90,8 +91,46 @@ def test_the_explorer_redraws_and_saves(lab):
     run_cell(page, 'rules = "hula"')
     run_cell(page, "rummy.explore")
     page.get_by_label("lone_seven (7 단독").uncheck()
-    expect(page.get_by_text("14.80%")).to_be_visible()
+    expect(page.get_by_text(rummy.load_rules("hula").settings()["lone_seven"].meaning)).to_be_visible()
+    page.get_by_label("stakes (").select_option("places")
+    expect(page.get_by_text("stakes=places")).to_be_visible()
+    expect(page.get_by_text("14.80%")).to_be_in_viewport()
     page.get_by_role("button", name="Save rules").click()
     expect(page.get_by_text("Saved my-hula.yml")).to_be_visible()
-    assert rummy.load_rules(folder / "my-hula.yml") == rummy.load_rules("hula", lone_seven=False)
+    assert rummy.load_rules(folder / "my-hula.yml") == rummy.load_rules("hula", lone_seven=False, stakes="places")
     keep(page, "explorer")
+
+
+def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
+    page, address, folder = lab
+    notebook(folder / "table.ipynb", 'import rummy\nrummy.practice("hula", "steady", seed=1)')
+    page.goto(f"{address}/lab/workspaces/third/tree/table.ipynb?token=test")
+    run_cell(page, "rummy.practice")
+    table = page.locator(".rummy-practice")
+
+    def press(*keys):
+        for key in keys:
+            expect(table).to_have_attribute("aria-busy", "false")
+            page.keyboard.press(key)
+        expect(table).to_have_attribute("aria-busy", "false")
+
+    table.get_by_role("button", name="Stop").click()
+    expect(table.get_by_role("status")).to_contain_text("this hand's is 37")
+    table.locator("[data-id=top]").click()
+    for card in "9S", "9H", "9D":
+        table.locator(".hand").get_by_label(card).click()
+    press("m")
+    expect(table.locator(".meld .card")).to_have_count(3)
+    press("u", "u")
+    expect(table.locator(".hand .card")).to_have_count(7)
+    press("d", "ArrowLeft", "Space", "x")
+    expect(table.locator(".told")).to_contain_text("steady 3 discards")
+    while table.locator("[data-id=hint].legal").count():
+        press("d", "1", "x")
+    expect(table.locator(".totals")).to_contain_text("rounds: 1")
+    press("r")
+    expect(table.locator(".review")).to_contain_text("Turn 1, taking: you lost")
+    assert page.locator(".jp-Cell").locator("visible=true").count() == 2  # no letter reached JupyterLab
+    keep(page, "practice")
+    press("n")
+    expect(table).to_contain_text("Round 2")

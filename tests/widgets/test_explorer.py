@@ -1,21 +1,36 @@
+import re
+
 import rummy
 
 
 def test_controls_come_from_the_rules_and_move_the_answers(tmp_path):
     explorer = rummy.explore("hula")
-    assert (
-        list(explorer._rule_controls) == list(explorer.rules.settings())
-        and explorer._answers.value.count("53.74%") == 2
-    )
+    assert explorer._rule_controls.keys() == explorer.rules.settings().keys()
+    assert explorer._answers.value.count("53.74%") == 2
     explorer._rule_controls["lone_seven"].value = False
     explorer._bot.value = "hoarder"
-    explorer._bot_controls.children[2].value = 1
+    explorer._bot_controls["give_up"].value = "1"
     assert "14.80%" in explorer._answers.value and "hoarder(give_up=1)" in explorer._answers.value
-    explorer._file.value = str(tmp_path / "mine.yml")
+    explorer._file.value = str(tmp_path / "hula")
     explorer._button.click()
-    assert rummy.load_rules(tmp_path / "mine.yml") == rummy.load_rules("hula", lone_seven=False)
-    explorer._rule_controls["players"].value, explorer._rule_controls["hand_size"].value = 6, 10
+    assert "hula.yml" in explorer._message.value
+    assert rummy.load_rules(tmp_path / "hula.yml") == rummy.load_rules("hula", lone_seven=False)
+    explorer._button.click()
+    assert "already exists" in explorer._message.value
+    explorer._rule_controls["players"].value = "9"
+    assert "from 2 to 6, not 9" in explorer._answers.value and explorer._message.value == ""
+    explorer._rule_controls["players"].value, explorer._rule_controls["hand_size"].value = "6", "10"
     assert "leaves no stock" in explorer._answers.value
+
+
+def test_more_games_the_other_game_and_the_direction_of_a_loss():
+    explorer = rummy.explore("hula")
+    bars = re.findall(r"([−+])[^<]*<small>.*?margin-left:(\d+)%;width:(\d+)%", explorer._answers.value)
+    assert bars == [("−", "0", "50")] * 2  # it ends at the middle
+    explorer._more.click()
+    assert "n = 160,000" in explorer._answers.value
+    explorer._preset.value = "rummikub-six"
+    assert explorer.rules == rummy.load_rules("rummikub-six") and "The game blocks" in explorer._answers.value
 
 
 def test_names_stay_text():
