@@ -1,5 +1,6 @@
 """The manual's commands and samples, run in order in an empty folder, with reports cut down to a token size."""
 
+import io
 import re
 import shlex
 import socket
@@ -52,6 +53,7 @@ def run_command(line, cli, background):
 )
 def test_samples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("draw\n"))
     monkeypatch.setattr(writing, "default_reports", lambda *_: ["rule-diff"])
     monkeypatch.setattr(workbench, "open_lab", lambda *_: 0)  # the browser tests start it
     with socket.socket() as probe:

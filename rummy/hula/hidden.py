@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from rummy.core.errors import RummyError
 from rummy.core.notation import JOKER
 from rummy.hula import engine, steps
-from rummy.hula import state as names
 from rummy.hula.notation import CARDS, pick
 from rummy.hula.rounds import Round
 from rummy.hula.scoring import face_sum, hand_sum
@@ -37,7 +36,7 @@ class PartlyKnown(Round):
     def _swap(self, first: int, second: int) -> None:
         hands, stock = self._state.hands, self._state.deck[: self._public.stock_size]
         for seat in range(self.rules.players):
-            hands[seat] ^= (first | second) * (count(hands[seat] & (first | second)) == 1)
+            hands[seat] ^= (first ^ second) * (count(hands[seat] & (first | second)) == 1)
         places = stock == lowest(first), stock == lowest(second)
         stock[places[0]], stock[places[1]] = lowest(second), lowest(first)
 
@@ -82,11 +81,10 @@ class PartlyKnown(Round):
         view, unseen = self._public, [1 << index for index in indexes(self._unseen())]
         points = hand_sum if move == steps.STOP else face_sum
         lowest_first = sorted(unseen, key=lambda card: points(view.rules, card))
-        for order in lowest_first, lowest_first[::-1], sorted(unseen, key=lambda card: not card & SEVENS):
-            room = self._hand
+        for order in lowest_first[::-1], sorted(unseen, key=lambda card: not card & SEVENS), lowest_first:
+            chosen = 0
             for card in order:
-                room &= ~self._bring(card, room)
+                chosen |= self._bring(card, self._hand & ~chosen)
             if not steps.why_not(view, self._hand, move):
                 return
-        if view.stage < names.SEVENS_DRAWN or move == steps.SPECIAL:
-            raise RummyError(f"No hand of the unseen cards allows that. {steps.why_not(view, self._hand, move)}")
+        raise RummyError(f"No hand of the unseen cards allows that. At best: {steps.why_not(view, self._hand, move)}")

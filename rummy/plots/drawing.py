@@ -90,6 +90,7 @@ def html_pieces(game: str, melds: Melds, earlier: Melds | None = None) -> str:
         pieces = []
         for piece, mark in zip(meld, marks, strict=True):
             upper, lower, ink = looks(game, piece)
+            lower = with_suits(lower)
             ground = "#fff" if game == "hula" else "#fdf6e3"
             frame = (
                 "background:#d9f2e4;border:2px solid #00754f" if mark else f"background:{ground};border:1px solid #888"

@@ -67,16 +67,24 @@ def _answers(rules: Rules, bot: str, games: int) -> dict[str, Estimate]:
 
 
 def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
-    """A share has no unit. A gain goes right from the line in the middle, and a loss left."""
+    """A share has no unit. A gain points right from a zero in the middle, and a loss left, in another colour."""
     sample = "exact" if not unit and estimate.low == estimate.high else f"n = {estimate.n:,}"
-    width = (50 if unit else 100) * abs(estimate.value) / (largest or 1)
-    start = 50 - width * (estimate.value < 0) if unit else 0
-    zero = "linear-gradient(#888,#888) 50%/1px 100% no-repeat" if unit else "none"
+    width, is_loss = (50 if unit else 100) * abs(estimate.value) / (largest or 1), estimate.value < 0
+    start = 50 - width * is_loss if unit else 0
+    tip = (
+        "100% 0,100% 100%,6px 100%,0 50%,6px 0"
+        if is_loss
+        else "0 0,0 100%,calc(100% - 6px) 100%,100% 50%,calc(100% - 6px) 0"
+    )
+    paint = f"background:{'#D55E00' if is_loss else colour}" + f";clip-path:polygon({tip})" * bool(unit)
+    zero = f'<small style="position:absolute;line-height:10px;{"left" if is_loss else "right"}:51%">0</small>' * bool(
+        unit
+    )
     return (
-        f'<td style="width:19em;padding:0 1em 6px;line-height:1.5">'
-        f"{estimate:{'+' if unit else '%'}} {unit} <small>{sample}</small>"
-        f'<div style="padding:3px 0;background:{zero}">'
-        f'<div style="height:8px;margin-left:{start:.0f}%;width:{width:.0f}%;background:{colour}"></div></div></td>'
+        f'<td style="width:23em;padding:0 1em 6px;line-height:1.5">'
+        f'{estimate:{"+" if unit else "%"}} {unit} <small style="white-space:nowrap">{sample}</small>'
+        f'<div style="position:relative;background:#8882">{zero}'
+        f'<div style="height:10px;margin-left:{start:.0f}%;width:{width:.0f}%;{paint}"></div></div></td>'
     )
 
 

@@ -97,7 +97,7 @@ function render({ model, el }) {
 
   function side() {
     const rows = shown.totals.map((cells, row) => node("tr", "", ...cells.map((cell) => node(row ? "td" : "th", "", cell))));
-    const told = node("div", "told", ...frame().told.map((line) => node("div", "", line)));
+    const told = node("div", "told", ...frame().told.map((line) => node("div", "", line)).reverse());
     return node("div", "side", told, ...(settled() ? [node("table", "totals", ...rows)] : []), node("small", "", shown.labels.keys));
   }
 

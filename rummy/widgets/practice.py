@@ -33,7 +33,6 @@ _LABELS = {
     "keys": "Click cards, or press 1 to 0, or the arrows and Space. Then press a button, or its letter.",
     "waiting": "Thinking. The very first time, this takes a minute or two.",
 }
-_TOLD = 7  # the latest moves that stay on show
 
 
 def _cards(melds: list[Any], earlier: list[Any] | None = None) -> list[list[dict[str, Any]]]:
@@ -121,7 +120,7 @@ class Practice(anywidget.AnyWidget):
             "table": _cards(view.table, before.table),
             "discards": _cards([view.discards], [before.discards])[0],
             "stock": view.stock_size,
-            "told": [with_suits(sitting.told(moment)) for moment in moments[-_TOLD:]],
+            "told": [with_suits(sitting.told(moment)) for moment in moments],
         }
 
     def _player(self, player: int, view: View, shown: bool) -> dict[str, Any]:

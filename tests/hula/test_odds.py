@@ -51,3 +51,20 @@ def test_play_agrees_with_the_count():
     assert (first.opened_turn.fillna(0) == 1).mean() == pytest.approx(
         rummy.opening_odds(rules, 8).probability, abs=0.005
     )
+
+
+@pytest.mark.parametrize(
+    ("hand", "changes"),
+    [
+        ("AS 4S 9S QH 2D 10C KC", {}),
+        ("AS KS 7D 9C", {"lone_seven": False, "jokers": 2}),
+        ("JK 2C 6H", {"jokers": 2, "ace": "low"}),
+    ],
+)
+def test_one_hands_odds_are_those_of_trying_every_draw(hand, changes):
+    rules, held = rummy.load_rules("hula", **changes), hand.split()
+    unseen = [card for card in DECK if card not in held] + ["JK"] * (rules.jokers - held.count("JK"))
+    found = rummy.opening_odds(rules, hand=hand, draws=2).within
+    for draws in range(3):
+        opens = [holds_meld(rules.to_dict(), [*held, *more]) for more in combinations(unseen, draws)]
+        assert (found.value[draws], found.n[draws]) == (sum(opens) / len(opens), len(opens))

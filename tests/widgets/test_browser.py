@@ -14,7 +14,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import rummy
-from tests.helpers import BROWSER, QUIET, notebook
+from tests.helpers import BROWSER, QUIET
 
 pytestmark = [
     pytest.mark.skipif(not BROWSER, reason="no browser: install Chromium, or set RUMMY_BROWSER to one"),
@@ -103,9 +103,11 @@ def test_the_explorer_redraws_and_saves(lab):
 
 def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
     page, address, folder = lab
-    notebook(folder / "table.ipynb", 'import rummy\nrummy.practice("hula", "steady", seed=1)')
+    text = (folder / "practice.ipynb").read_text(encoding="utf-8")
+    (folder / "table.ipynb").write_text(text.replace("(hula, bots)", "(hula, 'steady', seed=1)"), encoding="utf-8")
     page.goto(f"{address}/lab/workspaces/third/tree/table.ipynb?token=test")
-    run_cell(page, "rummy.practice")
+    for text in 'bots = "master"', "reports.start", "rummy.practice":
+        run_cell(page, text)
     table = page.locator(".rummy-practice")
 
     def press(*keys):
@@ -130,7 +132,7 @@ def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
     expect(table.locator(".totals")).to_contain_text("rounds: 1")
     press("r")
     expect(table.locator(".review")).to_contain_text("Turn 1, taking: you lost")
-    assert page.locator(".jp-Cell").locator("visible=true").count() == 2  # no letter reached JupyterLab
+    expect(page.get_by_text("Cell 5/15")).to_be_visible()  # no letter reached JupyterLab
     keep(page, "practice")
     press("n")
     expect(table).to_contain_text("Round 2")

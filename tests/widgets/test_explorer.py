@@ -25,7 +25,7 @@ def test_controls_come_from_the_rules_and_move_the_answers(tmp_path):
 
 def test_more_games_the_other_game_and_the_direction_of_a_loss():
     explorer = rummy.explore("hula")
-    bars = re.findall(r"([−+])[^<]*<small>.*?margin-left:(\d+)%;width:(\d+)%", explorer._answers.value)
+    bars = re.findall(r"([−+])[^<]*<small.*?margin-left:(\d+)%;width:(\d+)%", explorer._answers.value)
     assert bars == [("−", "0", "50")] * 2  # it ends at the middle
     explorer._more.click()
     assert "n = 160,000" in explorer._answers.value

@@ -1,0 +1,103 @@
+"""Check reviews both ways, and Rummikub's advice against real games. Writes its figures in the manual.
+
+python -m benchmarks.review
+"""
+
+import time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import rummy
+from benchmarks.ladder import SEED
+from benchmarks.timing import machine, publish
+from rummy.hula import Master, View
+from rummy.reports.markup import markdown_table
+
+
+class HoldsSevens(Master):
+    def hold_back(self, view: View) -> list[str]:
+        return [card for card in view.hand if card.rank == 7] if view.turn == 2 else list(super().hold_back(view))
+
+
+class ThrowsLow(Master):
+    def discard(self, view: View) -> str:
+        return min(view.hand, key=lambda card: card.rank) if view.turn == 2 else super().discard(view)
+
+
+class NeverTakes(Master):
+    def should_take(self, view: View) -> bool:
+        return view.turn != 2 and super().should_take(view)
+
+
+class AlwaysStops(Master):
+    def should_stop(self, view: View) -> bool:
+        return True
+
+
+PLAYERS: dict[str, Any] = {
+    "`master`": "master",
+    "`steady`": "steady",
+    "`beginner`": "beginner",
+    "holds its 7s in turn 2": HoldsSevens,
+    "throws its lowest card in turn 2": ThrowsLow,
+    "takes no discard in turn 2": NeverTakes,
+    "stops whenever it may": AlwaysStops,
+}
+
+
+def _row(label: str, bot: Any, rounds: int, seconds: list[float]) -> list[str]:
+    """A planted fault is reviewed only in the rounds in which it changed a move."""
+    reviews, game, is_planted = list[Any](), 0, not isinstance(bot, str)
+    while len(reviews) < rounds:
+        seat, game = game % 4, game + 1
+        played = rummy.replay("hula", game, bots=[bot if each == seat else "master" for each in range(4)], seed=SEED)
+        usual = rummy.replay("hula", game, bots="master", seed=SEED)
+        if not is_planted or played.transcript["events"] != usual.transcript["events"]:
+            start = time.perf_counter()
+            reviews.append(rummy.review(played, seat=seat))
+            seconds.append(time.perf_counter() - start)
+    choices = pd.concat([each.decisions.assign(game=number) for number, each in enumerate(reviews)])
+    flagged = rummy.Estimate.of([each.decisions.mistake.any() for each in reviews])
+    seen = rummy.Estimate.of([each.loss for each in reviews]) * (rounds / game)
+    true = rummy.compare("hula", "master", bot, field="master", games=10_000, seed=SEED + 1)
+    cost = rummy.Estimate(true.gain, true.gain_low, true.gain_high, true.games)
+    mistakes = rummy.Estimate.of(choices.mistake.astype(bool).to_numpy(), deals=choices.game.to_numpy())
+    return [label, f"{rounds}", f"{mistakes:%}", f"{flagged:%}", f"{seen}", f"{cost}"]
+
+
+def reviews(rounds: int) -> str:
+    seconds: list[float] = []
+    rows = [_row(label, bot, rounds * (2 if bot == "master" else 1), seconds) for label, bot in PLAYERS.items()]
+    headings = ["Player", "Rounds", "Choices flagged", "Rounds with a flag", "Loss a round", "Cost by `compare`"]
+    took = f"A review took {np.median(seconds):.1f} s at the median, and {np.percentile(seconds, 95):.1f} s at the 95th percentile"
+    return f"{markdown_table(headings, rows)}\n\n{took} ({machine()}). Seed {SEED}, 95% intervals."
+
+
+def rack_advice(games: int) -> str:
+    """At one of seat 0's turns in each game: the payoff foretold for the move that steady made, and the one that came."""
+    foretold, came = [], []
+    for game in range(games):
+        replay = rummy.replay("rummikub", game, seed=SEED)
+        events, move = replay.transcript["events"], 4 * (2 + game % 14)
+        if move >= len(events):
+            continue
+        opened = [any(event["do"] == "play" for event in events[seat:move:4]) for seat in range(4)]
+        (rack, *others), laid = replay.hands(move), len(replay.hands(move)[0]) - len(replay.hands(move + 1)[0])
+        position = {"table": replay.table(move), "opponents": [*map(len, others)], "opened": opened[1:]}
+        moves = rummy.advise(rack=rack, opening=not opened[0], samples=30, seed=game, **position).moves
+        made = moves[(moves.laid.map(len) == max(laid, 0)) & ~moves.move.str.contains("keep|points")]
+        foretold.append(made.payoff.iloc[0])
+        came.append(replay.transcript["payoffs"][0])
+    gaps, high = np.array(came) - foretold, np.array(foretold) > np.median(foretold)
+    parts = {"all": gaps, "the better half": gaps[high], "the worse": gaps[~high]}
+    found = "; ".join(f"in {name}, {rummy.Estimate.of(part):+}" for name, part in parts.items())
+    return (
+        f"In {len(gaps):,} positions from games of `steady`, the payoff that came less the one foretold was: {found}."
+    )
+
+
+if __name__ == "__main__":
+    publish("practice.md", "reviews", reviews(40))
+    publish("strategies.md", "racks", rack_advice(4000))
