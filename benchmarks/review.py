@@ -71,16 +71,17 @@ def reviews(rounds: int) -> str:
     seconds: list[float] = []
     rows = [_row(label, bot, rounds * (2 if bot == "master" else 1), seconds) for label, bot in PLAYERS.items()]
     headings = ["Player", "Rounds", "Choices flagged", "Rounds with a flag", "Loss a round", "Cost by `compare`"]
-    took = f"A review took {np.median(seconds):.1f} s at the median, and {np.percentile(seconds, 95):.1f} s at the 95th percentile"
+    usual, long = np.percentile(seconds, [50, 95])
+    took = f"A review took {usual:.1f} s at the median, and {long:.1f} s at the 95th percentile"
     return f"{markdown_table(headings, rows)}\n\n{took} ({machine()}). Seed {SEED}, 95% intervals."
 
 
 def rack_advice(games: int) -> str:
-    """At one of seat 0's turns in each game: the payoff foretold for the move that steady made, and the one that came."""
-    foretold, came = [], []
+    """At one of seat 0's turns in each game: the payoff foretold for steady's move, and the one that came."""
+    foretold, came, leads = [], [], []
     for game in range(games):
         replay = rummy.replay("rummikub", game, seed=SEED)
-        events, move = replay.transcript["events"], 4 * (2 + game % 14)
+        events, move = replay.transcript["events"], 4 * (2 + game % 6)
         if move >= len(events):
             continue
         opened = [any(event["do"] == "play" for event in events[seat:move:4]) for seat in range(4)]
@@ -89,9 +90,10 @@ def rack_advice(games: int) -> str:
         moves = rummy.advise(rack=rack, opening=not opened[0], samples=30, seed=game, **position).moves
         made = moves[(moves.laid.map(len) == max(laid, 0)) & ~moves.move.str.contains("keep|points")]
         foretold.append(made.payoff.iloc[0])
+        leads.append(len(rack) <= min(map(len, others)))
         came.append(replay.transcript["payoffs"][0])
-    gaps, high = np.array(came) - foretold, np.array(foretold) > np.median(foretold)
-    parts = {"all": gaps, "the better half": gaps[high], "the worse": gaps[~high]}
+    gaps, high = np.array(came) - foretold, np.array(leads)
+    parts = {"all": gaps, "those where it had the shortest rack": gaps[high], "the others": gaps[~high]}
     found = "; ".join(f"in {name}, {rummy.Estimate.of(part):+}" for name, part in parts.items())
     return (
         f"In {len(gaps):,} positions from games of `steady`, the payoff that came less the one foretold was: {found}."
@@ -100,4 +102,4 @@ def rack_advice(games: int) -> str:
 
 if __name__ == "__main__":
     publish("practice.md", "reviews", reviews(40))
-    publish("strategies.md", "racks", rack_advice(4000))
+    publish("strategies.md", "racks", rack_advice(1500))
