@@ -8,8 +8,9 @@ import pandas as pd
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.language import singular
+from rummy.core.machine import cores
 from rummy.core.values import Count, Switch, read_list
-from rummy.play.threads import cores, on_threads
+from rummy.play.threads import on_threads
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.candidates import options_of, trial_moves
 from rummy.rummikub.engine import box_size

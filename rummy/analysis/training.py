@@ -8,11 +8,11 @@ from tqdm.auto import tqdm
 from rummy.analysis.comparison import compare
 from rummy.core.errors import RummyError
 from rummy.core.files import check_writable, write_text
+from rummy.core.machine import cores
 from rummy.core.values import SEED, Count
 from rummy.hula.master import networks
 from rummy.hula.strategies import Master
 from rummy.play.batches import Crew
-from rummy.play.threads import cores
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import RulesLike, describe, load_rules
 from rummy.stats.estimate import Estimate

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from rummy.core.machine import cores
 from rummy.hula.master.networks import Network
 from rummy.hula.master.searching import OUTCOME, Search
 from rummy.play.matches import play_matches
 from rummy.play.rows import PAYOFF_PARTS
-from rummy.play.threads import cores, on_threads
+from rummy.play.threads import on_threads
 from rummy.rules.definitions import HulaRules
 from rummy.stats.estimate import Estimate
 

@@ -1,11 +1,29 @@
 """The errors that users meet, and help with wording them."""
 
 import difflib
+import os
+import sysconfig
+import traceback
 from collections.abc import Iterable
+
+_LIBRARIES = (
+    os.path.dirname(os.path.dirname(__file__)) + os.sep,
+    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+)
 
 
 class RummyError(ValueError):
     """Bad input. The message names the cause and the fix."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows: the user's own lines and the message, without the package's insides."""
+        frames = traceback.extract_tb(self.__traceback__)
+        frames += traceback.extract_tb(self.__cause__.__traceback__) if self.__cause__ else []
+        own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES) and frame.line]
+        places = [
+            f"In {frame.name.replace('<module>', 'this cell')}, line {frame.lineno}: {frame.line}" for frame in own
+        ]
+        return [*places[-3:], f"\x1b[31m{type(self).__name__}\x1b[0m: {self}"]
 
 
 class StrategyError(RummyError):
@@ -23,6 +41,6 @@ def quoted(value: object) -> str:
 def nearest(word: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest valid one, then all of them."""
     known = list(choices)
-    close = difflib.get_close_matches(word[:60], known, n=1, cutoff=0.4)
+    close = difflib.get_close_matches(str(word)[:60], known, n=1, cutoff=0.4)
     guess = f"Did you mean {close[0]!r}? " if close else ""
     return f"{guess}Choose from: {', '.join(known)}."

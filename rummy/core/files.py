@@ -4,21 +4,46 @@ import codecs
 import hashlib
 import os
 import secrets
+import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
-from rummy.core.errors import RummyError
+from rummy.core.errors import RummyError, quoted
 
 PACKAGE = Path(__file__).resolve().parents[1]
+CACHE_DAYS, CACHE_BYTES, _DAY = 30, 500_000_000, 86_400
 
 
 def bundled(folder: str) -> Path:
     """``notebooks`` or ``data``: inside the package when installed from a wheel, else beside it."""
     inside = PACKAGE / "_bundled" / folder
     return inside if inside.is_dir() else PACKAGE.parent / folder
+
+
+def _try_writing(folder: Path) -> None:
+    """``tempfile`` would try name after name for hours in a forbidden folder on Windows (cpython#66305)."""
+    probe = folder / f".{secrets.token_hex(6)}.tmp"
+    probe.touch(exist_ok=False)
+    probe.unlink()
+
+
+def prune(folder: Path) -> None:
+    """Delete a cache's entries that were not used for a month, and the least lately used beyond its size."""
+    entries, now = [], time.time()
+    for entry in folder.glob("*"):
+        with suppress(OSError):  # another process may be pruning too
+            size = sum(file.stat().st_size for file in entry.rglob("*")) if entry.is_dir() else entry.stat().st_size
+            entries.append((now - entry.stat().st_mtime, size, entry))
+    entries.sort()
+    for (age, _, entry), total in zip(entries, accumulate(size for _, size, _ in entries), strict=True):
+        if age > CACHE_DAYS * _DAY or (total > CACHE_BYTES and age > _DAY / 24):  # the latest may be in use
+            with suppress(OSError):
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
 
 @cache
@@ -29,7 +54,7 @@ def cache_folder() -> Path:
     folder = Path(os.environ.get("RUMMY_CACHE_DIR") or platformdirs.user_cache_path("rummy-lab", appauthor=False))
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        _try_writing(folder)
     except OSError:
         return Path(tempfile.mkdtemp(prefix="rummy-lab-"))
     return folder.resolve()
@@ -99,13 +124,19 @@ def as_cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def as_path(name: str, file: object) -> Path:
+    if not isinstance(file, str | os.PathLike) or not os.fspath(file) or "\0" in str(file):
+        raise RummyError(f"{name} must be the name of a file or a folder, not {quoted(file)}.")
+    return Path(os.path.expanduser(file))
+
+
 def check_writable(path: Path) -> None:
     """Fail before the work, not after it."""
     if path.is_dir():
         raise RummyError(f"{path} is a folder. Give the name of a file.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        _try_writing(path.parent)
     except OSError as error:
         raise RummyError(f"Cannot write in {path.parent}: {error.strerror}. Choose another place.") from None
 

@@ -11,9 +11,11 @@ import os
 import re
 import sys
 import threading
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import update_wrapper
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -21,7 +23,8 @@ import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
-from rummy.core.files import PACKAGE, cache_folder, fingerprint
+from rummy.core.files import PACKAGE, cache_folder, fingerprint, prune
+from rummy.kernel.shortcut import only_inside_kernels
 
 F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; compiled code passes it by reference
@@ -30,21 +33,28 @@ Record = Any  # one element of a structured array; compiled code passes it by re
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _IMPORT = re.compile(r"^from rummy\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 _announced: set[str] = set()
+_helpers: set[str] = set()
 FIRST_CALL = threading.RLock()
+INTERPRETED = bool(cast(Any, numba.config).DISABLE_JIT)  # NUMBA_DISABLE_JIT=1, for a debugger
+
+
+def _helper(function: F, **options: Any) -> F:
+    _helpers.add(function.__qualname__)
+    return cast(F, register_jitable(**options, **_OPTIONS)(function))
 
 
 def compiled(function: F) -> F:
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return _helper(function)
 
 
 def inlined(function: F) -> F:
     """As ``compiled``, for what runs in every turn. It makes play a quarter faster and compiling slower."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _helper(function, forceinline=True)
 
 
 def pasted(function: F) -> F:
     """For a large step of one caller. As a function of its own, all that it calls would be optimised once more."""
-    return cast(F, register_jitable(inline="always", **_OPTIONS)(function))
+    return _helper(function, inline="always")
 
 
 def source_of(module: str) -> list[str]:
@@ -65,11 +75,30 @@ class _Announcer(event.Listener):
 
     def on_start(self, _: event.Event) -> None:
         if self.what not in _announced:
-            print(f"Compiling {self.what}. This happens once, and takes up to a minute.", file=sys.stderr, flush=True)
+            print(
+                f"Compiling {self.what}. This happens once, and takes up to half a minute.", file=sys.stderr, flush=True
+            )
         _announced.add(self.what)
 
     def on_end(self, _: event.Event) -> None:
         pass
+
+
+@contextmanager
+def _sealed(folder: Path, name: str) -> Iterator[None]:
+    """Numba would crash on a cut or damaged file, so files that are not as it left them are compiled anew."""
+
+    def checksums() -> dict[Path, str]:
+        return {file: f"{zlib.crc32(file.read_bytes()):08x}" for file in sorted(folder.glob(f"*/*.{name}-*.nb?"))}
+
+    seal, before = folder / f"{name}.crc", checksums()
+    if not seal.exists() or seal.read_bytes() != "".join(before.values()).encode():
+        for file in before:
+            file.unlink()
+        before = {}
+    yield
+    if (after := checksums()) != before:
+        seal.write_bytes("".join(after.values()).encode())
 
 
 @contextmanager
@@ -80,13 +109,18 @@ def cached(function: Callable[..., Any], what: str) -> Iterator[dict[str, Any]]:
     checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK") == "1" else ""
     name = f"{function.__module__.removeprefix('rummy.')}-{fingerprint(*source_of(function.__module__))}{checked}"
     folder = cache_folder() / "compiled" / name
+    if not folder.exists():
+        prune(folder.parent)
     folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):
+        os.utime(folder)
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
         # Processes that start together wait for one compile instead of each doing its own.
         with FileLock(folder / f"{function.__name__}.lock"), event.install_listener("numba:compile", _Announcer(what)):
-            yield {"cache": True, **_OPTIONS}
+            with _sealed(folder, function.__name__), only_inside_kernels(_helpers - {function.__qualname__}):
+                yield {"cache": True, **_OPTIONS}
     finally:
         config.CACHE_DIR = usual
 
@@ -98,6 +132,9 @@ class _Kernel:
         self._ready: Any = None
 
     def __call__(self, *arguments: Any) -> Any:
+        if INTERPRETED:
+            with np.errstate(over="ignore"):  # the random streams wrap round on purpose
+                return self._function(*arguments)
         if self._ready is None:
             with FIRST_CALL:
                 self._ready = self._ready or self._load(arguments)

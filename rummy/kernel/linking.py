@@ -15,7 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from rummy.kernel.compiling import FIRST_CALL, cached
+from rummy.kernel.compiling import FIRST_CALL, INTERPRETED, cached
 
 _known: WeakValueDictionary[int, Any] = WeakValueDictionary()  # by address, for when all this runs as plain Python
 
@@ -30,6 +30,9 @@ class Linked:
     @property
     def address(self) -> int:
         """The first use compiles it."""
+        if INTERPRETED:
+            _known[id(self)] = self
+            return id(self)
         with FIRST_CALL:
             if self._ready is None:
                 with cached(self.function, self._what) as options:

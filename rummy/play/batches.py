@@ -9,10 +9,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from rummy.core.machine import cores
 from rummy.core.values import WORKERS
 from rummy.game.strategy import Strategy
 from rummy.play.cluster import on_cluster
-from rummy.play.threads import cores, on_threads
+from rummy.play.threads import on_threads
 
 T = TypeVar("T")
 BATCH_MICROSECONDS = 50_000  # short enough for Ctrl-C and the progress bar

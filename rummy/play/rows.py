@@ -6,6 +6,7 @@ import numpy as np
 
 import rummy
 from rummy.core.errors import RummyError
+from rummy.core.machine import free_memory
 from rummy.game.strategy import Strategy
 from rummy.game.table import Results
 from rummy.play.seats import Lineup, table_class
@@ -66,9 +67,7 @@ def columns_of(lineup: Lineup, numbers: range, results: Results) -> Columns:
 
 
 def check_memory(rows: int, advice: str) -> None:
-    import psutil
-
-    needed, free = rows * 90, psutil.virtual_memory().available
+    needed, free = rows * 90, free_memory()
     if needed > free / 2:
         raise RummyError(
             f"{rows:,} rows need about {needed / 1e9:,.1f} GB, over half of the {free / 1e9:.1f} GB that is free. "

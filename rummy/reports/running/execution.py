@@ -20,7 +20,7 @@ from tqdm.auto import tqdm
 
 from rummy.core.errors import RummyError
 from rummy.core.files import PACKAGE, cache_folder
-from rummy.play.threads import cores
+from rummy.core.machine import cores
 from rummy.reports.running.orders import Order
 
 _STARTS = 3  # a kernel dies at birth if another program took one of its ports meanwhile
