@@ -10,9 +10,10 @@ import numpy as np
 from rummy.analysis.measures import DEALT, named
 from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial, estimate_in
 from rummy.core.values import Amount
+from rummy.game.strategy import told_apart
 from rummy.play.batches import Crew
 from rummy.play.rows import Columns, as_frame, check_memory, describe_run
-from rummy.play.seats import BotLike, BotsLike, Lineup, table_class
+from rummy.play.seats import BotLike, BotsLike, Lineup, read_bot, table_class
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.stats.estimate import SHAKY, Estimate
 from rummy.stats.sums import Ledger, add_up
@@ -141,7 +142,9 @@ def compare(
     (400, True)
     """
     loaded, crew = load_rules(rules), Crew(workers, client, progress)
-    trial = Trial([Lineup.among(loaded, bot, field, seed) for bot in (b, a)], _MEASURES)
+    listed: list[Any] = [a, b, *(field if isinstance(field, list | tuple) else [field])]
+    first, second, *others = told_apart([read_bot(loaded.game, each) for each in listed])
+    trial = Trial([Lineup.among(loaded, bot, others, seed) for bot in (second, first)], _MEASURES)
     wanted = precision if precision is None else _PRECISION.read("precision", precision)
     deals = DEALS.read("games", games if games is not None else (10**6 if rows else 10**8) if wanted else 10_000)
     ledger: Ledger = {}
@@ -157,13 +160,13 @@ def compare(
                     break
     else:
         ledger = trial.run(deals, crew)
-    (name_b, *others), (name_a, *_) = (lineup.labels for lineup in trial.lineups)
+    (name_b, *rest), (name_a, *_) = (lineup.labels for lineup in trial.lineups)
     gain, own, table = (_change(ledger, measure) for measure in _MEASURES)
     ahead, good = {1: name_a, -1: name_b, 0: None}, -1 if table_class(loaded.game).LOW_SCORE_WINS else 1
     return Comparison(
         a=name_a,
         b=name_b,
-        field=others[0] if len(set(others)) == 1 else ", ".join(others),
+        field=rest[0] if len(set(rest)) == 1 else ", ".join(rest),
         difference=own.value,
         low=own.low,
         high=own.high,

@@ -1,20 +1,21 @@
 """Remembered results. One is kept under a hash of all that decides it, or else it is not kept."""
 
 import dis
-import hashlib
 import os
 import pickle
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
 
-from rummy.core.files import cache_folder, engine_fingerprint, replacing
+from rummy.core.files import cache_folder, engine_fingerprint, prune, replacing
+from rummy.game.identity import Account, is_library, steps_of
 from rummy.play.seats import Lineup, table_class
 from rummy.rules.definitions import RULE_CLASSES, Rules
 
@@ -45,59 +46,46 @@ def remember(on: bool = True) -> None:
     _on = bool(on)
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    """The globals that this code reads."""
-    allowed = _ATTRIBUTES.union(*(kind.settings() for kind in RULE_CLASSES.values()))
-    for step in dis.get_instructions(code):
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            yield step.argval
-        elif step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-            if step.argval not in allowed and not any(step.argval in table_class(g).COLUMNS for g in RULE_CLASSES):
+class _Question(Account):
+    """An account that admits only what gives the same answer whenever it is used."""
+
+    def _function(self, function: FunctionType) -> list[Any]:
+        space = function.__globals__
+        if not space.get("__name__", "").startswith("rummy."):
+            allowed = _ATTRIBUTES.union(
+                *({*kind.settings(), *table_class(g).COLUMNS} for g, kind in RULE_CLASSES.items())
+            )
+            if is_library(space.get("__name__", "")):
                 raise _UnknowableError
-        elif step.opcode in dis.hasname:  # an import, or a change to a global or an attribute
+            for step in steps_of(function.__code__):
+                if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                    known = step.argval in space or step.argval in _BUILTINS
+                elif step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                    known = step.argval in allowed
+                else:
+                    known = step.opcode not in dis.hasname  # an import, or a change to a global or an attribute
+                if not known:
+                    raise _UnknowableError
+        return super()._function(function)
+
+    def _module(self, module: ModuleType) -> list[Any]:
+        if module.__name__ not in _MODULES:
             raise _UnknowableError
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+        return [module.__name__]
 
-
-def _function(function: FunctionType) -> list[Any]:
-    if function.__globals__.get("__name__", "").startswith("rummy."):
-        return [function.__module__, function.__qualname__, [cell.cell_contents for cell in function.__closure__ or ()]]
-    space = function.__globals__
-    names = sorted(set(_names_in(function.__code__)))
-    if any(name not in space and name not in _BUILTINS for name in names):
+    def _other(self, thing: Any) -> list[Any]:
+        if isinstance(thing, np.number | np.bool_):
+            return [repr(thing)]
+        if isinstance(thing, Rules):
+            return [thing.to_dict()]
+        if type(thing) is Lineup and not any(each._own_classes() or each._overridden() for each in thing.strategies):
+            return [thing.rules, thing.labels, thing.identities, thing.seed]
         raise _UnknowableError
-    cells = [cell.cell_contents for cell in function.__closure__ or ()]
-    used = {name: space[name] for name in names if name in space}
-    return [function.__code__, used, cells, function.__defaults__, function.__kwdefaults__, vars(function)]
 
 
-def _describe(thing: Any) -> Any:
-    """As plain data whose ``repr`` is the same in every process."""
-    kind = type(thing)
-    if thing is None or kind in (bool, int, float, str, bytes, range) or isinstance(thing, np.number | np.bool_):
-        return thing
-    if kind in (list, tuple):
-        return [kind.__name__, *map(_describe, thing)]
-    if kind is dict:
-        return ["dict", *map(_describe, thing.items())]
-    if kind in (set, frozenset):
-        return ["set", *sorted(repr(_describe(each)) for each in thing)]
-    if kind is np.ndarray and thing.dtype != object:
-        return ["array", str(thing.dtype), thing.shape, thing.tobytes()]
-    if isinstance(thing, Rules):
-        return _describe(thing.to_dict())
-    if kind is Lineup and not any(each._own_classes() or each._overridden() for each in thing.strategies):
-        bots = [(type(each).__name__, repr(each), each._parameters()) for each in thing.strategies]
-        return _describe([thing.rules, bots, thing.weights, thing.seed])
-    if kind is ModuleType and thing.__name__ in _MODULES:
-        return ["module", thing.__name__]
-    if kind is CodeType:
-        return _describe(["code", thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames])
-    if kind is FunctionType:
-        return _describe(["function", *_function(thing)])
-    raise _UnknowableError
+@cache
+def _prune_once(folder: Path) -> None:
+    prune(folder, "[0-9a-f]" * 32)
 
 
 def remembered(question: Any, work: Callable[[], T]) -> T:
@@ -107,16 +95,20 @@ def remembered(question: Any, work: Callable[[], T]) -> T:
     import pandas as pd
 
     try:
-        key = repr([engine_fingerprint(), sys.version, np.__version__, pd.__version__, _describe(question)])
-    except (_UnknowableError, RecursionError, ValueError):
+        key = _Question([engine_fingerprint(), sys.version, np.__version__, pd.__version__, question]).digest
+    except _UnknowableError:
         return work()
     folder = Path(os.environ.get("RUMMY_RESULTS_DIR") or cache_folder() / "results")
-    path = folder / hashlib.sha256(key.encode(errors="surrogatepass")).hexdigest()[:32]
+    path = folder / key
     with suppress(Exception):  # whatever is wrong with the file, playing again is right
-        return pickle.loads(zlib.decompress(path.read_bytes()))
+        stored = pickle.loads(zlib.decompress(path.read_bytes()))
+        with suppress(OSError):
+            os.utime(path)  # what is used is not pruned
+        return stored
     result = work()
     with suppress(OSError, pickle.PicklingError):
         folder.mkdir(parents=True, exist_ok=True)
+        _prune_once(folder)
         with replacing(path) as scratch:
             scratch.write_bytes(zlib.compress(pickle.dumps(result), 1))
     return result

@@ -15,7 +15,7 @@ from rummy.analysis.measures import Reading, Readings, check, named
 from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial, estimate_in
 from rummy.core.errors import RummyError, quoted
 from rummy.core.values import word
-from rummy.game.strategy import Strategy
+from rummy.game.strategy import Strategy, told_apart
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, BotsLike, Lineup, read_bot
 from rummy.rules.definitions import Rules
@@ -64,7 +64,19 @@ def _label(key: str, value: Any, rules: Rules) -> Any:
         return ", ".join(f"{name}={each}" for name, each in value.items()) or describe(rules)
     if isinstance(value, list | tuple):
         return ", ".join(_label(key, each, rules) for each in value)
-    return repr(read_bot(rules.game, value)) if isinstance(value, Strategy | type) else str(value)
+    return value._shown() if isinstance(value, Strategy) else str(value)
+
+
+def _labelled(key: str, values: list[Any], rules: Rules) -> list[tuple[Any, Any]]:
+    """No two different strategies get one label, even if they are in the lists of a mixed field."""
+    groups = [list(value) if isinstance(value, list | tuple) else [value] for value in values]
+    objects = [
+        (group, place) for group in groups for place, each in enumerate(group) if isinstance(each, Strategy | type)
+    ]
+    apart = told_apart([read_bot(rules.game, group[place]) for group, place in objects])
+    for (group, place), strategy in zip(objects, apart, strict=True):
+        group[place] = strategy
+    return [(_label(key, group, rules), value) for group, value in zip(groups, values, strict=True)]
 
 
 def _axes(grid: Mapping[str, Any], rules: Rules, own: set[str]) -> dict[str, list[tuple[Any, Any]]]:
@@ -80,7 +92,7 @@ def _axes(grid: Mapping[str, Any], rules: Rules, own: set[str]) -> dict[str, lis
         elif isinstance(values, Mapping):
             axes[key] = list(values.items())
         else:
-            axes[key] = [(_label(key, value, rules), value) for value in listed]
+            axes[key] = _labelled(key, listed, rules)
     if not 0 < prod(map(len, axes.values())) <= MAX_POINTS:
         raise RummyError(f"A grid has from 1 to {MAX_POINTS:,} points. Give each key a short list of values.")
     return axes
@@ -114,8 +126,7 @@ def _trials(
     """Each trial, its points, and its splits' categories. Points with the same baseline play it once."""
     families: dict[Any, list[int]] = {}
     for place, point in enumerate(points):
-        shared = point.baseline and not any(each._own_classes() for each in point.baseline.strategies)
-        key = (point.baseline.rules, *point.baseline.labels) if point.baseline and shared else place
+        key = (point.baseline.rules, *point.baseline.labels, *point.baseline.identities) if point.baseline else place
         families.setdefault(key, []).append(place)
     for places in families.values():
         first = points[places[0]]

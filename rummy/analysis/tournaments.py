@@ -11,6 +11,7 @@ import pandas as pd
 from rummy.analysis.measures import named
 from rummy.analysis.trials import DEALS, Trial
 from rummy.core.errors import RummyError
+from rummy.game.strategy import told_apart
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, Lineup, read_bot, table_class
 from rummy.rules.loading import RulesLike, load_rules
@@ -103,8 +104,8 @@ def tournament(
     loaded, deals = load_rules(rules), DEALS.read("games", games)
     if isinstance(bots, str | type) or not isinstance(bots, Sequence) or not 2 <= len(bots) <= 50:
         raise RummyError("A tournament needs a list of 2 to 50 strategies, like ['beginner', 'steady'].")
-    strategies = [read_bot(loaded.game, bot) for bot in bots]
-    labels = [repr(strategy) for strategy in strategies]
+    strategies = told_apart([read_bot(loaded.game, bot) for bot in bots])
+    labels = [strategy._shown() for strategy in strategies]
     names = [label if labels.count(label) == 1 else f"{label} #{place + 1}" for place, label in enumerate(labels)]
     tables = [Lineup.of(loaded, strategy, seed) for strategy in strategies]
     lineups = [

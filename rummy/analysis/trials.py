@@ -11,7 +11,6 @@ from rummy.analysis.measures import DEALT, Games, Reading
 from rummy.analysis.memory import remembered
 from rummy.core.errors import RummyError, quoted
 from rummy.core.values import GAMES, Count
-from rummy.game.strategy import Strategy
 from rummy.play.batches import Crew, in_batches
 from rummy.play.seats import Lineup
 from rummy.stats.estimate import Estimate
@@ -94,7 +93,7 @@ class Trial:
             measured = self.measured(seatings)
             if place == 0 or not self.paired:
                 baseline, groups = measured, self._groups(seatings)
-            differs = not _alike(lineup.strategies[0], self.lineups[0].strategies[0])
+            differs = self.paired and lineup.identities[0] != self.lineups[0].identities[0]
             for name, (values, is_share) in measured.items():
                 kinds = [(OWN, values, is_share)]
                 if self.paired and place:
@@ -130,10 +129,6 @@ def _sums(values: np.ndarray, chosen: np.ndarray | None, share: bool) -> Sums:
         return Sums.of(totals, len(values), share)
     counted = ~np.isnan(values) & (True if chosen is None else chosen)
     return Sums.of(np.where(counted, values, 0).sum(axis=0), counted.sum(axis=0), share)
-
-
-def _alike(first: Strategy, second: Strategy) -> bool:
-    return type(first) is type(second) and repr(sorted(vars(first).items())) == repr(sorted(vars(second).items()))
 
 
 def _change(name: Hashable, values: np.ndarray, baseline: np.ndarray) -> np.ndarray:

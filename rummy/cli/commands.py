@@ -37,7 +37,7 @@ def _given(options: Namespace, *names: str) -> dict[str, Any]:
 
 
 def _bots(texts: Iterable[str]) -> list[Any]:
-    from rummy.play.seats import from_command_line
+    from rummy.play.strategy_files import from_command_line
 
     return [from_command_line(text) for text in texts]
 

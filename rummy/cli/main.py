@@ -1,10 +1,12 @@
-"""The entry point. Bad input exits with 2 and a message; a check that finds changes, with 1."""
+"""The entry point. Bad input exits with 2 and a message; a check that finds changes, with 1; our own fault, with 3."""
 
+import codecs
 import io
 import json
 import math
 import os
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -12,7 +14,12 @@ from typing import Any
 
 from rummy.cli import commands
 from rummy.cli.parser import parse
-from rummy.core.errors import RummyError
+from rummy.core.errors import RummyError, reason_for
+
+_PLAIN = str.maketrans(
+    dict(zip("−–—‘’“”×♠♥♦♣·─│\xa0\u202f", "---''\"\"xSHDC.-|  ", strict=True))
+    | {"∞": "inf", "…": "...", "→": "->", "±": "+/-", "≤": "<=", "≥": ">=", "µ": "u"}
+)
 
 
 def _finite(value: Any) -> Any:
@@ -22,6 +29,16 @@ def _finite(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_finite(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    """What an encoding lacks, as plain signs. A lost minus would turn a loss into a gain."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_PLAIN)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
+codecs.register_error("rummy-plain", _plainly)
 
 
 def _run(arguments: list[str]) -> int:
@@ -37,15 +54,23 @@ def _run(arguments: list[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # an old console may lack a sign
+            stream.reconfigure(errors="rummy-plain")
     try:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (RummyError, OSError, MemoryError) as error:
-        print(f"rummy: {error or 'Out of memory. Ask for less.'}", file=sys.stderr)
+    except (RummyError, OSError) as error:
+        print(f"rummy: {error}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print("rummy: Out of memory. Ask for fewer games or samples, or close other programs.", file=sys.stderr)
+        return 2
+    except Exception as error:  # left to Python, it would exit with 1, as a check that found changes does
+        if os.environ.get("RUMMY_DEBUG"):
+            traceback.print_exc()
+        print(f"rummy: A fault in rummy-lab: {reason_for(error)}. RUMMY_DEBUG=1 shows where.", file=sys.stderr)
+        return 3
     except KeyboardInterrupt:
         print("\nrummy: Interrupted. No file was changed; a run to a file goes on with --resume.", file=sys.stderr)
         return 130

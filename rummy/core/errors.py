@@ -44,3 +44,12 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     close = difflib.get_close_matches(str(word)[:60], known, n=1, cutoff=0.4)
     guess = f"Did you mean {close[0]!r}? " if close else ""
     return f"{guess}Choose from: {', '.join(known)}."
+
+
+def reason_for(error: BaseException) -> str:
+    """What went wrong in a user's own code, and where."""
+    if isinstance(error, RummyError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith((*_LIBRARIES, "<frozen"))]
+    return f"{type(error).__name__}: {error}" + "".join(f" (in {each.name}, line {each.lineno})" for each in own[-1:])

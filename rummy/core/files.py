@@ -32,10 +32,10 @@ def _try_writing(folder: Path) -> None:
     probe.unlink()
 
 
-def prune(folder: Path) -> None:
+def prune(folder: Path, pattern: str = "*") -> None:
     """Delete a cache's entries that were not used for a month, and the least lately used beyond its size."""
     entries, now = [], time.time()
-    for entry in folder.glob("*"):
+    for entry in folder.glob(pattern):
         with suppress(OSError):  # another process may be pruning too
             size = sum(file.stat().st_size for file in entry.rglob("*")) if entry.is_dir() else entry.stat().st_size
             entries.append((now - entry.stat().st_mtime, size, entry))

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from rummy.core.errors import RummyError, quoted
@@ -13,6 +15,7 @@ from rummy.core.language import say
 
 MAX_TEXT = 10_000
 JOKER = 13
+_DASH = "[-‐‑‒–—―−]"
 Typed = str | Iterable[str]
 TypedTable = str | Iterable[Typed]
 
@@ -22,6 +25,12 @@ class Piece(NamedTuple):
 
     place: int
     stands_for: int | None = None
+
+
+class _Atom(NamedTuple):
+    kind: str
+    value: int  # of a dash, whether a space is beside it
+    around: str  # for a message
 
 
 def _joined(typed: Typed) -> str:
@@ -36,6 +45,7 @@ def _joined(typed: Typed) -> str:
 @dataclass(frozen=True)
 class Notation:
     unreadable: str  # the message for a {text} that is no card or tile
+    no_range: str  # and for one that is no range
     lanes: tuple[str, ...]  # for each suit or colour, its spellings; the first is the one written
     ranks: dict[str, int]
     jokers: str  # a pattern
@@ -45,49 +55,127 @@ class Notation:
         return {name.lower(): lane for lane, names in enumerate(self.lanes) for name in names.split()}
 
     @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        words = "|".join(map(re.escape, sorted([*self._lane_of, *self.ranks], key=len, reverse=True)))
-        blank = r"[\s,、.\-\[\]()'\"‘’“”\ufe0e\ufe0f\u200b\ufeff]+|\bof\b"
-        return re.compile(rf"(?P<blank>{blank})|(?P<joker>{self.jokers})|(?P<sign>=)|(?P<word>[0-9]+|{words})|.", re.S)
+    def _word(self) -> str:
+        return "|".join(["[0-9]+", *map(re.escape, sorted([*self._lane_of, *self.ranks], key=len, reverse=True))])
 
-    def _atoms(self, text: str) -> Iterator[tuple[str, int, str]]:
-        text = unicodedata.normalize("NFKC", text).lower()
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        blank = rf"^[ \t]*{_DASH}[ \t]|[\s,、.\[\]()'\"‘’“”\ufe0e\ufe0f\u200b\ufeff]|\bof\b"  # the first is a bullet
+        kinds = {"span": r"\.\.+|[~〜∼]", "blank": blank, "dash": _DASH, "joker": self.jokers, "sign": "="}
+        named = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
+        return re.compile(rf"{named}|(?P<word>{self._word})|.", re.S | re.M)
+
+    def _tidied(self, text: str) -> str:
+        """``JK(6H)`` is ``JK=6H``."""
+        if raised := re.search(r"\S*[²³¹⁰-₉]\S*", text):  # it would be read as one more digit
+            raise self._unreadable(raised[0])
+        half = rf"\s*(?:{self._word})\ufe0f?\s*"
+        return re.sub(
+            rf"({self.jokers})\s*[(\[]=?({half}{half})[)\]]", r"\1=\2 ", unicodedata.normalize("NFKC", text).lower()
+        )
+
+    def _atoms(self, text: str) -> Iterator[_Atom]:
         for match in self._pattern.finditer(text):
             if match.lastgroup == "blank":
                 continue
-            atom = match.group()
-            around = re.split(r"[\s,]", text[: match.start()])[-1] + re.split(r"[\s,]", text[match.start() :])[0]
-            if match.lastgroup in ("joker", "sign"):
-                yield match.lastgroup, JOKER, around
+            atom, before, after = match.group(), text[: match.start()][-30:], text[match.start() :][:30]
+            around = re.split(r"[\s,]", before)[-1] + re.split(r"[\s,]", after)[0]
+            if match.lastgroup in ("dash", "span"):
+                spaced = before[-1:].isspace() or after[1:2].isspace()
+                yield _Atom(
+                    match.lastgroup,
+                    spaced,
+                    around if not spaced else " ".join([*before.split()[-1:], *after.split()[:2]]),
+                )
+            elif match.lastgroup in ("joker", "sign"):
+                yield _Atom(match.lastgroup, JOKER, around)
             elif atom in self._lane_of:
-                yield "lane", self._lane_of[atom] * 16, around
+                yield _Atom("lane", self._lane_of[atom] * 16, around)
             elif atom in self.ranks or (match.lastgroup == "word" and len(atom) < 3 and 1 <= int(atom) <= 13):
-                yield "rank", (self.ranks.get(atom) or int(atom)) - 1, around
+                yield _Atom("rank", (self.ranks.get(atom) or int(atom)) - 1, around)
             else:
                 raise self._unreadable(around or atom)
 
     def _unreadable(self, text: str) -> RummyError:
         return RummyError(say(self.unreadable, text=quoted(text.upper())))
 
+    def _halves(self, atoms: deque[_Atom], bare: bool = False) -> dict[str, int]:
+        """Take a lane and a rank, in the order typed. In a range, a rank may stand alone."""
+        first, kinds = atoms.popleft(), [atom.kind for atom in islice(atoms, 2)]
+        other = {"lane": "rank", "rank": "lane"}.get(first.kind)
+        if first.kind == "rank" and bare:
+            return {"rank": first.value}
+        if kinds == ["dash", other]:
+            atoms.popleft()
+        if other and atoms and atoms[0].kind == other:
+            return {first.kind: first.value, other: atoms.popleft().value}
+        if first.kind == "rank":
+            return {"rank": first.value}
+        raise self._unreadable(first.around)
+
+    def _member(self, atoms: deque[_Atom], bare: bool) -> dict[str, int]:
+        if atoms[0].kind != "joker":
+            return self._halves(atoms, bare)
+        joker = atoms.popleft()
+        if not atoms or atoms[0].kind != "sign":
+            return {"joker": 1}
+        atoms.popleft()
+        if not atoms or len(name := self._halves(atoms)) < 2:
+            raise self._unreadable(joker.around)
+        return {"joker": 1, "name": sum(name.values())}
+
+    def _chain(self, atoms: deque[_Atom], alone: bool) -> list[Piece]:
+        """One piece; two with a dash, which are a range; or more with dashes, which are a list."""
+        around = atoms[0].around
+        members, links = [self._member(atoms, False)], []
+        while atoms and atoms[0].kind in ("dash", "span"):
+            links.append(atoms.popleft())
+            if not atoms:
+                raise self._unreadable(links[-1].around)
+            members.append(self._member(atoms, next(iter(members[0])) == "lane"))
+        lanes = {each["lane"] for each in members if "lane" in each}
+        if len(lanes) != 1 and any(each.keys() == {"rank"} for each in members):
+            raise self._unreadable(around)
+        pieces = [
+            Piece(JOKER, each.get("name")) if "joker" in each else Piece(each.get("lane", min(lanes)) + each["rank"])
+            for each in members
+        ]
+        if len(links) != 1 and all(link.kind == "dash" for link in links):
+            return pieces
+        low, high = (each.get("rank", -99) for each in (members[0], members[-1]))
+        high = 13 if self.ranks and high == 0 and low >= 8 else high  # an ace above the king
+        # A dash between spaces may part two melds.
+        clear = len(links) == len(lanes) == 1 and (
+            links[0].kind == "span" or not links[0].value or (alone and not atoms)
+        )
+        if clear and min(low, high) >= 0 and high >= low - 1:
+            return [Piece(min(lanes) + rank % 13) for rank in range(low, high + 1)] if high > low else pieces
+        raise RummyError(say(self.no_range, text=quoted(links[0].around.upper())))
+
     def read(self, typed: Typed) -> list[Piece]:
         pieces: list[Piece] = []
-        atoms = self._atoms(_joined(typed))
-        for kind, value, around in atoms:
-            naming = kind == "sign" and pieces[-1:] == [Piece(JOKER)]
-            if naming:
-                kind, value, _ = next(atoms, ("", 0, ""))
-            elif kind == "joker":
-                pieces.append(Piece(JOKER))
-                continue
-            other_kind, other, _ = next(atoms, ("", 0, ""))
-            if {kind, other_kind} != {"lane", "rank"}:
-                raise self._unreadable(around)
-            pieces[len(pieces) - naming :] = [Piece(JOKER, value + other) if naming else Piece(value + other)]
+        atoms = deque(self._atoms(self._tidied(_joined(typed))))
+        while atoms:
+            pieces += self._chain(atoms, not pieces)
         return pieces
+
+    def _grouped(self, text: str) -> list[str]:
+        """Brackets and commas part melds where each group could be one, and else only pieces."""
+        for between in (r"[)\]]\s*,?\s*[(\[]", "[,、]"):
+            with suppress(RummyError):
+                parts = re.split(between, self._tidied(text).upper())
+                groups = [[piece.place & 15 for piece in self.read(part)] for part in parts]
+                short = [each for each in groups if len(each) < 3]
+                lone = [[], [6]] if self.ranks else [[]]  # among cards, a 7 is a meld
+                if len(parts) > 1 and len(short) < len(groups) and all(each in lone for each in short):
+                    return parts
+        return [text]
 
     def read_melds(self, table: TypedTable) -> list[tuple[str, list[Piece]]]:
         """Each meld as typed, and as read. In a text, ``|``, ``/``, ``;`` or a new line parts them."""
-        parts = table if isinstance(table, list | tuple) else re.split(r"[|｜/;\n]", _joined(table))  # type: ignore[arg-type]
+        parts = table
+        if not isinstance(table, list | tuple):
+            parts = [each for part in re.split(r"[|｜/;\n]", _joined(table)) for each in self._grouped(part)]  # type: ignore[arg-type]
         return [(_joined(part).strip(), pieces) for part in parts if (pieces := self.read(part))]
 
 

@@ -1,15 +1,14 @@
 """The Python side of an engine: seat the strategies, run the kernel, and answer it when it pauses."""
 
-import copy
 import threading
-import traceback
 from collections.abc import Sequence
 from contextvars import ContextVar
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from rummy.core.errors import RummyError, StrategyError
+from rummy.core.errors import StrategyError, reason_for
+from rummy.game.copies import Copier
 from rummy.game.strategy import BaseView, Strategy
 from rummy.rules.definitions import Rules, as_numbers
 
@@ -48,6 +47,7 @@ class BaseTable:
         self.state = self.states[0]
         self.state["public"]["rules"], self.state["seed"], self.state["answer"] = as_numbers(rules), seed, -1
         self._decisions = [strategy._overridden() for strategy in strategies]
+        self.copiers = [Copier(strategy) for strategy in strategies]
         self._copies: dict[int, tuple[int, Strategy]] = {}
         for player, strategy in enumerate(strategies):
             bot = self.state["bots"][player]
@@ -101,25 +101,19 @@ class BaseTable:
         view = self._view()
         player = int(self.state["players"][view.seat])
         try:
-            self.state["answer"] = self._ask(self._copy_for_game(player), view, self._decisions[player])
-        except Exception as error:
-            seated = [self.strategies[each] for each in self.state["players"][: self.rules.players]]
+            with self.strategies[player]._neighbours:
+                self.state["answer"] = self._ask(self._copy_for_game(player), view, self._decisions[player])
+        except (Exception, SystemExit) as error:
+            seated = ", ".join(self.strategies[each]._shown() for each in self.state["players"][: self.rules.players])
             raise StrategyError(
-                f"{self.strategies[player]!r} failed in game {self.state['game']} of seed {self.seed}, "
-                f"in seat {view.seat}: {_reason(error)}\n{self._view()}\n"
-                f"To watch it up to here, replay game {self.state['game']} of seed {self.seed} with the bots {seated}."
+                f"{self.strategies[player]._shown()} failed in game {self.state['game']} of seed {self.seed}, "
+                f"in seat {view.seat}: {reason_for(error)}\n{self._view()}\n"
+                f"To watch it up to here, replay game {self.state['game']} of seed {self.seed} with the bots [{seated}]."
             ) from error
 
     def _copy_for_game(self, player: int) -> Strategy:
         """What a strategy remembers lasts one game, so that no game depends on those before it."""
         game = int(self.state["games_done"])
         if player not in self._copies or self._copies[player][0] != game:
-            self._copies[player] = game, copy.deepcopy(self.strategies[player])
+            self._copies[player] = game, self.copiers[player].fresh()
         return self._copies[player][1]
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, RummyError):
-        return str(error)
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"

@@ -9,9 +9,10 @@ from rummy.kernel.compiling import Record
 
 NOTATION = Notation(
     unreadable="Cannot read {text} as a card. Write cards like AS 7H 10D QC, and a joker as JK.",
+    no_range="Cannot read {text} as a range. Write one like 3S-5S, in one suit and from low to high. Part melds with |.",
     lanes=(
         "S ♠ ♤ spade spades 스페이드",
-        "H ♥ ♡ heart hearts 하트",
+        "H ♥ ♡ ❤ ❣ heart hearts 하트",
         "D ♦ ♢ ◆ ◇ diamond diamonds 다이아 다이아몬드",
         "C ♣ ♧ club clubs clover 클럽 클로버 클로바",
     ),

@@ -4,8 +4,8 @@ Batch boundaries depend on the work alone, so sums come out the same to the last
 """
 
 import os
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from rummy.core.machine import cores
 from rummy.core.values import WORKERS
 from rummy.game.strategy import Strategy
 from rummy.play.cluster import on_cluster
+from rummy.play.repeating import Watch, warn_of
 from rummy.play.threads import on_threads
 
 T = TypeVar("T")
@@ -44,6 +45,17 @@ class Crew:
         return None if self.progress and "RUMMY_IN_REPORT" not in os.environ else True
 
 
+def _watched(
+    work: Callable[[range], T], batches: Iterable[range], strategies: Sequence[Strategy]
+) -> Generator[T, None, None]:
+    """On one thread: Python code gains nothing from more, and need not expect them."""
+    watch = Watch(strategies)
+    with suppress(GeneratorExit):  # a run that is precise enough ends early
+        for batch in batches:
+            yield work(batch)
+    warn_of(watch.complaints())
+
+
 def in_batches(
     work: Callable[[range], T], numbers: range, microseconds: float, crew: Crew, strategies: Sequence[Strategy] = ()
 ) -> Generator[T, None, None]:
@@ -55,7 +67,7 @@ def in_batches(
     if crew.client is not None:
         results = on_cluster(work, batches, crew.client, strategies)
     elif any(strategy._overridden() for strategy in strategies):
-        results = on_threads(work, batches, 1)  # Python code gains nothing from threads, and need not expect them
+        results = _watched(work, batches, strategies)
     else:
         results = on_threads(work, batches, min(crew.workers or cores(), -(-len(numbers) // size) or 1))
     bar = tqdm(total=len(numbers), unit=" games", unit_scale=True, delay=1, leave=False, disable=crew.quiet)

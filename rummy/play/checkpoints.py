@@ -1,9 +1,10 @@
 """An unfinished run: its games so far, in whole parts, in a folder beside the file that it will become."""
 
 import hashlib
-import inspect
 import json
+import re
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,38 +13,36 @@ from typing import Any
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
-from rummy.core.errors import RummyError, StrategyError
+from rummy.core.errors import RummyError
 from rummy.core.files import engine_fingerprint, replacing, write_text
 from rummy.play.rows import describe_run
 from rummy.play.seats import Lineup
 
+_PART = re.compile(r"(\d+)-(\d+)-\w+\.part")
 
-def _strategy_code(lineup: Lineup) -> str:
-    """A hash of the files or cells that users' strategies come from, and of their attributes."""
-    digest = hashlib.sha256()
-    for strategy in lineup.strategies:
-        for space in (*strategy._own_classes(), strategy):
-            for name, value in sorted(vars(space).items()):
-                if inspect.isfunction(value):
-                    digest.update(value.__code__.co_code)
-                    with suppress(OSError):
-                        digest.update("".join(inspect.findsource(value)[0]).encode())
-                elif isinstance(value, int | float | str) and not name.startswith("__"):
-                    digest.update(f"{name}={value}".encode())
-    return digest.hexdigest()[:16]
+
+def _name(numbers: range, data: Any) -> str:
+    """A part's name holds a checksum of its games' numbers and its bytes."""
+    games = f"{numbers.start:014}-{numbers.stop:014}"
+    return f"{games}-{zlib.crc32(data, zlib.crc32(games.encode())):08x}.part"
 
 
 def identity(lineup: Lineup, games: int) -> dict[str, Any]:
     """All that must be the same for two halves to be one run."""
     run = json.loads(json.dumps(describe_run(lineup, games)))
-    return run | {"engine": engine_fingerprint(), "strategy_code": _strategy_code(lineup)}
+    code = hashlib.sha256("".join(lineup.identities).encode()).hexdigest()[:16]
+    return run | {"engine": engine_fingerprint(), "strategy_code": code}
 
 
 def refuse_other(path: Path, earlier: dict[str, Any], wanted: dict[str, Any]) -> None:
     before, now = ({**run.get("rules", {}), **run} for run in (earlier, wanted))
     changed = [key for key in now if key not in ("rules", "rules_name") and before.get(key) != now[key]]
     if changed:
-        listed = "; ".join(f"{key} was {before.get(key)}, not {now[key]}" for key in changed[:4])
+        said = {"engine": "rummy-lab has changed"}
+        if not {"bots", "engine", "weights"} & set(changed):
+            said["strategy_code"] = "a strategy's code, its attributes or what it imports has changed"
+        changed = [key for key in changed if key in said or key != "strategy_code"]
+        listed = "; ".join(said.get(key, f"{key} was {before.get(key)}, not {now[key]}") for key in changed[:4])
         raise RummyError(f"Cannot resume {path}: {listed}. Use the same settings, or leave out --resume to start anew.")
 
 
@@ -60,7 +59,7 @@ class Checkpoints:
         if (self.folder / "run.json").exists():
             return True
         for other in sorted(self._home.glob("*/run.json")):
-            with suppress(json.JSONDecodeError):
+            with suppress(json.JSONDecodeError, UnicodeError):
                 refuse_other(self._target, json.loads(other.read_text(encoding="utf-8")), self._run)
         return False
 
@@ -75,8 +74,9 @@ class Checkpoints:
                 yield
         except Timeout:
             raise RummyError(f"Another process is writing this run to {self._target}. Wait for it.") from None
-        except StrategyError:  # it would fail again in the same place
-            self._remove()
+        except RummyError:
+            if not self._parts():
+                self._remove()
             raise
         self._remove()
 
@@ -85,19 +85,20 @@ class Checkpoints:
         with suppress(OSError):
             self._home.rmdir()
 
-    def _parts(self) -> Iterator[tuple[Path, int]]:
-        """The unbroken chain from game 0, each with the game after its last."""
-        reached = 0
-        for path in sorted(self.folder.glob("*.part")):
-            start, stop, size = map(int, path.stem.split("-"))
-            if start != reached or path.stat().st_size != size:
+    def _parts(self) -> list[tuple[range, Path]]:
+        named = [(_PART.fullmatch(path.name), path) for path in sorted(self.folder.glob("*.part"))]
+        return [(range(int(match[1]), int(match[2])), path) for match, path in named if match]
+
+    def missing(self, games: int) -> list[range]:
+        """The games that no sound part holds. Other parts are deleted."""
+        reached, gaps = 0, []
+        for numbers, path in self._parts():
+            if numbers.start < reached or numbers.stop > games or path.name != _name(numbers, path.read_bytes()):
                 path.unlink()
                 continue
-            reached = stop
-            yield path, stop
-
-    def games_done(self) -> int:
-        return max((stop for _, stop in self._parts()), default=0)
+            gaps.append(range(reached, numbers.start))
+            reached = numbers.stop
+        return [gap for gap in (*gaps, range(reached, games)) if gap]
 
     def add(self, batches: list[pa.RecordBatch]) -> None:
         sink = pa.BufferOutputStream()
@@ -106,11 +107,16 @@ class Checkpoints:
         ) as writer:
             for batch in batches:
                 writer.write_batch(batch)
-        data, start, stop = sink.getvalue(), batches[0]["game"][0].as_py(), batches[-1]["game"][-1].as_py() + 1
-        with replacing(self.folder / f"{start:014}-{stop:014}-{data.size}.part") as scratch:
+        data, numbers = sink.getvalue(), range(batches[0]["game"][0].as_py(), batches[-1]["game"][-1].as_py() + 1)
+        with replacing(self.folder / _name(numbers, data)) as scratch:
             scratch.write_bytes(data)
 
-    def read(self) -> Iterator[pa.RecordBatch]:
-        for path, _ in self._parts():
-            with pa.OSFile(str(path)) as file:
-                yield from pa.ipc.open_stream(file, options=pa.ipc.IpcReadOptions(use_threads=False))
+    def read(self, games: int) -> Iterator[pa.RecordBatch]:
+        reached = 0
+        for numbers, path in self._parts():
+            if numbers.start != reached or path.name != _name(numbers, data := path.read_bytes()):
+                break
+            yield from pa.ipc.open_stream(data, options=pa.ipc.IpcReadOptions(use_threads=False))
+            reached = numbers.stop
+        if reached != games:
+            raise RummyError(f"A part in {self.folder} was lost or damaged during the run. Add --resume to mend it.")

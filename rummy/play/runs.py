@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.files import as_path
 from rummy.play.rows import FORMAT, check_memory
 from rummy.rules.loading import load_rules
 
@@ -48,7 +49,7 @@ def _with_payoffs(frame: "pd.DataFrame", run: dict[str, Any]) -> "pd.DataFrame":
 
 def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None) -> "pd.DataFrame":
     """Open a Parquet file written by ``simulate``, or only some columns. Its rules, bots and seed are in ``.attrs``."""
-    path = Path(file).expanduser()
+    path = as_path("file", file)
     run = read_metadata(path)
     with pq.ParquetFile(path) as parquet:
         stored = parquet.schema_arrow.names

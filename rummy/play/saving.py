@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -15,7 +17,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from rummy.core.errors import RummyError
-from rummy.core.files import as_cell, check_writable, replacing
+from rummy.core.files import as_cell, as_path, check_writable, replacing
 from rummy.play.batches import Crew, in_batches
 from rummy.play.checkpoints import Checkpoints, identity, refuse_other
 from rummy.play.rows import Columns, as_frame, columns_of
@@ -26,7 +28,7 @@ from rummy.play.transcripts import record_games
 PART_ROWS, PART_SECONDS = 2**18, 2  # a kill loses no more than this
 GROUP_ROWS = 2**19
 _TRANSCRIPT = "transcript"
-_Writer = Callable[[pa.RecordBatch], None]
+_Writer = Callable[[pa.RecordBatch], object]
 
 
 def _play(lineup: Lineup, recording: bool, numbers: range) -> pa.RecordBatch:
@@ -75,34 +77,37 @@ def _parquet(path: Path, lineup: Lineup, run: dict[str, Any]) -> Iterator[_Write
             flush(left)
 
 
+def _csv(lineup: Lineup, batch: pa.RecordBatch) -> bytes:
+    names, sink = pa.array([as_cell(label) for label in dict.fromkeys(lineup.labels)]), pa.BufferOutputStream()
+    table = _typed(lineup, batch)
+    table = table.set_column(table.schema.names.index("bot"), "bot", names.take(batch["bot"]))
+    pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=batch["game"][0].as_py() == 0))
+    return sink.getvalue().to_pybytes()
+
+
+def _json_lines(_: Lineup, batch: pa.RecordBatch) -> bytes:
+    return "".join(batch[_TRANSCRIPT].to_pylist()).encode()
+
+
 @contextmanager
-def _csv(path: Path, lineup: Lineup, _: dict[str, Any]) -> Iterator[_Writer]:
-    names = pa.array([as_cell(label) for label in dict.fromkeys(lineup.labels)])
-
-    def write(batch: pa.RecordBatch) -> None:
-        table = _typed(lineup, batch)
-        table = table.set_column(table.schema.names.index("bot"), "bot", names.take(batch["bot"]))
-        pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=file.tell() == 0))
-
-    with path.open("wb") as file:
-        yield write
-
-
-@contextmanager
-def _json_lines(path: Path, *_: Any) -> Iterator[_Writer]:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        yield lambda batch: file.writelines(batch[_TRANSCRIPT].to_pylist())
+def _writer(path: Path, kind: Callable[..., Any], lineup: Lineup, run: dict[str, Any]) -> Iterator[_Writer]:
+    if kind is _parquet:
+        with _parquet(path, lineup, run) as write:
+            yield write
+    else:
+        with path.open("wb") as file:
+            yield lambda batch: file.write(kind(lineup, batch))
 
 
 def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
     targets: dict[Path, Callable[..., Any]] = {}
     if out is not None:
-        path = Path(out).expanduser()
+        path = as_path("out", out)
         if path.suffix.lower() not in (".parquet", ".csv"):
             raise RummyError(f"Cannot tell the format of {path}. End its name with .parquet or .csv.")
         targets[path] = _parquet if path.suffix.lower() == ".parquet" else _csv
     if transcripts is not None:
-        path = Path(transcripts).expanduser()
+        path = as_path("transcripts", transcripts)
         if any(path.resolve() == other.resolve() for other in targets):
             raise RummyError(f"The rows and the transcripts cannot both go to {path}. Name two files.")
         targets[path] = _json_lines
@@ -113,18 +118,59 @@ def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
     return {Path(os.path.realpath(path)) if path.is_symlink() else path: kind for path, kind in targets.items()}
 
 
-def _play_the_rest(lineup: Lineup, games: int, crew: Crew, recording: bool, checkpoints: Checkpoints) -> None:
-    numbers, cost = range(checkpoints.games_done(), games), lineup.microseconds * (1 + 30 * recording)
+def _batches(lineup: Lineup, numbers: range, crew: Crew, recording: bool) -> Generator[pa.RecordBatch, None, None]:
+    cost = lineup.microseconds * (1 + 30 * recording)
+    return in_batches(partial(_play, lineup, recording), numbers, cost, crew, lineup.strategies)
+
+
+def _keep(batches: Iterator[pa.RecordBatch], checkpoints: Checkpoints) -> None:
     waiting: list[pa.RecordBatch] = []
     saved = time.monotonic()
-    with closing(in_batches(partial(_play, lineup, recording), numbers, cost, crew, lineup.strategies)) as batches:
+    try:
         for batch in batches:
             waiting.append(batch)
             if sum(map(len, waiting)) >= PART_ROWS or time.monotonic() - saved > PART_SECONDS:
-                checkpoints.add(waiting)
-                waiting, saved = [], time.monotonic()
-    if waiting:
-        checkpoints.add(waiting)
+                whole, waiting, saved = waiting, [], time.monotonic()
+                checkpoints.add(whole)
+    finally:
+        if waiting:
+            checkpoints.add(waiting)
+
+
+def _check_room(targets: dict[Path, Callable[..., Any]], rows: int, unplayed: int, folder: Path) -> None:
+    """By sizes that every real run exceeds."""
+    per_row = {_parquet: 2, _csv: 40, _json_lines: 150}
+    needed = [(folder, unplayed * 8), *((path.parent, rows * per_row[kind]) for path, kind in targets.items())]
+    for place, _ in needed:
+        total = sum(size for other, size in needed if other.stat().st_dev == place.stat().st_dev)
+        if total > (free := shutil.disk_usage(place).free):
+            raise RummyError(
+                f"This run needs over {total / 1e9:,.1f} GB, and the disk has {free / 1e9:,.1f} GB free. Play fewer "
+                "games, or leave out the files and keep only the totals."
+            )
+
+
+def _played_again(
+    lineup: Lineup, games: int, crew: Crew, texts: dict[Path, Callable[..., Any]], recording: bool
+) -> Iterator[Columns]:
+    """A text file does not say what run it holds, so it must be this run's, byte for byte."""
+
+    def check(path: Path, same: bool) -> None:
+        if not same:
+            raise RummyError(
+                f"Cannot resume {path}: it holds another run, finished. Name another file, or leave out --resume to "
+                "replace it."
+            )
+
+    with ExitStack() as stack:
+        files = {path: stack.enter_context(path.open("rb")) for path in texts}
+        for batch in stack.enter_context(closing(_batches(lineup, range(games), crew, recording))):
+            for path, kind in texts.items():
+                expected = kind(lineup, batch)
+                check(path, files[path].read(len(expected)) == expected)
+            yield _columns(batch)
+        for path, file in files.items():
+            check(path, not file.read(1))
 
 
 def _read_finished(path: Path, lineup: Lineup) -> Iterator[Columns]:
@@ -140,26 +186,34 @@ def save_run(
     lineup: Lineup, games: int, crew: Crew, out: Any, transcripts: Any, resume: bool
 ) -> Generator[Columns, None, None]:
     """Write the files, and yield the run's columns while doing so."""
-    targets, run = _targets(out, transcripts), identity(lineup, games)
+    targets, run, recording = _targets(out, transcripts), identity(lineup, games), transcripts is not None
     first = next(iter(targets))
-    checkpoints = Checkpoints(first, run | {"transcripts": transcripts is not None})
-    if resume and not checkpoints.exist() and targets[first] is _parquet and first.exists():
+    checkpoints = Checkpoints(first, run | {"transcripts": recording})
+    finished = [path for path in targets if path.exists()] if resume and not checkpoints.exist() else []
+    if first in finished and targets[first] is _parquet:
         refuse_other(first, read_metadata(first), run)
-        if transcripts is None:
-            yield from _read_finished(first, lineup)
-            return
+    texts = {path: targets[path] for path in finished if targets[path] is not _parquet}
+    if len(finished) == len(targets):
+        yield from _played_again(lineup, games, crew, texts, recording) if texts else _read_finished(first, lineup)
+        return
+    if texts:
+        deque(_played_again(lineup, games, crew, texts, recording), 0)
     try:
         with checkpoints.opened(resume), ExitStack() as files:
-            _play_the_rest(lineup, games, crew, transcripts is not None, checkpoints)
+            gaps, players = checkpoints.missing(games), lineup.rules.players
+            _check_room(targets, games * players, sum(map(len, gaps)) * players, checkpoints.folder)
+            for gap in gaps:
+                with closing(_batches(lineup, gap, crew, recording)) as batches:
+                    _keep(batches, checkpoints)
             # Every file is closed before any takes its place.
             scratches = [
                 files.enter_context(replacing(path, checkpoints.folder if path == first else None)) for path in targets
             ]
             writers = [
-                files.enter_context(kind(path, lineup, run))
+                files.enter_context(_writer(path, kind, lineup, run))
                 for path, kind in zip(scratches, targets.values(), strict=True)
             ]
-            for batch in checkpoints.read():
+            for batch in checkpoints.read(games):
                 for write in writers:
                     write(batch)
                 yield _columns(batch)

@@ -1,21 +1,20 @@
 """From what a user calls a bot to a strategy, and from strategies to a table."""
 
-import importlib.util
 import re
-import sys
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib import import_module
 from itertools import zip_longest
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.errors import RummyError, nearest, quoted, reason_for
 from rummy.core.values import SEED, word
-from rummy.game.strategy import Strategy
+from rummy.game.copies import Copier
+from rummy.game.strategy import Strategy, told_apart
 from rummy.game.table import BaseTable, Results
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, load_rules, parse_overrides
@@ -23,7 +22,6 @@ from rummy.rules.loading import RulesLike, load_rules, parse_overrides
 BotLike = str | Strategy | type[Strategy]
 BotsLike = BotLike | Sequence[BotLike]
 _CALL = re.compile(r"([^()]*)(?:\(([^()]*)\))?\s*")
-_FILE = re.compile(r"(.+\.py):(\w+)(\(.*\))?", re.DOTALL)
 
 
 def table_class(game: str) -> type[BaseTable]:
@@ -49,7 +47,7 @@ def read_bot(game: str, bot: BotLike) -> Strategy:
             raise RummyError(f"Unknown {game} bot {quoted(name)}. {nearest(name, built_in(game))}")
         bot = built_in(game)[name]()._changed(parameters)
     elif isinstance(bot, type) and issubclass(bot, Strategy):
-        bot = _instance(bot, {})
+        bot = instance_of(bot, [], {})
     if not isinstance(bot, Strategy):
         raise RummyError(f"{quoted(bot)} is not a bot. Give a bot's name, or subclass one, like rummy.{game}.Steady.")
     if bot._game != game:
@@ -57,37 +55,15 @@ def read_bot(game: str, bot: BotLike) -> Strategy:
     return bot
 
 
-def _instance(kind: type[Strategy], parameters: dict[str, Any]) -> Strategy:
+def instance_of(kind: type[Strategy], unnamed: list[Any], named: dict[str, Any]) -> Strategy:
     try:
-        return kind(**parameters)
-    except TypeError as error:
-        raise RummyError(f"Cannot make a {kind.__name__}: {error}. Give its arguments defaults.") from None
-
-
-def from_command_line(text: str) -> BotLike:
-    """``path/to/file.py:Name`` runs that file. Only a user's own argument comes here, never a name from data."""
-    match = _FILE.fullmatch(text.strip())
-    if not match:
-        if text.strip().endswith(".py"):
-            raise RummyError(f"Name the class in the file too, like {text}:MyBot.")
-        return text
-    path = Path(match[1]).expanduser()
-    spec = importlib.util.spec_from_file_location("_strategy_file", path)
-    if not (path.is_file() and spec and spec.loader):
-        raise RummyError(f"There is no file {path}. Give a strategy as path/to/file.py:Name.")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.resolve().parent))  # so that it can import its neighbours
-    try:
-        spec.loader.exec_module(module)
+        return kind(*unnamed, **named)
+    except RummyError:
+        raise
     except Exception as error:
-        raise RummyError(f"{path} failed to load: {type(error).__name__}: {error}") from None
-    finally:
-        del sys.modules[spec.name]
-    found = {name: kind for name, kind in vars(module).items() if isinstance(kind, type) and issubclass(kind, Strategy)}
-    if match[2] not in found:
-        help_ = nearest(match[2], found) if found else "Subclass a bot, like rummy.hula.Steady."
-        raise RummyError(f"{path} has no strategy {match[2]}. {help_}")
-    return _instance(found[match[2]], _parse(match[3] or "")[1])
+        called = isinstance(error, TypeError) and not (error.__traceback__ and error.__traceback__.tb_next)
+        fix = f"Give its arguments as in {kind.__name__}(key=value), or defaults." if called else "Mend its __init__."
+        raise RummyError(f"Cannot make a {kind.__name__}: {reason_for(error)}. {fix}") from error
 
 
 @dataclass(frozen=True)
@@ -108,7 +84,7 @@ class Lineup:
                 f"{len(listed)} bots were given for {loaded.players} players. Give 1 for every seat or "
                 f"{loaded.players}, one a seat" + (f", or set players={len(listed)}." if 2 <= len(listed) <= 6 else ".")
             )
-        read = [read_bot(loaded.game, bot) for bot in listed] * (loaded.players // len(listed))
+        read = told_apart([read_bot(loaded.game, bot) for bot in listed]) * (loaded.players // len(listed))
         strategies = tuple(each._at(loaded, name) for each, name in zip_longest(read, weights[: len(read)]))
         lineup = cls(loaded, strategies, SEED.read("seed", seed))
         lineup.table()  # refuses a faulty strategy before any work starts
@@ -123,11 +99,22 @@ class Lineup:
                 f"The field has {len(others)} bots, and {rules.players} players leave {rules.players - 1} other seats. "
                 "Give one bot for all of them, or one for each."
             )
+        others = [read_bot(rules.game, each) for each in others]
         return cls.of(rules, [bot, *others * ((rules.players - 1) // len(others))], seed)
 
     @property
     def labels(self) -> list[str]:
-        return [repr(strategy) for strategy in self.strategies]
+        return [strategy._shown() for strategy in self.strategies]
+
+    @cached_property
+    def identities(self) -> tuple[str, ...]:
+        digests = {key: each._account().digest for key, each in {id(each): each for each in self.strategies}.items()}
+        return tuple(digests[id(each)] for each in self.strategies)
+
+    @cached_property
+    def _copiers(self) -> list[Copier]:
+        """Kept from one batch's table to the next."""
+        return [Copier(each) for each in self.strategies]
 
     @property
     def weights(self) -> dict[str, list[str | None]]:
@@ -140,7 +127,9 @@ class Lineup:
         return sum(each._microseconds() + 300 * len(each._overridden()) for each in self.strategies)
 
     def table(self) -> BaseTable:
-        return table_class(self.rules.game)(self.rules, self.strategies, self.seed)
+        table = table_class(self.rules.game)(self.rules, self.strategies, self.seed)
+        table.copiers = self._copiers
+        return table
 
     def play(self, numbers: range) -> Results:
         return self.table().play(

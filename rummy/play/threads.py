@@ -11,7 +11,7 @@ from rummy.game.table import CANCELLED
 T = TypeVar("T")
 
 
-def in_order(submit: Callable[[Any], Any], tasks: Iterable[Any], window: int) -> Iterator[Any]:
+def _in_order(submit: Callable[[Any], Any], tasks: Iterable[Any], window: int) -> Iterator[Any]:
     """Results in order, with few enough tasks in flight that memory does not grow."""
     flying: deque[Any] = deque()
     try:
@@ -33,6 +33,6 @@ def on_threads(work: Callable[[range], T], batches: Iterable[range], workers: in
     cancelled = threading.Event()
     with ThreadPoolExecutor(workers, initializer=CANCELLED.set, initargs=(cancelled,)) as pool:
         try:
-            yield from in_order(lambda batch: pool.submit(work, batch), batches, 2 * workers)
+            yield from _in_order(lambda batch: pool.submit(work, batch), batches, 2 * workers)
         finally:
             cancelled.set()

@@ -1,6 +1,7 @@
 """Transcripts: one game as JSON, complete enough for another program to referee."""
 
 import json
+import re
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +17,7 @@ from rummy.play.seats import Lineup, table_class
 from rummy.rules.loading import load_rules
 
 MAX_GAME_CHARACTERS = 5_000_000
+_NUMBERED = re.compile(r'"game": ?(\d{1,18})[,}]')
 _WHOLE = Count(-(2**63), 2**63)
 Transcript = dict[str, Any]
 
@@ -132,9 +134,17 @@ def _texts(path: Path) -> Iterator[tuple[int, str]]:
             yield start, "\n".join(pending)
 
 
-def read_transcripts(path: Path) -> Iterator[Transcript]:
+def read_transcripts(path: Path, wanted: int | None = None) -> Iterator[Transcript]:
+    """Lines that plainly hold another game than the one ``wanted`` are left out, unread."""
     try:
         for line, text in _texts(path):
+            if (
+                wanted is not None
+                and text[0] == "{"
+                and (number := _NUMBERED.search(text))
+                and int(number[1]) != wanted
+            ):
+                continue
             try:
                 parsed = json.loads(text)
             except (ValueError, RecursionError):
@@ -151,7 +161,7 @@ def read_transcripts(path: Path) -> Iterator[Transcript]:
 
 def find_transcript(path: Path, game: int | None) -> Transcript:
     """The game with this number, or the first."""
-    for transcript in read_transcripts(path):
+    for transcript in read_transcripts(path, game):
         if game is None or transcript.get("game") == game:
             return transcript
     raise RummyError(f"{path} holds no game{'' if game is None else f' {game}'}. Games are numbered from 0.")

@@ -11,11 +11,12 @@ from rummy.rummikub.melds import is_meld
 
 NOTATION = Notation(
     unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J.",
+    no_range="Cannot read {text} as a range. Write one like R1-R3, in one colour and from low to high. Part sets with |.",
     lanes=(
-        "B blue 파랑 파란 파란색 파랑색",
-        "R red 빨강 빨간 빨간색 빨강색",
-        "O Y orange yellow 주황 주황색 노랑 노란 노란색",
-        "K black 검정 검은 검은색 검정색",
+        "B 🔵 🟦 blue 파랑 파란 파란색 파랑색",
+        "R 🔴 🟥 red 빨강 빨간 빨간색 빨강색",
+        "O Y 🟠 🟡 🟧 🟨 orange yellow 주황 주황색 노랑 노란 노란색",
+        "K ⚫ ⬛ black 검정 검은 검은색 검정색",
     ),
     ranks={},
     jokers="joker|jk(?![0-9])|j|조커|🃏",

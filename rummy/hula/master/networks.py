@@ -49,6 +49,9 @@ class Network:
     def __deepcopy__(self, _: object) -> "Network":
         return self
 
+    def __getstate__(self) -> dict[str, object]:
+        return {"family": self.family, "layers": self.layers}  # the same before and after its name is worked out
+
     def mind(self, rules: HulaRules) -> np.ndarray:
         """An array of one record, for one thread to think in."""
         room = np.zeros(MIND.itemsize + _CACHE_LINE, np.uint8)

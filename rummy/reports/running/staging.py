@@ -1,7 +1,7 @@
 """Put new reports in place of the old: all of them, or none, even if the run is killed."""
 
+import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -62,7 +62,8 @@ def _swap(staging: Path, homes: Sequence[Path]) -> None:
 @contextmanager
 def staged(folder: Path, homes: Sequence[Path]) -> Iterator[list[Path]]:
     """Yield a place to write each report. If all goes well they become the ``homes``, which are in ``folder``."""
-    staging = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=folder))
+    staging = folder / f"{_PREFIX}{secrets.token_hex(4)}"
+    staging.mkdir()  # not by tempfile, which hangs in a forbidden folder on Windows
     try:
         with FileLock(staging / "lock"):
             try:
