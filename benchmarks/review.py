@@ -86,7 +86,7 @@ def rack_advice(games: int) -> str:
             continue
         opened = [any(event["do"] == "play" for event in events[seat:move:4]) for seat in range(4)]
         (rack, *others), laid = replay.hands(move), len(replay.hands(move)[0]) - len(replay.hands(move + 1)[0])
-        position = {"table": replay.table(move), "opponents": [*map(len, others)], "opened": opened[1:]}
+        position: dict[str, Any] = {"table": replay.table(move), "opponents": [*map(len, others)], "opened": opened[1:]}
         moves = rummy.advise(rack=rack, opening=not opened[0], samples=30, seed=game, **position).moves
         made = moves[(moves.laid.map(len) == max(laid, 0)) & ~moves.move.str.contains("keep|points")]
         foretold.append(made.payoff.iloc[0])

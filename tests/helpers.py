@@ -65,3 +65,16 @@ def notebook(path, *sources, parameters=None):
 
 def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def strategy_folder(folder, wait, late=False):
+    """A strategy that takes its setting from a file beside it, on import or (late) in play."""
+    folder.mkdir(exist_ok=True)
+    (folder / "params.py").write_text(f"WAIT = {wait}\n")
+    (folder / "mine.py").write_text(
+        "import params\n" * (not late)
+        + "from rummy.hula import Steady\nclass Mine(Steady):\n  def should_register(self, view):\n"
+        + "    import params\n" * late
+        + "    return view.turn > params.WAIT\n"
+    )
+    return f"{folder / 'mine.py'}:Mine"

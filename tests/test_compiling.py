@@ -23,16 +23,19 @@ def step(value):
 """
 
 
-def test_the_cache_notices_a_constant_in_another_file_and_lies_outside_the_package(tmp_path):
+def test_the_cache_notices_damage_and_a_constant_in_another_file_and_lies_outside_the_package(tmp_path):
     shutil.copytree(files.PACKAGE, tmp_path / "rummy", ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "rummy" / "hula" / "probe.py").write_text(KERNEL)
     command = [sys.executable, "-B", "-c", "from rummy.hula.probe import step; print(step(1))"]
     environment, seen = os.environ | {"RUMMY_CACHE_DIR": str(tmp_path / "cache")}, []
-    for step in 1, 1, 2:
+    for step, cut in (1, ""), (1, ""), (2, ""), (2, "nbc"), (2, "nbi"), (2, ""):
+        for file in (tmp_path / "cache").rglob(f"*.{cut}"):
+            file.write_bytes(file.read_bytes()[:50])
         (tmp_path / "rummy" / "hula" / "constant.py").write_text(f"STEP = {step}")
         run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
         seen.append((run.stdout.strip(), "Compiling a test" in run.stderr))
-    assert seen == [("2", True), ("2", False), ("3", True)] and not list((tmp_path / "rummy").rglob("*.nb?"))
+    assert seen == [("2", True), ("2", False), ("3", True), ("3", True), ("3", True), ("3", False)]
+    assert not list((tmp_path / "rummy").rglob("*.nb?"))
 
 
 def test_a_cache_folder_that_cannot_be_written_is_no_error(tmp_path, monkeypatch):

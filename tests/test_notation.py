@@ -36,7 +36,7 @@ SCRAPS = [
 ANY_TEXT = st.text() | st.lists(st.sampled_from(SCRAPS)).map("".join)
 
 
-@pytest.mark.parametrize("typed", ["7S", "7♠", "♠7", "7s", "스페이드 7", "７Ｓ", "7♠️", "7 of spades"])
+@pytest.mark.parametrize("typed", ["7S", "7♠", "♠7", "7s", "스페이드 7", "７Ｓ", "7♠️", "7 of spades", "♠-7"])
 def test_a_card_as_people_type_it(typed):
     assert [cards.CARDS[place] for place in cards.read_places(f"{typed}, TD jk")] == ["7S", "10D", "JK"]
 
@@ -57,6 +57,35 @@ def test_a_tile_as_people_type_it(typed):
 )
 def test_a_table_joker_needs_no_name(typed, read):
     assert tiles.write_table(tiles.read_table(typed)) == [read.split()]
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "read"),
+    [
+        (tiles, "R1-R3 R7", "R1 R2 R3 R7"),
+        (tiles, "R1~3, B12–B13", "R1 R2 R3 B12 B13"),
+        (tiles, "R1-R2-R4", "R1 R2 R4"),
+        (tiles, "🔴5 ⚫6", "R5 K6"),
+        (cards, "3S-5S", "3S 4S 5S"),
+        (cards, "3-5♠ 9H..JH", "3S 4S 5S 9H 10H JH"),
+        (cards, "QS-AS", "QS KS AS"),
+        (cards, "7❤️ JK JK", "7H JK JK"),
+    ],
+)
+def test_ranges_and_signs(game, typed, read):
+    names = cards.CARDS if game is cards else tiles.TILES
+    assert [names[place] for place in game.read_places(typed)] == read.split()
+
+
+@pytest.mark.parametrize("typed", ["R5-R1", "R1-B3", "R1-", "R1*2", "2xR1", "R1+R3", "R1²", "R1?", "R1 !R2", "R1-J"])
+def test_no_sign_that_could_mean_something_is_skipped(typed):
+    with pytest.raises(rummy.RummyError, match="Cannot read"):
+        tiles.read_places(typed)
+
+
+@pytest.mark.parametrize("typed", ["R1-R3 | R4-R6", "(R1 R2 R3) (R4 R5 R6)", "R1 R2 R3, R4 R5 R6"])
+def test_what_parts_two_sets_is_not_skipped(typed):
+    assert tiles.write_table(tiles.read_table(typed)) == [["R1", "R2", "R3"], ["R4", "R5", "R6"]]
 
 
 @given(st.sets(st.sampled_from(sorted(cards.CARDS))), st.sampled_from([" ", ",", ", "]))

@@ -93,7 +93,7 @@ class Copier:
         return self._twins[id(thing)]
 
     def _fill(self, twin: Any) -> None:
-        base = _BASES[type(twin).__base__]
+        base = _BASES[type(twin).__bases__[0]]
         base.clear(twin)
         (list.extend if base is list else base.update)(twin, self._contents[id(twin)])
 

@@ -168,7 +168,7 @@ class Account:
             if isinstance(thing, set | frozenset):
                 return [type(thing), self._members(thing)]
             if hasattr(type(thing), "_stages"):  # a strategy, whose attributes may have been set in any order
-                slots = getattr(thing, "__getstate__", tuple)()
+                slots: Any = getattr(thing, "__getstate__", tuple)()
                 return [type(thing), *_entries(vars(thing)), slots[1:] if isinstance(slots, tuple) else ()]
             reduced = copyreg.dispatch_table.get(type(thing), lambda each: each.__reduce_ex__(4))(thing)
             if isinstance(reduced, str):

@@ -108,7 +108,8 @@ class BaseTable:
             raise StrategyError(
                 f"{self.strategies[player]._shown()} failed in game {self.state['game']} of seed {self.seed}, "
                 f"in seat {view.seat}: {reason_for(error)}\n{self._view()}\n"
-                f"To watch it up to here, replay game {self.state['game']} of seed {self.seed} with the bots [{seated}]."
+                f"To watch it up to here, replay game {self.state['game']} of seed {self.seed} "
+                f"with the bots [{seated}]."
             ) from error
 
     def _copy_for_game(self, player: int) -> Strategy:

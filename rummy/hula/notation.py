@@ -9,7 +9,7 @@ from rummy.kernel.compiling import Record
 
 NOTATION = Notation(
     unreadable="Cannot read {text} as a card. Write cards like AS 7H 10D QC, and a joker as JK.",
-    no_range="Cannot read {text} as a range. Write one like 3S-5S, in one suit and from low to high. Part melds with |.",
+    no_range="Cannot read {text} as a range. Write one like 3S-5S: one suit, low to high. Part melds with |.",
     lanes=(
         "S ♠ ♤ spade spades 스페이드",
         "H ♥ ♡ ❤ ❣ heart hearts 하트",

@@ -28,8 +28,11 @@ def only_inside_kernels(helpers: Container[str]) -> Iterator[None]:
         """What was not emitted has no place for its environment, and needs none."""
         return lambda self, name, env: usual(self, name, env) if self._engine.is_symbol_defined(name) else None
 
-    hooks = [(library, "_optimize_final_module", optimise), (library, "_finalize_final_module", emit)]
-    hooks.append((generator, "set_env", set_env))
+    hooks: list[tuple[type, str, Any]] = [
+        (library, "_optimize_final_module", optimise),
+        (library, "_finalize_final_module", emit),
+        (generator, "set_env", set_env),
+    ]
     with global_compiler_lock, ExitStack() as patches:
         for owner, name, hook in hooks * all(hasattr(owner, name) for owner, name, _ in hooks):
             patches.enter_context(patch.object(owner, name, hook(getattr(owner, name))))

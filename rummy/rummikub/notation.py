@@ -11,7 +11,7 @@ from rummy.rummikub.melds import is_meld
 
 NOTATION = Notation(
     unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J.",
-    no_range="Cannot read {text} as a range. Write one like R1-R3, in one colour and from low to high. Part sets with |.",
+    no_range="Cannot read {text} as a range. Write one like R1-R3: one colour, low to high. Part sets with |.",
     lanes=(
         "B 🔵 🟦 blue 파랑 파란 파란색 파랑색",
         "R 🔴 🟥 red 빨강 빨간 빨간색 빨강색",

@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -106,3 +107,67 @@ def test_a_cut_file_is_refused(tmp_path):
     (tmp_path / "cut.parquet").write_bytes((FIXTURES / "format-1" / "run.parquet").read_bytes()[:-20])
     with pytest.raises(rummy.RummyError, match="not a whole run"):
         rummy.load_run(tmp_path / "cut.parquet")
+
+
+@pytest.fixture
+def unfinished(tmp_path, monkeypatch):
+    """(arguments, parts) of a run that was stopped just before its file was written."""
+    arguments = {"rules": "hula", "games": 60_000, "out": tmp_path / "run.parquet"}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(saving, "PART_ROWS", 1)
+        patch.setattr(checkpoints.Checkpoints, "read", lambda *_: signal.default_int_handler(2, None))
+        rummy.simulate(**arguments)
+    return arguments, sorted(tmp_path.glob("*.partial/*/*.part"))
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], lambda data: bytes(len(data)), lambda _: b""],
+)
+def test_a_damaged_part_is_played_again(unfinished, monkeypatch, harm):
+    (arguments, parts), played, play = unfinished, [], saving._play
+    parts[1].write_bytes(harm(parts[1].read_bytes()))
+    monkeypatch.setattr(saving, "_play", lambda *given: played.extend(given[2]) or play(*given))
+    rummy.simulate(**arguments, resume=True)
+    assert sorted(played) == list(range(*map(int, parts[1].name.split("-")[:2])))
+    assert rummy.load_run(arguments["out"]).equals(rummy.simulate("hula", games=arguments["games"]))
+
+
+def test_a_strategys_exception_keeps_the_games_before_it(tmp_path, monkeypatch):
+    class Fragile(rummy.hula.Steady):
+        def should_stop(self, view):
+            assert view._origin != os.environ.get("FAILS_IN")
+            return False
+
+        should_take = should_stop
+
+    arguments = {"rules": "hula", "bots": Fragile, "games": 400, "out": tmp_path / "run.parquet"}
+    monkeypatch.setenv("FAILS_IN", "1/390")
+    with pytest.raises(rummy.StrategyError, match="game 390"):
+        rummy.simulate(**arguments)
+    assert list(tmp_path.glob("*.partial/*/*.part"))
+    monkeypatch.delenv("FAILS_IN")
+    rummy.simulate(**arguments, resume=True)
+    assert rummy.load_run(arguments["out"]).equals(rummy.simulate("hula", Fragile, 400))
+
+
+@pytest.mark.parametrize(("flag", "name"), [("--out", "c.csv"), ("--out", "c.parquet"), ("--transcripts", "c.jsonl")])
+def test_resuming_never_replaces_another_runs_file(cli, tmp_path, flag, name):
+    command = ["simulate", "hula", flag, tmp_path / name, "--games"]
+    summary = cli(*command, 10)[1]
+    finished = (tmp_path / name).read_bytes()
+    for other in [10, "--seed", 2], [9], [11]:
+        code, _, err = cli(*command, *other, "--resume")
+        assert code == 2 and "Cannot resume" in err
+    assert cli(*command, 10, "--resume")[:2] == (0, summary) and (tmp_path / name).read_bytes() == finished
+
+
+def test_a_run_that_the_disk_cannot_hold_does_not_start(cli, tmp_path):
+    code, _, err = cli("simulate", "hula", "--games", "1e12", "--out", tmp_path / "x.parquet")
+    assert code == 2 and "GB free" in err and not list(tmp_path.iterdir())
+
+
+def test_a_missing_folder_does_not_hide_a_file(cli, tmp_path):
+    (tmp_path / "keep.yml").write_text("mine")
+    code, _, err = cli("rules", "hula", "--save", tmp_path / "nodir" / ".." / "keep.yml")
+    assert code == 2 and "already exists" in err and (tmp_path / "keep.yml").read_text() == "mine"
