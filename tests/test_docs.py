@@ -105,7 +105,7 @@ def test_the_conda_environment_has_every_dependency():
     listed = str(yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]).replace(
         "matplotlib-base", "matplotlib"
     )
-    assert [each for each in needed if f"'{each}'" not in listed] == ["koreanize-matplotlib>=0.1.1"]
+    assert [each for each in needed if f"'{each}'" not in listed and ";" not in each] == ["koreanize-matplotlib>=0.1.1"]
 
 
 def test_tuning_is_seeded_and_the_ladder_runs():

@@ -15,8 +15,8 @@ jobs:
     env:
       RUMMY_BROWSER: /usr/bin/google-chrome
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
@@ -29,13 +29,32 @@ jobs:
         run: |
           python run.py report --out site
           python run.py report --out site/ko --lang ko
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: reports
           path: site
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+
+  short-run:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest, macos-15-intel]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - name: Play the stored games again, and read typed input
+        run: python run.py test tests/test_promises.py tests/test_notation.py tests/rules tests/play/test_identity.py
+      - name: Write a short report in Korean
+        run: python run.py report deck-exhaustion --quick --lang ko --out site
 
   publish:
     if: github.event_name == 'push'
@@ -50,4 +69,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

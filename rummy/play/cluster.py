@@ -1,5 +1,6 @@
 """Run batches on a Dask cluster. Dask is imported only when one is named."""
 
+import logging
 import pickle
 import sys
 import time
@@ -40,8 +41,13 @@ def connected(client: Any) -> Iterator[Any]:
         own = Client(client, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise RummyError(f"No Dask scheduler answers at {client} ({error}). Start one with: dask scheduler") from None
-    with own:
-        yield own
+    log = logging.getLogger("distributed.client")  # it would put tracebacks before our own message
+    usual, log.disabled = log.disabled, True
+    try:
+        with own:
+            yield own
+    finally:
+        log.disabled = usual
 
 
 def _packed(work: Callable[[range], Any], strategies: Sequence[Strategy]) -> bytes:
