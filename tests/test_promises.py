@@ -6,6 +6,7 @@ import inspect
 import pytest
 
 import rummy
+from rummy.analysis import memory
 from rummy.play.transcripts import read_transcripts
 from rummy.reports.running.records import from_record, read_record
 from tests.helpers import FIXTURES, ROOT
@@ -24,12 +25,17 @@ PUBLIC = {
 @pytest.mark.parametrize(
     ("package", "name"), [(package, name) for package in PUBLIC for name in PUBLIC[package].split()]
 )
-def test_each_public_name_has_a_docstring_whose_examples_run(package, name):
+def test_each_public_name_has_a_docstring_whose_examples_run(package, name, tmp_path, monkeypatch):
     assert package.__all__ == PUBLIC[package].split()
     thing = getattr(package, name)
-    assert thing.__doc__
-    for examples in doctest.DocTestFinder().find(thing, globs=vars(inspect.getmodule(thing)).copy()):
-        assert doctest.DocTestRunner().run(examples).failed == 0
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RUMMY_DATA_DIR", str(tmp_path))
+    monkeypatch.setattr(memory, "_on", None)
+    found = doctest.DocTestFinder().find(
+        thing, globs=vars(inspect.getmodule(thing)) | {"rummy": rummy, "__name__": "__main__"}
+    )
+    results = [doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples) for examples in found]
+    assert sum(each.attempted for each in results) and not any(each.failed for each in results)
 
 
 def test_files_of_format_1_open():

@@ -9,7 +9,7 @@ import numpy as np
 
 from rummy.analysis.measures import DEALT, named
 from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial, estimate_in
-from rummy.core.values import Amount
+from rummy.core.values import Amount, is_on
 from rummy.game.strategy import told_apart
 from rummy.play.batches import Crew
 from rummy.play.rows import Columns, as_frame, check_memory, describe_run
@@ -141,7 +141,7 @@ def compare(
     >>> len(rows), bool(rows.gain.min() < 0)
     (400, True)
     """
-    loaded, crew = load_rules(rules), Crew(workers, client, progress)
+    loaded, crew, rows = load_rules(rules), Crew(workers, client, progress), is_on("rows", rows)
     listed: list[Any] = [a, b, *(field if isinstance(field, list | tuple) else [field])]
     first, second, *others = told_apart([read_bot(loaded.game, each) for each in listed])
     trial = Trial([Lineup.among(loaded, bot, others, seed) for bot in (second, first)], _MEASURES)

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rummy.core.files import cache_folder, engine_fingerprint, prune, replacing
+from rummy.core.values import is_on
 from rummy.game.identity import Account, is_library, steps_of
 from rummy.play.seats import Lineup, table_class
 from rummy.rules.definitions import RULE_CLASSES, Rules
@@ -41,9 +42,14 @@ def remember(on: bool = True) -> None:
     The same question then answers at once, in any later run too. ``rummy report`` turns this on for every notebook.
     A function of yours is known by its code and by every value that it refers to. If it uses anything else, such as
     a file or random numbers, or if a strategy is your own, the games are played again.
+
+    >>> remember()
+    >>> rummy.compare("hula", "random", "steady", games=10) == rummy.compare("hula", "random", "steady", games=10)
+    True
+    >>> remember(False)
     """
     global _on
-    _on = bool(on)
+    _on = is_on("on", on)
 
 
 class _Question(Account):

@@ -11,7 +11,7 @@ import numpy as np
 from rummy.analysis.memory import remembered
 from rummy.core.errors import RummyError
 from rummy.core.notation import Typed
-from rummy.core.values import GAMES, SEED, Choice, Count
+from rummy.core.values import GAMES, SEED, Choice, Count, several
 from rummy.play.batches import Crew, in_batches
 from rummy.play.rows import check_memory
 from rummy.plots.drawing import text_columns
@@ -160,6 +160,7 @@ def opening_odds(
     4
     """
     loaded, count, seed = load_rules(rules), GAMES.read("samples", samples), SEED.read("seed", seed)
+    crew = Crew(workers, None, progress)
     if (jokers_held if isinstance(loaded, HulaRules) else melds) is not None:
         raise RummyError("melds is for Hula, and jokers_held for Rummikub. Leave out the other game's.")
     if hand is None and draws is not None:
@@ -167,13 +168,13 @@ def opening_odds(
     if hand is not None and (cards, jokers_held) != (None, None):
         raise RummyError("A hand says how many cards and jokers are held. Leave those out, and ask for draws.")
     if isinstance(loaded, RummikubRules) and hand is not None:
-        return _of_rack(loaded, hand, draws, count, seed, Crew(workers, None, progress))
+        return _of_rack(loaded, hand, draws, count, seed, crew)
     if isinstance(loaded, RummikubRules):
-        return _sampled(loaded, cards, jokers_held, count, seed, Crew(workers, None, progress))
+        return _sampled(loaded, cards, jokers_held, count, seed, crew)
     from rummy.hula.odds import KINDS, count_openings
 
     assert isinstance(loaded, HulaRules)
-    named = KINDS if melds is None else [melds] if isinstance(melds, str) else melds
+    named = KINDS if melds is None else several(melds)
     kinds = tuple(Choice(KINDS).read("melds", kind) for kind in named)
     if hand is not None:
         return _of_hand(loaded, hand, draws, kinds)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rummy.core.errors import RummyError
 from rummy.core.notation import Typed, TypedTable
-from rummy.core.values import Choice
+from rummy.core.values import Choice, is_on
 from rummy.plots.drawing import html_pieces, html_rows, text_pieces
 from rummy.rules.definitions import RummikubRules
 from rummy.rules.loading import RulesLike, load_rules
@@ -71,7 +71,7 @@ def solve(
     >>> solve(rack="R10 B10 J K2", opening=True).points
     30
     """
-    loaded = load_rules(rules)
+    loaded, opening = load_rules(rules), is_on("opening", opening)
     if not isinstance(loaded, RummikubRules):
         raise RummyError("solve is for Rummikub. For a Hula position, use advise.")
     by_points = Choice(("tiles", "points")).read("maximise", maximise) == "points"

@@ -52,6 +52,9 @@ def train(
     """Go on training ``master`` under these rules alone. A round of self-play takes a few seconds.
 
     The shipped networks read the rules, so this is seldom needed: it helps most with rules far from any preset.
+
+    >>> train("hula", rounds=1).gain.n
+    250
     """
     loaded, count, seed = load_rules(rules), Count(1, 100_000).read("rounds", rounds), SEED.read("seed", seed)
     if not isinstance(loaded, HulaRules):

@@ -13,7 +13,12 @@ _LIBRARIES = (
 
 
 class RummyError(ValueError):
-    """Bad input. The message names the cause and the fix."""
+    """Bad input. The message names the cause and the fix.
+
+    >>> rummy.load_rules("hula", players=9)
+    Traceback (most recent call last):
+    rummy.core.errors.RummyError: players must be from 2 to 6, not 9. The nearest is 6.
+    """
 
     def _render_traceback_(self) -> list[str]:
         """What a notebook shows: the user's own lines and the message, without the package's insides."""
@@ -27,7 +32,14 @@ class RummyError(ValueError):
 
 
 class StrategyError(RummyError):
-    """A Python strategy raised an exception or chose an illegal move. The message shows the position."""
+    """A Python strategy raised an exception or chose an illegal move. The message shows the position.
+
+    >>> class Idle(rummy.hula.Steady):
+    ...     def discard(self, view): pass
+    >>> rummy.simulate("hula", Idle, games=1)
+    Traceback (most recent call last):
+    rummy.core.errors.StrategyError: Idle failed in game 0 of seed 1, in seat 0: ...
+    """
 
 
 def quoted(value: object) -> str:

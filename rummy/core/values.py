@@ -136,10 +136,20 @@ class Setting:
     meaning: str
 
 
+def is_on(name: str, value: object) -> bool:
+    """A function's flag. To Python, the text "false" would be true."""
+    return bool(value) if isinstance(value, numbers.Real | None) else Switch().read(name, value)
+
+
+def several(value: Any) -> list[Any]:
+    """One value or any sequence of them, as a list."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+
+
 def read_list(name: str, typed: Any, kind: Count | Amount | Switch) -> list[Any]:
     """Several values, as a text with commas or spaces between them, or as any sequence."""
-    parts = typed.replace(",", " ").split() if isinstance(typed, str) else typed
-    return [kind.read(name, part) for part in (parts if isinstance(parts, Iterable) else [parts])]
+    parts = typed.replace(",", " ").split() if isinstance(typed, str) else several(typed)
+    return [kind.read(name, part) for part in parts]
 
 
 def written(value: object) -> str:

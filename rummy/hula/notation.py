@@ -27,7 +27,11 @@ _RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 
 
 class Card(str):
-    """A card's name, such as ``"7H"``, with its ``rank`` (ace 1 to king 13; joker 0) and ``suit`` (joker "")."""
+    """A card's name, such as ``"7H"``, with its ``rank`` (ace 1 to king 13; joker 0) and ``suit`` (joker "").
+
+    >>> Card("QH").rank, Card("QH").suit
+    (12, 'H')
+    """
 
     @property
     def rank(self) -> int:

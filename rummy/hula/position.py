@@ -7,7 +7,7 @@ import numpy as np
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import JOKER, Typed, TypedTable
-from rummy.core.values import Count, read_list
+from rummy.core.values import Count, is_on, read_list
 from rummy.hula import engine, melds
 from rummy.hula import state as names
 from rummy.hula.notation import CARDS, pick, read_places, read_table
@@ -110,6 +110,7 @@ def read_position(
         position.given(discards, "", "the discards are unknown, so the top one is not taken"),
     )
     held = position.hand.bit_count()
+    drawn = None if drawn is None else is_on("drawn", drawn)
     drawn = position.given(
         drawn, held > rules.hand_size, f"you have {'' if held > rules.hand_size else 'not yet '}drawn"
     )

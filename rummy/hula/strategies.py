@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from rummy.core.errors import RummyError
-from rummy.core.values import Amount, Choice, Count, Digits, Name, Setting
+from rummy.core.values import Amount, Choice, Count, Digits, Name, Setting, several
 from rummy.game.strategy import USED_WEIGHTS, Strategy
 from rummy.hula import bots, state
 from rummy.hula.master import networks
@@ -84,20 +84,32 @@ class HulaStrategy(Strategy):
 
 
 class Random(HulaStrategy):
-    """Makes a legal move by chance: takes half the discards it could, holds back some cards, throws any."""
+    """Makes a legal move by chance: takes half the discards it could, holds back some cards, throws any.
+
+    >>> rummy.compare("hula", Random, Beginner, games=100).gain_high < 0
+    True
+    """
 
     name = "random"
     _style = bots.RANDOM
 
 
 class Beginner(HulaStrategy):
-    """Lays down all it can, takes any discard it can use, throws its highest card, and never calls stop."""
+    """Lays down all it can, takes any discard it can use, throws its highest card, and never calls stop.
+
+    >>> "stop" in set(rummy.simulate("hula", Beginner, games=100).ending)
+    False
+    """
 
     name = "beginner"
 
 
 class Steady(HulaStrategy):
-    """As the beginner, but keeps pairs and connected cards, and calls stop when it expects to gain on the table."""
+    """As the beginner, but keeps pairs and connected cards, and calls stop when it expects to gain on the table.
+
+    >>> "stop" in set(rummy.simulate("hula", Steady(stop="never"), games=100).ending)
+    False
+    """
 
     name = "steady"
     _weights = WEIGHTS["steady"]
@@ -108,7 +120,11 @@ class Steady(HulaStrategy):
 
 
 class Hoarder(Steady):
-    """As steady, but holds cards back for its first turns, unless it can go out."""
+    """As steady, but holds cards back for its first turns, unless it can go out.
+
+    >>> Hoarder(give_up=2, hold="sevens")
+    hoarder(give_up=2, hold=sevens)
+    """
 
     name = "hoarder"
     _style = bots.HOARDER
@@ -157,7 +173,7 @@ class Charted(Steady):
     @classmethod
     def holding(cls, positions: Iterable[int]) -> "Charted":
         """The bot that holds in the positions with these numbers, and registers in all others."""
-        cells = {Count(0, state.CHART_CELLS - 1).read("position", each) for each in positions}
+        cells = {Count(0, state.CHART_CELLS - 1).read("position", each) for each in several(positions)}
         return cls(chart=f"{sum(1 << cell for cell in cells):0{state.CHART_CELLS // 4}x}")
 
     def _columns(self, engine: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -171,7 +187,11 @@ class Charted(Steady):
 
 
 class Counter(Steady):
-    """Remembers the discards, and who threw and took what: for its own draws, for safe discards, and for stop."""
+    """Remembers the discards, and who threw and took what: for its own draws, for safe discards, and for stop.
+
+    >>> rummy.compare("hula", Counter, Beginner, games=2000).gain_low > 0
+    True
+    """
 
     name = "counter"
     _style = bots.COUNTER
@@ -179,7 +199,11 @@ class Counter(Steady):
 
 
 class Expert(Counter):
-    """Deals the hidden cards in ways that agree with all it has seen, and plays each candidate move out."""
+    """Deals the hidden cards in ways that agree with all it has seen, and plays each candidate move out.
+
+    >>> Expert(effort=100)
+    expert(effort=100)
+    """
 
     name = "expert"
     _settings: ClassVar[dict[str, Setting]] = Counter._settings | {
@@ -202,6 +226,9 @@ class Master(HulaStrategy):
 
     When it plays, the games table has the columns ``held_back``, ``held_seven`` and ``held_joker``: whether, in some
     turn, it kept a card that it could have laid down, and whether one was a 7 or a joker.
+
+    >>> int(rummy.simulate("hula", Master(hold="never"), games=20).held_back.sum())
+    0
     """
 
     name = "master"

@@ -15,7 +15,12 @@ from rummy.rules.definitions import HulaRules
 
 
 class View(BaseView):
-    """All that your seat can see of a Hula round. ``print(view)`` shows it."""
+    """All that your seat can see of a Hula round. ``print(view)`` shows it.
+
+    >>> view = rummy.hula.Round().view(0)
+    >>> view.hand_sizes, view.stock_size
+    ([7, 7, 7, 7], 23)
+    """
 
     rules: HulaRules
     _hand: int

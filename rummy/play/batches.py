@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from rummy.core.machine import cores
-from rummy.core.values import WORKERS
+from rummy.core.values import WORKERS, is_on
 from rummy.game.strategy import Strategy
 from rummy.play.cluster import on_cluster
 from rummy.play.repeating import Watch, warn_of
@@ -33,6 +33,7 @@ class Crew:
     progress: bool = True
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "progress", is_on("progress", self.progress))
         workers = os.environ.get("RUMMY_WORKERS") if self.workers is None else self.workers
         if workers is not None:
             object.__setattr__(self, "workers", WORKERS.read("workers", workers))

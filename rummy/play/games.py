@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 
 from rummy.core.errors import RummyError
-from rummy.core.values import GAMES
+from rummy.core.values import GAMES, is_on
 from rummy.play.batches import Crew, in_batches
 from rummy.play.rows import Columns, as_frame, check_memory, columns_of, describe_run
 from rummy.play.seats import BotsLike, Lineup
@@ -84,7 +84,7 @@ def simulate(  # type: ignore[misc]
     40
     """
     lineup, count, crew = Lineup.of(rules, bots, seed), GAMES.read("games", games), Crew(workers, client, progress)
-    keep_rows = out is None and not totals
+    keep_rows, resume = not is_on("totals", totals) and out is None, is_on("resume", resume)
     if keep_rows:
         advice = "Write them to a file with out='games.parquet' (--out), or ask for totals=True."
         check_memory(count * lineup.rules.players, advice)

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import as_path
+from rummy.core.values import several
 from rummy.play.rows import FORMAT, check_memory
 from rummy.rules.loading import load_rules
 
@@ -48,14 +49,19 @@ def _with_payoffs(frame: "pd.DataFrame", run: dict[str, Any]) -> "pd.DataFrame":
 
 
 def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None) -> "pd.DataFrame":
-    """Open a Parquet file written by ``simulate``, or only some columns. Its rules, bots and seed are in ``.attrs``."""
+    """Open a Parquet file written by ``simulate``, or only some columns. Its rules, bots and seed are in ``.attrs``.
+
+    >>> totals = rummy.simulate("hula", games=10, out="games.parquet")
+    >>> load_run("games.parquet", ["seat", "score"]).shape
+    (40, 2)
+    """
     path = as_path("file", file)
     run = read_metadata(path)
     with pq.ParquetFile(path) as parquet:
         stored = parquet.schema_arrow.names
         names = list(dict.fromkeys([*stored, "place", "payoff"]))
-        wanted = names if columns is None else [columns] if isinstance(columns, str) else list(columns)
-        for name in set(wanted) - set(names):
+        wanted = names if columns is None else several(columns)
+        for name in [each for each in wanted if each not in names]:
             raise RummyError(f"{path} has no column {quoted(name)}. {nearest(str(name), names)}")
         needed = wanted if set(wanted) <= set(stored) else stored
         check_memory(

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from rummy.core.values import Amount, is_on
 from rummy.plots.style import drawing_on, series_of, worded, wrapped
 from rummy.stats.estimate import Estimate
 
@@ -23,6 +24,7 @@ def heatmap(
     >>> len(heatmap(table, rows="players", columns="jokers", centre=10).texts)
     4
     """
+    centre, percent = Amount(-1e300, 1e300).read("centre", centre), is_on("percent", percent)
     table = pd.concat([part for _, part in series_of(table, [rows, columns], rows)])
     down, across = (_in_order(table[name]) for name in (rows, columns))
     table = table.dropna(subset="value")

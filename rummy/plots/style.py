@@ -2,7 +2,7 @@
 
 import io
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
@@ -65,6 +65,8 @@ def detached_axes(height: float) -> Axes:
 
 @contextmanager
 def drawing_on(ax: Axes | None, height: float) -> Iterator[Axes]:
+    if not isinstance(ax, Axes | None):
+        raise RummyError(f"ax must be one of Matplotlib's axes, not {quoted(ax)}. Leave it out for a new figure.")
     if ax is None:
         from matplotlib import pyplot
 
@@ -106,7 +108,7 @@ def series_of(table: pd.DataFrame, axes: list[str], by: str | None) -> list[tupl
         raise RummyError("There is nothing to draw. Give a table with rows, as sweep returns it.")
     table = table.reset_index() if any(table.index.names) else table
     for name in *axes, *filter(None, [by]), *FIELDS[:3]:
-        if name not in table:
+        if not isinstance(name, Hashable) or name not in table:
             raise RummyError(f"The table has no column {quoted(name)}. {nearest(str(name), map(str, table.columns))}")
     varying = [name for name in table if name not in (*axes, *FIELDS) and table[name].nunique() > 1]
     keys = [by] if by else varying if table.duplicated(axes).any() else []

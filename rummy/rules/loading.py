@@ -9,7 +9,7 @@ from typing import Any, TypeVar, overload
 
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import bundled
-from rummy.core.values import Choice, Count, word, written
+from rummy.core.values import Choice, Count, several, word, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.glossary import help_with
 from rummy.rules.reading import Entry, read_entries
@@ -57,8 +57,8 @@ def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) ->
         return {entry.key: entry.value for entry in _entries(settings)}
     items = [item for item in settings.split(",") if item.strip()] if isinstance(settings, str) else settings or []
     overrides: dict[str, Any] = {}
-    for item in items:
-        key, sign, value = item.partition("=")
+    for item in several(items):
+        key, sign, value = str(item).partition("=")
         if not sign:
             raise RummyError(f"{quoted(item)} is not KEY=VALUE. Write it like jokers=2.")
         if overrides.setdefault(word(key), value.strip()) != value.strip():

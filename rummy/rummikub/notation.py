@@ -25,7 +25,11 @@ Melds = list[tuple[int, int]]
 
 
 class Tile(str):
-    """A tile's name, such as ``"R13"``, with its ``number`` (joker 0) and ``colour`` (joker "")."""
+    """A tile's name, such as ``"R13"``, with its ``number`` (joker 0) and ``colour`` (joker "").
+
+    >>> Tile("R13").number, Tile("R13").colour
+    (13, 'R')
+    """
 
     @property
     def number(self) -> int:

@@ -44,14 +44,22 @@ class RummikubStrategy(Strategy):
 
 
 class Random(RummikubStrategy):
-    """Draws one time in four; else plays as the beginner would with a random part of its rack."""
+    """Draws one time in four; else plays as the beginner would with a random part of its rack.
+
+    >>> rummy.compare("rummikub", Random, Steady, games=100).gain_high < 0
+    True
+    """
 
     name = "random"
     _style = bots.RANDOM
 
 
 class Beginner(RummikubStrategy):
-    """Lays its own sets and adds single tiles to the table, but never moves a tile that is down."""
+    """Lays its own sets and adds single tiles to the table, but never moves a tile that is down.
+
+    >>> Beginner(hold_jokers=5)
+    beginner(hold_jokers=5)
+    """
 
     name = "beginner"
     _style = bots.BEGINNER
@@ -63,7 +71,11 @@ class Beginner(RummikubStrategy):
 
 
 class Rearranger(Beginner):
-    """For each of its tiles, tries rearranging the few sets nearest to that tile."""
+    """For each of its tiles, tries rearranging the few sets nearest to that tile.
+
+    >>> Rearranger(sets=2)
+    rearranger(sets=2)
+    """
 
     name = "rearranger"
     _style = bots.REARRANGER
@@ -73,14 +85,22 @@ class Rearranger(Beginner):
 
 
 class Steady(Beginner):
-    """Makes the solver's best move in every turn."""
+    """Makes the solver's best move in every turn.
+
+    >>> int(rummy.simulate("rummikub", Steady(delay=3), games=5).opened_turn.min())
+    4
+    """
 
     name = "steady"
     _style = bots.STEADY
 
 
 class Fallible(Steady):
-    """Attempts the best move, and may run out of time. Its time model is an assumption, not a measurement."""
+    """Attempts the best move, and may run out of time. Its time model is an assumption, not a measurement.
+
+    >>> Fallible(think=20, nerve=1)
+    fallible(think=20, nerve=1)
+    """
 
     name = "fallible"
     _style = bots.FALLIBLE

@@ -9,7 +9,13 @@ from rummy.rummikub.notation import Tile, melds_on, write_hand, write_table
 
 
 class View(BaseView):
-    """All that your seat can see of a Rummikub game. ``print(view)`` shows it."""
+    """All that your seat can see of a Rummikub game. ``print(view)`` shows it.
+
+    >>> class Waits(rummy.rummikub.Steady):
+    ...     def should_open(self, view): return view.turn > 3
+    >>> int(rummy.simulate("rummikub", Waits, games=5).opened_turn.min())
+    4
+    """
 
     rules: RummikubRules
     _rack: Counter[int]

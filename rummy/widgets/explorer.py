@@ -195,5 +195,9 @@ class Explorer(ipywidgets.VBox):
 
 
 def explore(rules: RulesLike = "hula") -> Explorer:
-    """A notebook widget: change any rule or bot, watch the three answers move, and save the rules as YAML."""
+    """A notebook widget: change any rule or bot, watch the three answers move, and save the rules as YAML.
+
+    >>> explore("hoola").rules.name
+    'hoola'
+    """
     return Explorer(load_rules(rules))

@@ -46,6 +46,12 @@ def figure(ax: Any, name: str, numbers: pd.DataFrame | None = None, of: str = "d
     """Show Matplotlib axes or a figure as ``name.png``, with its title across the top and its ``numbers`` as a CSV.
 
     ``of`` is what the sample counts, or ``"exact"``. Titles and the axes' labels are put in the report's language.
+
+    >>> turns = rummy.sweep("hula", {"players": [3, 4]}, measures=["turns"], games=50)
+    >>> ax = rummy.plots.lines(turns, "players")
+    >>> title = ax.set_title("Turns in a round")
+    >>> figure(ax, "turns", turns)
+    {'image/png': ...Turns in a round...
     """
     whole, name = getattr(ax, "figure", None), _checked(name)
     if whole is None:
@@ -74,6 +80,9 @@ def table(
 
     In a table of estimates each is written with its interval, in the ``style`` of an ``Estimate`` (or one for each
     measure), and each value of ``columns`` gets a column of its own.
+
+    >>> table(pd.DataFrame({"players": [3, 4]}), "sizes")
+    {'text/markdown': '| players |...
     """
     if not isinstance(numbers, pd.DataFrame | pd.Series):
         raise RummyError(f"table takes a DataFrame first, not {quoted(type(numbers).__name__)}.")

@@ -48,6 +48,10 @@ def start(names: Mapping[str, Any], *games: str) -> Any:
     It reads ``rules``, ``overrides`` and ``lang`` there, and any rule key that is not None, such as ``players = 5``.
     It says which rules are in force, turns ``remember`` on, and returns the rules: of either game if none is named,
     and one set for each if several are. A named game that ``rules`` is not about gets its default rules.
+
+    >>> start({"rules": "hoola", "players": 3}, "hula").players
+    {'text/markdown': '*Rules: hoola (players=3).*', ...}
+    3
     """
     if not isinstance(names, Mapping):
         raise RummyError('start takes the notebook\'s names first, like start(globals(), "hula").')

@@ -47,10 +47,18 @@ def text(template: str, /, **values: Any) -> str:
 
 
 def say(template: str, /, **values: Any) -> None:
-    """Show a paragraph of Markdown, filled in as by ``text``. Whatever the values hold stays text."""
+    """Show a paragraph of Markdown, filled in as by ``text``. Whatever the values hold stays text.
+
+    >>> say("{games:,} games were played.", games=4000)
+    {'text/markdown': '4,000 games were played.', ...}
+    """
     show(_filled(template, values, True))
 
 
 def answer(template: str, /, **values: Any) -> None:
-    """As ``say``, and the index of the reports repeats it."""
+    """As ``say``, and the index of the reports repeats it.
+
+    >>> answer("The round lasts {turns} turns.", turns=12)
+    {'text/markdown': 'The round lasts 12 turns.', ...}
+    """
     show(_filled(template, values, True), answer=True)

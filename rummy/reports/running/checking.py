@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rummy.core.errors import RummyError
-from rummy.core.files import read_text
+from rummy.core.files import as_path, read_text
 from rummy.core.language import LANGUAGES
 from rummy.reports.parameters import as_parameter
 from rummy.reports.running.carrying import TIMING
@@ -115,8 +115,12 @@ def check_reports(
 
     Each change has ``file``, ``place``, ``stored`` and ``now``. Rules, games or a seed given here replace the
     recorded ones.
+
+    >>> folders = rummy.reports.write_reports("rule-diff", games=40, progress=False)
+    >>> check_reports(progress=False)
+    []
     """
-    top, wanted = Path(out).expanduser(), {Order(notebook).name for notebook in listed(names)}
+    top, wanted = as_path("out", out), {Order(notebook).name for notebook in listed(names)}
     records = {folder: records_in(folder) for folder in (top, *(top / language for language in LANGUAGES))}
     homes = [folder / name for folder in records for name in records[folder] if name in wanted or not wanted]
     if not homes or wanted - {home.name for home in homes}:

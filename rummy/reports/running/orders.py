@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +16,7 @@ from rummy.core.files import bundled, read_text
 from rummy.core.language import translate
 from rummy.reports.parameters import as_parameter, declared, refuse_unknown, refuse_unused, typed_parameters
 from rummy.rules.definitions import RULE_CLASSES, Rules
-from rummy.rules.loading import load_both, parse_overrides, preset_name, presets
+from rummy.rules.loading import load_both, load_rules, parse_overrides, preset_name, presets
 
 MAX_NOTEBOOK_BYTES = 100_000_000
 QUICK_GAMES = 4000
@@ -173,7 +173,7 @@ class Order:
 
 
 def notebook_of(name: str | os.PathLike[str]) -> str | Path:
-    text = os.fspath(name)
+    text = os.fspath(name) if isinstance(name, os.PathLike) else str(name)
     if text.lower().endswith(".ipynb"):
         return Path(text).expanduser()
     if preset_name(text) not in REPORTS | FORMER_NAMES:
@@ -186,7 +186,7 @@ def source_of(rules: Any) -> Source:
     if isinstance(rules, str | os.PathLike):
         name = preset_name(os.fspath(rules))
         return name if name in (*presets(), "both") else Path(rules).expanduser()
-    return as_parameter(rules) if isinstance(rules, Rules) else rules and dict(rules)
+    return dict(rules) if isinstance(rules, Mapping) else None if rules is None else as_parameter(load_rules(rules))
 
 
 def default_reports(rules: Any, overrides: dict[str, Any]) -> Sequence[str]:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from rummy.core.errors import RummyError
-from rummy.core.files import check_writable
+from rummy.core.errors import RummyError, quoted
+from rummy.core.files import as_path, check_writable
 from rummy.core.language import LANGUAGE
-from rummy.core.values import GAMES, SEED, WORKERS
+from rummy.core.values import GAMES, SEED, WORKERS, is_on, several
 from rummy.play.cluster import connected
 from rummy.reports.parameters import as_parameter
 from rummy.reports.running.execution import execute_all
@@ -24,7 +24,7 @@ Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def listed(names: Names) -> list[str | Path]:
-    return list(dict.fromkeys(map(notebook_of, [names] if isinstance(names, str | os.PathLike) else names)))
+    return list(dict.fromkeys(map(notebook_of, several(names))))
 
 
 def chosen_parameters(games: float | None, seed: int | None) -> dict[str, Any]:
@@ -78,13 +78,18 @@ def write_reports(
 
     ``games`` scales every sample. ``parameters`` are further notebook parameters. Nothing in ``out`` changes unless
     every notebook succeeds.
+
+    >>> [folder.name for folder in write_reports("rule-diff", games=40, out="ours", progress=False)]
+    ['rule-diff']
     """
+    if not isinstance(parameters, Mapping | None):
+        raise RummyError(f"parameters must be a dict of names and values, not {quoted(parameters)}.")
     language, changes = LANGUAGE.read("lang", lang), as_parameter(parse_overrides(overrides), "overrides")
     given = chosen_parameters(games, seed) | {key: as_parameter(each, key) for key, each in (parameters or {}).items()}
     given |= {"lang": language} if language != "en" else {}
     notebooks = listed(names) or default_reports(rules, changes)
-    orders = [Order(notebook, source_of(rules), changes, given, quick) for notebook in notebooks]
-    folder = Path(out).expanduser() if out is not None else Path("reports", "" if language == "en" else language)
+    orders = [Order(notebook, source_of(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
+    folder = as_path("out", out) if out is not None else Path("reports", "" if language == "en" else language)
     homes = [folder / order.name for order in orders]
     if len(set(homes)) < len(homes):
         raise RummyError("Two of these notebooks have the same name, so their reports would too. Rename one.")
