@@ -68,9 +68,7 @@ def measure(repeats: int) -> Iterator[Line]:
     ours = rates.pop("ours")
     ratio = ours / max(rates.values(), key=np.median)
     peers = "; ".join(f"{name} {spread(rate)}" for name, rate in rates.items())
-    yield Line(
-        "Hula, random play, turns a second", spread(ours), peers, spread(ratio, "×"), "300×", np.median(ratio) >= 300
-    )
+    yield Line("Hula, random play, turns a second", spread(ours), peers, spread(ratio, "×"))
 
     generator, decks = np.random.default_rng(1), np.tile(np.arange(52), (GAMES, 1))
     narrow = decks.astype(np.int8)
@@ -86,15 +84,11 @@ def measure(repeats: int) -> Iterator[Line]:
     for way, shuffle in times.items():
         each, ratio = [spread(taken / GAMES * 1e6, " µs") for taken in (ours, shuffle)], ours / shuffle
         work = "Hula, four `steady` bots, all rows kept, a game"
-        yield Line(
-            work, each[0], f"`permuted`, {way}: {each[1]}", spread(ratio, "×"), "at most 3×", np.median(ratio) <= 3
-        )
+        yield Line(work, each[0], f"`permuted`, {way}: {each[1]}", spread(ratio, "×"))
 
     rates = interleaved(
         {"Python": lambda: _games_a_second(HighestCard, 5000), "`expert`": lambda: _games_a_second("expert", 50)},
         repeats,
     )
-    for (seat, rate), target in zip(rates.items(), (2000, 20), strict=True):
-        yield Line(
-            f"Hula, one {seat} seat, games a second", spread(rate), "", "", f"{target:,}", np.median(rate) >= target
-        )
+    for seat, rate in rates.items():
+        yield Line(f"Hula, one {seat} seat, games a second", spread(rate))

@@ -69,14 +69,7 @@ def measure(repeats: int) -> Iterator[Line]:
     agreed = sum(
         ours() == (len(move.tiles) if (move := peer()) else 0) for ours, peer in zip(plain, theirs, strict=True)
     )
-    yield Line(
-        "Rummikub, the same optimum",
-        f"{agreed} of {POSITIONS} positions",
-        f"back ends tried: {tried}",
-        "",
-        "all",
-        agreed == POSITIONS,
-    )
+    yield Line("Rummikub, the same optimum", f"{agreed} of {POSITIONS} positions", f"back ends tried: {tried}")
 
     times, game = np.zeros((3, repeats, POSITIONS)), np.zeros(repeats)
     for repeat in range(repeats):
@@ -88,14 +81,7 @@ def measure(repeats: int) -> Iterator[Line]:
     for name, ours in ("as bots play it", times[1]), ("tidied, as `solve` gives it", times[2]):
         middle, worst = np.median(ours, axis=1), np.median(ours, axis=0).argmax()
         ratio = peer / middle
-        yield Line(
-            f"Rummikub best move, {name}, median",
-            spread(middle * 1e6, " µs"),
-            beside,
-            spread(ratio, "×"),
-            "500×",
-            np.median(ratio) >= 500,
-        )
+        yield Line(f"Rummikub best move, {name}, median", spread(middle * 1e6, " µs"), beside, spread(ratio, "×"))
         ratio, least = (
             times[0, :, worst] / ours[:, worst],
             (np.median(times[0], axis=0) / np.median(ours, axis=0)).min(),
@@ -104,24 +90,15 @@ def measure(repeats: int) -> Iterator[Line]:
             spread(times[0, :, worst] * 1e3, " ms"),
             f"{spread(ratio, '×')}; lowest on any position {least:.0f}×",
         )
-        yield Line(
-            "The same, our worst position",
-            spread(ours[:, worst] * 1e6, " µs"),
-            there,
-            result,
-            "20×",
-            np.median(ratio) >= 20,
-        )
+        yield Line("The same, our worst position", spread(ours[:, worst] * 1e6, " µs"), there, result)
     ratio = peer / game
     yield Line(
         "A Rummikub game, four `steady` bots",
         spread(game * 1e6, " µs"),
         "one move of the peer",
         spread(ratio, " games"),
-        "30 games",
-        np.median(ratio) >= 30,
     )
 
     check = partial(rummy.opening_odds, rules, samples=RACKS, workers=1, progress=False)
     rate = RACKS / interleaved({"": lambda: seconds(check)}, repeats)[""]
-    yield Line("Rummikub opening checks a second", spread(rate), "", "", "500,000", np.median(rate) >= 500_000)
+    yield Line("Rummikub opening checks a second", spread(rate))

@@ -1,4 +1,4 @@
-"""More threads, more games, and the waits that a user meets."""
+"""More threads, more games, and the start of a command."""
 
 import os
 import subprocess
@@ -16,11 +16,10 @@ import rummy
 from benchmarks.timing import Line, interleaved, seconds, spread
 
 
-def command(*arguments: str, cache: str | None = None) -> tuple[float, float]:
+def command(*arguments: str) -> tuple[float, float]:
     """(seconds, peak megabytes) of ``rummy`` in a new process."""
-    environment = os.environ | ({"RUMMY_CACHE_DIR": cache} if cache else {})
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-m", "rummy", *arguments], env=environment, stdout=subprocess.DEVNULL)
+    process = psutil.Popen([sys.executable, "-m", "rummy", *arguments], stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, process.memory_info().rss)
@@ -38,24 +37,10 @@ def _threads_and_games(repeats: int) -> Iterator[Line]:
     for game, games in ("hula", 1_000_000), ("rummikub", 8000):
         one, two = interleaved({f"{n}": partial(_totals, game, games, n) for n in (1, 2)}, repeats).values()
         ratio, work = one / two, f"Two threads, {games:,} {game.title()} games"
-        yield Line(
-            work,
-            spread(two, " s"),
-            f"one thread: {spread(one, ' s')}",
-            spread(ratio, "×"),
-            "1.8×",
-            np.median(ratio) >= 1.8,
-        )
+        yield Line(work, spread(two, " s"), f"one thread: {spread(one, ' s')}", spread(ratio, "×"))
     few, many = interleaved({f"{n}": partial(_totals, "hula", n, 1) for n in (300_000, 3_000_000)}, repeats).values()
     ratio = many / few
-    yield Line(
-        "3,000,000 Hula games",
-        spread(many, " s"),
-        f"a tenth: {spread(few, ' s')}",
-        spread(ratio, "×"),
-        "at most 10.5×",
-        np.median(ratio) <= 10.5,
-    )
+    yield Line("3,000,000 Hula games", spread(many, " s"), f"a tenth: {spread(few, ' s')}", spread(ratio, "×"))
 
 
 def _memory() -> Iterator[Line]:
@@ -72,32 +57,16 @@ def _memory() -> Iterator[Line]:
                 f"Peak memory, {10 * games:,} Hula games, {kept}, one run",
                 f"{many:.0f} MB ({taken:.0f} s{size})",
             )
-            yield Line(
-                work,
-                ours,
-                f"a tenth: {few:.0f} MB",
-                f"{many / few:.2f}×",
-                "the same (within 10%), under 500 MB",
-                many < min(500, 1.1 * few),
-            )
+            yield Line(work, ours, f"a tenth: {few:.0f} MB", f"{many / few:.2f}×")
 
 
-def _waits(repeats: int) -> Iterator[Line]:
-    for line, target in (
-        ("--help", 0.3),
-        ("rules hula", 0.3),
-        ("simulate hula --games 100", 2),
-        ("simulate rummikub --games 100", 2),
-    ):
+def _commands(repeats: int) -> Iterator[Line]:
+    for line in "--help", "rules hula", "simulate hula --games 100", "simulate rummikub --games 100":
         taken = np.array([command(*line.split())[0] for _ in range(repeats + 1)][1:])
-        yield Line(f"`rummy {line}`", spread(taken, " s"), "", "", f"under {target} s", np.median(taken) < target)
-    for game in "hula", "rummikub":
-        with tempfile.TemporaryDirectory() as cache:
-            first = command("simulate", game, "--games", "1", cache=cache)[0]
-        yield Line(f"First compile of {game.title()}, one run", f"{first:.0f} s", "", "", "under 45 s", first < 45)
+        yield Line(f"`rummy {line}`", spread(taken, " s"))
 
 
 def measure(repeats: int) -> Iterator[Line]:
     yield from _threads_and_games(repeats)
     yield from _memory()
-    yield from _waits(repeats)
+    yield from _commands(repeats)

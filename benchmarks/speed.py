@@ -1,6 +1,6 @@
 """Measure Rummy Lab beside its peers, and write the tables in docs/performance.md. Run nothing else meanwhile.
 
-python run.py benchmark [hula] [rummikub] [scale]
+python run.py benchmark [hula] [rummikub] [scale] [waiting]
 """
 
 import os
@@ -8,10 +8,10 @@ import sys
 
 os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1"))  # one core for the peers too
 
-from benchmarks import hula_speed, rummikub_speed, scale
+from benchmarks import hula_speed, rummikub_speed, scale, waiting
 from benchmarks.timing import as_table, machine, publish
 
-PARTS = {"hula": hula_speed, "rummikub": rummikub_speed, "scale": scale}
+PARTS = {"hula": hula_speed, "rummikub": rummikub_speed, "scale": scale, "waiting": waiting}
 REPEATS = 7
 
 if __name__ == "__main__":
@@ -19,4 +19,5 @@ if __name__ == "__main__":
         raise SystemExit(f"Choose from: {', '.join(PARTS)}.")
     for name in sys.argv[1:] or PARTS:
         table = as_table(PARTS[name].measure(REPEATS))
-        publish("performance.md", name, f"{table}\n\nMedian (lowest–highest) of {REPEATS} repeats on: {machine()}.")
+        runs = "One run of each" if name == "waiting" else f"Median (lowest–highest) of {REPEATS} repeats"
+        publish("performance.md", name, f"{table}\n\n{runs} on: {machine()}.")

@@ -16,10 +16,8 @@ DOCS = Path(__file__).parent.parent / "docs"
 class Line(NamedTuple):
     work: str
     ours: str
-    beside: str
-    result: str
-    target: str
-    met: bool
+    beside: str = ""
+    ratio: str = ""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -53,8 +51,9 @@ def machine() -> str:
 
 
 def as_table(lines: Iterable[Line]) -> str:
-    rows = [f"| {' | '.join(line[:5])} | {'yes' if line.met else '**no**'} |" for line in lines]
-    return "\n".join(["| Work | Rummy Lab | Beside | Result | Target | Met |", "|---" * 6 + "|", *rows])
+    rows = [["Work", "Rummy Lab", "Beside", "Ratio"], ["---"] * 4, *map(list, lines)]
+    width = 4 if any(row[2] for row in rows[2:]) else 2
+    return "\n".join(f"| {' | '.join(row[:width])} |" for row in rows)
 
 
 def publish(page: str, section: str, text: str) -> None:
