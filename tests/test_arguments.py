@@ -3,13 +3,14 @@
 import inspect
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from matplotlib import pyplot
 
 import rummy
 from tests.helpers import FIXTURES
 
-WRONG = [-3, "x y", [None], {"a": 1}, object(), b"hula", [[1]]]
+WRONG = [-3, "x y", "~nobody-here/x", np.array(["B4", "K1"]), [None], {"a": 1}, object(), b"hula", [[1]]]
 CALLS = [
     (rummy.advise, {"hand": "AS 2C 5S 6S 7H 10D QC", "samples": 2}),
     (rummy.advise, {"rack": "R1 R2 R3 B5", "samples": 2}),
@@ -54,7 +55,9 @@ def test_no_raw_error(function, sound, tmp_path, monkeypatch):
                 with suppress(rummy.RummyError):
                     function(**sound | {name: value})
                     accepted.append(value)
-        assert all(value in (-3, "x y") for value in accepted), name  # a number may be a flag, and a text a file
+        assert all(isinstance(value, int | str) for value in accepted), (
+            name
+        )  # a number may be a flag, and a text a file
     pyplot.close("all")
 
 

@@ -123,3 +123,8 @@ def test_a_solved_chart_gains_on_fresh_deals():
     holds = tune.solve_chart(rummy.load_rules("hula"), 20_000, 11)
     assert set(rummy.hula.Charted.positions().shortest[holds]) == {5}
     assert rummy.compare("hula", rummy.hula.Charted.holding(holds), "steady", games=80_000, seed=12).gain_low > 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_measured_block_is_empty(page):
+    assert not re.search(r"-->\s*<!-- end of", page.read_text(encoding="utf-8"))

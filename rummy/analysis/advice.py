@@ -184,7 +184,8 @@ def advise(
             totals=totals,
             rounds_left=rounds_left,
         )
-        return _for_rack(loaded, rack or "", table or "", opening, (opponents, opened, stock), count, seed)
+        assert rack is not None
+        return _for_rack(loaded, rack, "" if table is None else table, opening, (opponents, opened, stock), count, seed)
     _refuse(loaded, "hand", hand, rack=rack, opening=opening, opened=opened)
     assert hand is not None and isinstance(loaded, HulaRules)
     position = read_position(loaded, hand, table, discards, opponents, turn, stock, drawn)

@@ -31,7 +31,7 @@ _WORDLESS = {DRAW: steps.DRAW, STOP: steps.STOP, DECLARE: steps.SPECIAL, PASS: s
 
 
 class Grade(NamedTuple):
-    """``loss`` is how far ``played`` fell short of ``best``, on samples that did not pick it."""
+    """``loss`` is how far ``played`` fell short of ``best``, on samples that did not pick it. It may be negative."""
 
     kind: str
     view: View
@@ -97,13 +97,13 @@ class Judge:
         return trials[self._weigh(trials, max(self._samples // 2, 2), 0).best if len(trials) > 1 else 0]
 
     def _against(self, played: Record, rivals: list[Record]) -> tuple[Record, Estimate]:
-        """The better move and what it gains. Nothing is lost if none is found, or the fresh samples deny it."""
+        """The better move and what it gains. The move played stands if none is found, or the fresh samples deny it."""
         best = self._pick([played, *rivals[:_RIVALS]])
         if best is played:
             return played, Estimate(0, 0, 0, 0)
         fresh = self._weigh([played, best], self._samples, 1).outcomes
         gap = Estimate.of(payoff(fresh[1]) - payoff(fresh[0]))
-        return best if gap.value > 0 else played, Estimate(max(gap.value, 0), max(gap.low, 0), max(gap.high, 0), gap.n)
+        return best if gap.value > 0 else played, gap
 
     def hint(self, view: View) -> list[Move]:
         """The best move and, unless that is a draw, the rest of the turn."""

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.language import singular
 from rummy.core.machine import cores
 from rummy.core.values import Count, Switch, read_list
 from rummy.play.threads import on_threads
@@ -47,9 +46,21 @@ def _opponents(
         usual = min(position.rack.total(), rules.rack_size) if position.opening and sets else position.rack.total()
         held = min(usual * others, unseen) if pool is None else unseen - pool
         sizes = [(held + seat) // others for seat in range(others)]
+        if opened is not None and pool is None:
+            answers = each("opened", opened, Switch(), "answers, yes or no")
+            grown = [
+                size if answer else max(size, rules.rack_size) for size, answer in zip(sizes, answers, strict=True)
+            ]
+            sizes = grown if sum(grown) <= unseen else sizes
         assumed.append(f"the opponents hold {', '.join(map(str, sizes))} tiles")
     if opened is not None:
-        return sizes, each("opened", opened, Switch(), "answers, yes or no"), unseen - sum(sizes)
+        answers = each("opened", opened, Switch(), "answers, yes or no")
+        if any(size < rules.rack_size and not answer for size, answer in zip(sizes, answers, strict=True)):
+            raise RummyError(
+                f"A player who has not opened holds at least {rules.rack_size} tiles, and the opponents hold "
+                f"{', '.join(map(str, sizes))}. Check opened, and give opponents."
+            )
+        return sizes, answers, unseen - sum(sizes)
     # Only playing shortens a rack, and a table's sets are somebody's.
     laying = min(max(sets // 2, min(sets, 1)) - (not position.opening), others)
     shortest = sorted(range(others), key=sizes.__getitem__)[: max(laying, 0)]
@@ -86,7 +97,7 @@ def rank_moves(
     elif rival is None:
         reason = f'No move is clearly worse than "{best.move}". More samples may tell them apart.'
     else:
-        reason = singular(f'"{best.move}" beats "{options[rival].move}" by {losses[rival]:about} {rules.unit}.')
+        reason = f'"{best.move}" beats "{options[rival].move}" by {losses[rival]} {rules.unit}.'
         reason += f' "{options[order[1]].move}" may be as good.' * (rival != order[1])
     reason += f"\nThe table after it: {' | '.join(map(' '.join, write_table(best.table)))}" if best.laid else ""
     assumed += [f"the pool has {pool} tiles", "everyone has played all that they could, and goes on so, as steady does"]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from rummy.analysis.weighing import Weighing, Worth
-from rummy.core.language import singular
 from rummy.hula.state import FAILED_STOP, HULA, OUT, SPECIAL, STOP
 
 
@@ -64,7 +63,7 @@ def reason_for(weighing: Weighing, moves: dict[str, int], rival: int | None, wor
     if rival is None:
         return f'{chance}No move is clearly worse than "{best}". More samples may tell them apart.'
     lead, beaten = -weighing.gap(rival, worth), next(words for words in others if moves[words] == rival)
-    size = f"{lead * 100:about} matches in 100" if unit == "chance" else singular(f"{lead:about} {unit}")
+    size = f"{lead * 100} matches in 100" if unit == "chance" else f"{lead} {unit}"
     why = "; ".join(_advantages(weighing, rival)) or "no one cause stands out"
     unsure = weighing.gap(moves[others[0]], worth).sign == 0
     return f'{chance}"{best}" beats "{beaten}" by {size}: {why}.' + f' "{others[0]}" may be as good.' * unsure

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
-from pathlib import Path
+from math import hypot
 from typing import Any
 
 import pandas as pd
 
 from rummy.analysis.grading import KINDS, LAYING, SAMPLES, Grade, Judge
 from rummy.core.errors import RummyError, quoted
-from rummy.core.files import read_text
+from rummy.core.files import as_path, read_text
 from rummy.core.language import say, speaking
 from rummy.core.values import GAME_NUMBER, SEED, Count
 from rummy.hula.recollection import MAX_BYTES, read_recollection
@@ -20,7 +20,8 @@ from rummy.hula.steps import PLAYS, Move
 from rummy.hula.transcript import apply_event, dealt
 from rummy.hula.view import View
 from rummy.hula.wording import words
-from rummy.play.replaying import holds_games, transcript_of
+from rummy.play.replaying import as_row, holds_games, transcript_of
+from rummy.play.seats import BotsLike
 from rummy.play.sitting import YOU
 from rummy.play.transcripts import frames_of
 from rummy.plots.drawing import html_pieces, html_rows, text_columns, text_pieces, with_suits
@@ -40,24 +41,28 @@ def _row(grade: Grade) -> list[Any]:
     kind, view, played, best, loss = grade
     position = [list(map(str, view.hand)), [list(map(str, meld)) for meld in view.table], list(map(str, view.discards))]
     moves = [in_words(view, each, kind) for each in (played, best)]
-    numbers = [float(loss.value), float(loss.low), float(loss.high), loss.n, bool(loss.low > 0)]
+    numbers = [max(float(loss.value), 0.0), float(loss.low), float(loss.high), loss.n, bool(loss.low > 0)]
     return [view.turn, kind, *moves, *numbers, *position, view.hand_sizes, view.stock_size]
 
 
 def _total(rows: pd.DataFrame) -> Estimate:
-    """Each decision has samples of its own, so their errors add in squares."""
-    weighed = [Estimate(row.loss, row.low, row.high, row.n) for row in rows.itertuples() if row.n]
-    return sum(weighed[1:], weighed[0]) if weighed else Estimate(0.0, 0.0, 0.0, 0)
+    """Each decision has samples of its own, so their errors add in squares.
+
+    A negative gap counts as no loss, but not for the lower end: there it must cancel those that are positive by chance.
+    """
+    loss, gaps = float(rows["loss"].sum()), float((rows["low"] + rows["high"]).sum() / 2)
+    margin = hypot(*(rows["high"] - rows["low"]) / 2)
+    return Estimate(loss, min(max(gaps - margin, 0.0), loss), max(loss, gaps) + margin, int(rows["n"].sum()))
 
 
 @dataclass(frozen=True, repr=False)
 class Review:
     """The ``decisions`` of one seat, and the ``loss`` of them all, from ``low`` to ``high``, in ``unit``.
 
-    A row has the own ``turn``, the ``kind`` of decision, the move ``played`` and the ``best`` that was found. Its
-    ``loss`` is measured on ``n`` fresh samples, and is a ``mistake`` if even ``low`` is above zero. ``n`` is 0 if the
-    move played was itself picked as the best. The position follows: ``hand``, ``table``, ``discards``, ``hand_sizes``
-    and ``stock``.
+    A row has the own ``turn``, the ``kind`` of decision, the move ``played`` and the ``best`` that was found. Their gap
+    is measured on ``n`` fresh samples, from ``low`` to ``high``, and is a ``mistake`` if even ``low`` is above zero.
+    The ``loss`` is that gap, or 0 if it is negative. ``n`` is 0 if the move played was itself picked as the best. The
+    position follows: ``hand``, ``table``, ``discards``, ``hand_sizes`` and ``stock``.
     """
 
     decisions: pd.DataFrame
@@ -70,6 +75,7 @@ class Review:
     seed: int
     weights: str
     lang: str = field(default="en", compare=False)
+    player: str = field(default="", compare=False)
 
     @property
     def totals(self) -> pd.DataFrame:
@@ -82,11 +88,15 @@ class Review:
         return pd.DataFrame(rows, columns=["kind", "decisions", "mistakes", "loss", "low", "high"])
 
     def _amount(self, row: Any) -> str:
-        return f"{Estimate(row.loss, row.low, row.high, self.samples)}" if row.high else "0"
+        return f"{Estimate(row.loss, row.low, row.high, self.samples)}" if row.loss else "0"
 
     def _heading(self) -> str:
-        counts = {"seat": self.seat, "choices": len(self.decisions), "mistakes": int(self.decisions["mistake"].sum())}
-        heading = say("Seat {seat}. Choices: {choices}. Clear mistakes: {mistakes}.", **counts)
+        name = say("You") if self.player == YOU else "".join(filter(str.isprintable, self.player))
+        who = say("Seat {seat}", seat=self.seat) + f" ({name})" * bool(name)
+        if self.decisions.empty:
+            return say("{who} had no choice to make in this round.", who=who)
+        counts = {"choices": len(self.decisions), "mistakes": int(self.decisions["mistake"].sum())}
+        heading = say("{who}. Choices: {choices}. Clear mistakes: {mistakes}.", who=who, **counts)
         return f"{heading} {say('Payoff given away, in {unit}: {loss}.', unit=say(self.unit), loss=self._amount(self))}"
 
     def _tables(self) -> list[list[list[str]]]:
@@ -138,7 +148,9 @@ class Review:
                 )
                 for title, rows in self._mistakes()
             ]
-            return "\n\n".join([self._heading(), choices, *positions, totals, self._note()])
+            return "\n\n".join(
+                [self._heading(), *[choices, *positions, totals, self._note()] * bool(self.decisions.size)]
+            )
 
     def __repr__(self) -> str:
         return self._text(False)
@@ -161,21 +173,23 @@ class Review:
                 html_rows(title, ((label, shown(each)) for label, each in rows)) for title, rows in self._mistakes()
             ]
             heading, note = f"<p><b>{escape(self._heading())}</b></p>", f"<p>{escape(self._note())}</p>"
-            return "".join([heading, choices, *positions, totals, note])
+            return "".join([heading, *[choices, *positions, totals, note] * bool(self.decisions.size)])
 
 
-def _played(source: Any, game: int | None) -> tuple[Round, int]:
-    """The round, and the seat that the source itself speaks of."""
+def _played(source: Any, game: int | None, bots: BotsLike | None = None) -> tuple[Round, int, list[Any]]:
+    """The round, the seat that the source itself speaks of, and who sat where if that is known."""
     if isinstance(source, Round):
-        return source, 0
+        return source, 0, []
     if isinstance(source, str | os.PathLike):
-        path = None if isinstance(source, str) and "\n" in source else Path(source).expanduser()
+        path = None if isinstance(source, str) and "\n" in source else as_path("source", source)
         if path is None or not holds_games(path):
             if game is not None:
                 raise RummyError("A typed record holds one round. Leave out game.")
             typed = read_recollection(read_text(path, MAX_BYTES) if path else str(source), path)
-            return typed, typed.known_seat
-    source = source if isinstance(source, pd.DataFrame | pd.Series) else getattr(source, "transcript", source)
+            return typed, typed.known_seat, [YOU] * typed.rules.players
+    source = (
+        as_row(source, game) if isinstance(source, pd.DataFrame | pd.Series) else getattr(source, "transcript", source)
+    )
     if not (
         isinstance(source, str | os.PathLike | pd.DataFrame | pd.Series)
         or (isinstance(source, Mapping) and "events" in source)
@@ -184,15 +198,15 @@ def _played(source: Any, game: int | None) -> tuple[Round, int]:
             f"Cannot review {quoted(source)}. Give a practice table, a replay, a transcript, a row of a games table, "
             "or a typed round."
         )
-    transcript = transcript_of(source, game, None, 1, "a")
+    transcript = transcript_of(source, game, bots, 1, "a")
     frames_of(transcript)
     played = dealt(hula_rules(transcript["rules"]), transcript)
     for event in transcript["events"]:
         apply_event(played, event)
+    seated = transcript["bots"] if isinstance(transcript.get("bots"), list) else []
     if isinstance(source, pd.Series) and "seat" in source:
-        return played, int(source["seat"])
-    bots = transcript.get("bots")
-    return played, bots.index(YOU) if isinstance(bots, list) and YOU in bots else 0
+        return played, int(source["seat"]), seated
+    return played, seated.index(YOU) if YOU in seated else 0, seated
 
 
 def review(
@@ -200,6 +214,7 @@ def review(
     game: int | None = None,
     *,
     seat: int | None = None,
+    bots: BotsLike | None = None,
     samples: float = SAMPLES,
     seed: int = 1,
     lang: str | None = None,
@@ -208,7 +223,7 @@ def review(
 
     ``source`` is a practice table (its last finished round), a ``Round``, a replay, a transcript or a file of them, a
     row of a games table, or what you remember of a round, as text or a file. ``game`` picks a game by its number. The
-    ``seat`` is by default your own or the row's, and else 0.
+    ``seat`` is by default your own or the row's, and else 0. A saved run of your own strategy needs its ``bots``.
 
     >>> typed = '''
     ... hand: AS 2C 5S 6S 7H 10D KC
@@ -219,7 +234,7 @@ def review(
     'laying down'
     """
     samples, seed = Count(4, 10**6).read("samples", samples), SEED.read("seed", seed)
-    played, usual = _played(source, None if game is None else GAME_NUMBER.read("game", game))
+    played, usual, seated = _played(source, None if game is None else GAME_NUMBER.read("game", game), bots)
     seat = usual if seat is None else Count(0, played.rules.players - 1).read("seat", seat)
     if seat != getattr(played, "known_seat", seat):
         raise RummyError(f"A typed record knows only your own hand, in seat {usual}. Leave out seat.")
@@ -227,7 +242,6 @@ def review(
         judge = Judge(played.rules, samples, seed)
         grades = judge.grades([step for step in played._history if step.view.seat == seat])
         decisions = pd.DataFrame(map(_row, grades), columns=_COLUMNS).astype({"mistake": bool})
-    loss = _total(decisions)
-    return Review(
-        decisions, loss.value, loss.low, loss.high, seat, played.rules.unit, samples, seed, judge.network.name, spoken
-    )
+    loss, player = _total(decisions), str(seated[seat]) if seat < len(seated) else ""
+    about = played.rules.unit, samples, seed, judge.network.name, spoken, player
+    return Review(decisions, loss.value, loss.low, loss.high, seat, *about)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from rummy.core.errors import RummyError
+from rummy.core.language import singular
 from rummy.core.notation import Typed, TypedTable
 from rummy.core.values import Choice, is_on
 from rummy.plots.drawing import html_pieces, html_rows, text_pieces
@@ -33,7 +34,9 @@ class Solution:
             return "Nothing can be played: draw a tile."
         if later := " ".join((Counter(self.played) - Counter(self.opening or self.played)).elements()):
             return f"Open with {' '.join(self.opening)} for {self.points} points, and then play {later}."
-        return f"Play {' '.join(self.played)} for {self.points} points."
+        if self.opening:
+            return f"Play {' '.join(self.played)} for {self.points} points."
+        return singular(f"Play {' '.join(self.played)}: your rack's penalty falls by {self.points} points.")
 
     def _rows(self) -> list[tuple[str, list[list[str]], list[list[str]] | None]]:
         """Each has what it is marked against."""

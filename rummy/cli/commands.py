@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import rummy
 from rummy.core.errors import RummyError
-from rummy.core.files import check_new
+from rummy.core.files import as_path, check_new
 from rummy.core.language import speaking
 from rummy.core.values import written
 from rummy.plots.drawing import text_columns, wants_colour
@@ -193,7 +193,7 @@ def replay(options: Namespace) -> Outcome:
 
 
 def play(options: Namespace) -> Outcome:
-    chosen, path = _rules(options), options.transcripts and Path(options.transcripts).expanduser()
+    chosen, path = _rules(options), options.transcripts and as_path("--transcripts", options.transcripts)
     if path:
         check_new(path)
     from rummy.cli.terminal import sit_down
@@ -204,7 +204,8 @@ def play(options: Namespace) -> Outcome:
 
 
 def review(options: Namespace) -> Outcome:
-    found = rummy.review(Path(options.file), **_given(options, "game", "seat", "samples", "seed", "lang"))
+    asked = _given(options, "game", "seat", "samples", "seed", "lang")
+    found = rummy.review(Path(options.file), bots=_bots(options.bot) or None, **asked)
     tables = {name: getattr(found, name).to_dict("records") for name in ("decisions", "totals")}
     return Outcome(found._text(wants_colour()), asdict(found) | tables)
 
@@ -212,7 +213,7 @@ def review(options: Namespace) -> Outcome:
 def lab(options: Namespace) -> Outcome:
     from rummy.reports.workbench import copy_notebooks, open_lab
 
-    folder = Path(options.folder).expanduser()
+    folder = as_path("The folder", options.folder)
     text = f"Copied {len(copy_notebooks(folder))} notebooks to {folder}; any that were there are as you left them."
     if options.copy_only:
         return Outcome(text, {})

@@ -123,6 +123,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("file", metavar="FILE", help="transcripts, a .parquet run, or what you remember, typed one turn a line")
     add("--game", metavar="N", help="its number, from 0 (default: the first)")
     add("--seat", metavar="N", help="from 0 (default: yours, or else 0)")
+    add("--bot", action="append", default=[], help="the bots again, if a .parquet run was of your own strategy")
     add("--seed", metavar="S", help="for the samples of the hidden cards (default 1)")
     add("--lang", help="en or ko")
 

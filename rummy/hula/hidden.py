@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rummy.core.errors import RummyError
 from rummy.core.notation import JOKER
 from rummy.hula import engine, steps
-from rummy.hula.notation import CARDS, pick
+from rummy.hula.notation import CARDS, pick, write_hand
 from rummy.hula.rounds import Round
 from rummy.hula.scoring import face_sum, hand_sum
 from rummy.hula.state import JOKERS, SEVENS
@@ -16,8 +16,12 @@ from rummy.rules.definitions import HulaRules
 class PartlyKnown(Round):
     """The stand-ins' scores mean nothing, but every move is checked, and the known seat's views are true."""
 
-    def __init__(self, rules: HulaRules, seat: int, hand: Sequence[int], upcard: int) -> None:
+    def __init__(
+        self, rules: HulaRules, seat: int, hand: Sequence[int], upcard: int, guess: bool | None = None
+    ) -> None:
+        """If one of two unseen jokers was reshuffled, ``guess`` says whether that is the one that shows up first."""
         super().__init__(rules)
+        self._guess = guess
         self.known_seat, left, order = seat, engine.full_deck(rules), list[int]()
         for place in *hand, upcard:
             jokers = f", and the rules have jokers: {rules.jokers}" * (place == JOKER)
@@ -43,7 +47,8 @@ class PartlyKnown(Round):
     def _bring(self, cards: int, room: int) -> int:
         """Put one of the cards in a place of ``room``, and return its bit, or 0. What was reshuffled stays apart."""
         recycled = int(self._public.recycled)
-        for card in sorted((1 << index for index in indexes(cards & self._unseen())), key=lambda card: not card & room):
+        unseen = [1 << index for index in indexes(cards & self._unseen())]
+        for card in sorted(unseen, key=lambda card: (bool(card & recycled) != self._guess, not card & room)):
             if alike := card & room or room & (recycled if card & recycled else ~recycled):
                 self._swap(card, alike & -alike)
                 return card
@@ -69,6 +74,8 @@ class PartlyKnown(Round):
                 why = self._where(place) if cards & self._unseen() or not shown & (1 << place) else "it is named twice"
                 raise RummyError(f"That player cannot hold {CARDS[place]}: {why}.")
             shown |= card
+        if spare := self._hand & JOKERS & ~shown:  # the engine might play it in place of the one that was shown
+            self._bring(self._unseen() & ~self._hand & ~JOKERS, spare & -spare)
 
     def stack(self, place: int) -> None:
         """This is the top card of the stock."""
@@ -87,4 +94,7 @@ class PartlyKnown(Round):
                 chosen |= self._bring(card, self._hand & ~chosen)
             if not steps.why_not(view, self._hand, move):
                 return
-        raise RummyError(f"No hand of the unseen cards allows that. At best: {steps.why_not(view, self._hand, move)}")
+        raise RummyError(
+            f"No {count(self._hand)} of the unseen cards allow that, not even {' '.join(write_hand(self._hand))}. "
+            f"{steps.why_not(view, self._hand, move)}"
+        )

@@ -106,7 +106,7 @@ def read_position(
     pile = _place_cards(
         position,
         hand,
-        table or "",
+        "" if table is None else table,
         position.given(discards, "", "the discards are unknown, so the top one is not taken"),
     )
     held = position.hand.bit_count()

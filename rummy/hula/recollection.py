@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rummy.core.errors import RummyError, quoted
+from rummy.core.files import as_path
 from rummy.core.language import speaking
 from rummy.core.values import Count, tidy, word
 from rummy.hula import state as names
@@ -61,12 +62,13 @@ def _lines(text: str) -> Iterator[Line]:
             yield Line(number, line[: colon.start()].strip(" '\""), line[colon.end() :].strip())
         else:
             cut = verb.start() if verb else len(line.split()[0])
-            yield Line(number, line[:cut].strip(" ,;"), line[cut:].strip())
+            yield Line(number, line[:cut].strip(" ,;-–—>→"), line[cut:].strip())
 
 
 def _key(line: Line) -> str | None:
     key = _SYNONYMS.get(word(line.name), word(line.name))
-    return key if key in _KEYS else None
+    is_player = key not in ("rules", "players") and VERB.match(line.text.lower())  # one who is called Ace
+    return key if key in _KEYS and not is_player else None
 
 
 def _rules(header: dict[str, Line], folder: Path) -> tuple[HulaRules, list[str]]:
@@ -76,7 +78,7 @@ def _rules(header: dict[str, Line], folder: Path) -> tuple[HulaRules, list[str]]
             raise RummyError(f"This release reads typed rounds of format {FORMAT}. Upgrade rummy-lab.")
     with _at(line := header.get("rules")):
         source = line.text.strip("'\"") if line else "hula"
-        rules = hula_rules(source if preset_name(source) in presets() else folder / Path(source).expanduser())
+        rules = hula_rules(source if preset_name(source) in presets() else folder / as_path("rules", source))
     changes = {key: line for key, line in header.items() if key in rules.settings()}
     values: dict[str, object] = {}
     seated: list[str] = []
@@ -97,6 +99,10 @@ def _who(name: str) -> str:
     return "me" if tidy(name) in _ME else " ".join(tidy(name).split())
 
 
+def _shown(who: str) -> str:
+    return who if who == "me" else who.title()
+
+
 def _requests(line: Line) -> list[Request]:
     if not VERB.search(line.text.lower()) or not line.name:
         close = difflib.get_close_matches(word(line.name), _KEYS, n=1, cutoff=0.7)
@@ -108,9 +114,10 @@ def _requests(line: Line) -> list[Request]:
                 else "Write a turn like 'me: draw 5H, discard KD', and a note after #."
             )
         )
-    if "?" in line.text:
+    text = re.sub(r"(draws?|drew|뽑기)\s*\?+|\?+\s*(뽑기|뽑음)", r"\1\2", line.text.lower())
+    if "?" in text:
         raise RummyError("A card that was laid or thrown cannot be left unknown. End the record before this turn.")
-    return read_requests(_ENDED.sub("", line.text.lower()))
+    return read_requests(_ENDED.sub("", text))
 
 
 def _seat_by_first_turns(rules: HulaRules, turns: list[Line]) -> list[str]:
@@ -166,16 +173,17 @@ def _play_turn(played: PartlyKnown, line: Line, seated: list[str]) -> None:
     if played.over:
         raise RummyError("The round is over by now. Keep one round in a file.")
     if _who(line.name) not in seated:
-        raise RummyError(f"{quoted(line.name)} is none of the players, who are {', '.join(seated)}.")
+        raise RummyError(f"{quoted(line.name)} is none of the players, who are {', '.join(map(_shown, seated))}.")
     seat, requests = seated.index(_who(line.name)), [each for each in _requests(line) if each.do != "pass"]
     if not requests:
         return
     played._pass_until(seat, requests[0].do)
     view = played._public
     if view.seat != seat:
-        whose = seated[view.seat] if view.seat < len(seated) else "another player"
-        unfinished = " The turn before has no discard." * steps.has_drawn(view)
-        raise RummyError(f"It is the turn of {whose}, not of {quoted(line.name)}.{unfinished or ' Is a line missing?'}")
+        whose = _shown(seated[view.seat]) if view.seat < len(seated) else "another player"
+        if steps.has_drawn(view):
+            raise RummyError(f"The turn before this one, of {whose}, has no discard. Add it there.")
+        raise RummyError(f"It is the turn of {whose}, not of {quoted(line.name)}. Is a line missing?")
     if view.stage == names.DECLARING and requests[0].do not in ("draw", "take", "stop", "special"):
         requests.insert(0, Request("draw"))  # another player's draw goes without saying
     for place, request in enumerate(requests):
@@ -188,7 +196,7 @@ def _play_turn(played: PartlyKnown, line: Line, seated: list[str]) -> None:
         )
 
 
-def _read(text: str, folder: Path) -> PartlyKnown:
+def _read(text: str, folder: Path, guess: bool | None) -> PartlyKnown:
     header: dict[str, Line] = {}
     turns: list[Line] = []
     for line in _lines(text):
@@ -207,7 +215,7 @@ def _read(text: str, folder: Path) -> PartlyKnown:
                 raise RummyError(f"Give the {key} as it was dealt, {size} in all, on a line like '{key}: {example}'.")
     seated = seated or _seat_by_first_turns(rules, turns)
     with _at(max(header["hand"], header["upcard"])):
-        played = PartlyKnown(rules, seated.index("me"), cards["hand"], *cards["upcard"])
+        played = PartlyKnown(rules, seated.index("me"), cards["hand"], cards["upcard"][0], guess)
     for line in turns:
         with _at(line):
             _play_turn(played, line, seated)
@@ -215,8 +223,12 @@ def _read(text: str, folder: Path) -> PartlyKnown:
 
 
 def read_recollection(text: str, path: Path | None = None) -> PartlyKnown:
-    try:
-        with speaking("en"):
-            return _read(text, path.parent if path else Path())
-    except RummyError as error:
-        raise RummyError(f"{path or 'The record'}, {error}") from None
+    refusals = []
+    for guess in None, False, True:  # see PartlyKnown
+        try:
+            with speaking("en"):
+                return _read(text, path.parent if path else Path(), guess)
+        except RummyError as error:
+            refusals.append(str(error))
+    furthest = max(refusals, key=lambda each: int(match[1]) if (match := re.match(r"line (\d+)", each)) else 0)
+    raise RummyError(f"{path or 'The record'}, {furthest}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.language import speaking
+from rummy.core.language import say
 from rummy.game.table import Frame
 from rummy.hula import engine, steps
 from rummy.hula import state as names
@@ -65,11 +65,11 @@ def replay(rules: HulaRules, story: dict[str, Any]) -> Iterator[tuple[Frame, Rec
     played = dealt(rules, story)
     view = played.view()
     for event in [None, *story["events"]]:
-        caption, seat = "The deal", None
+        caption, seat = say("The deal"), None
         if event is not None:
             apply_event(played, event)
-            with speaking("en"):
-                caption, seat = telling(f"Seat {event.get('seat')}", move_of(event), view.table), event.get("seat")
+            seat = event.get("seat")
+            caption = telling(say("Seat {seat}", seat=seat), move_of(event), view.table)
         view = played.view()
         hands = [list(map(str, write_hand(hand))) for hand in played._state.hands[: rules.players].tolist()]
         table = [list(map(str, meld)) for meld in view.table]

@@ -67,7 +67,9 @@ def read_requests(typed: str) -> list[Request]:
     """One move or several, like ``draw, meld 7H, discard KD``. In Korean the verb may follow its cards."""
     text = unicodedata.normalize("NFKC", typed[: MAX_TEXT + 1]).lower()
     text = " ".join(_FILLER.sub(" ", text).split())
-    verbs = list(VERB.finditer(text))
+    verbs, clauses = list(VERB.finditer(text)), text.split(",")
+    if not text.isascii() and len(verbs) > 1 and all(len(VERB.findall(each)) == 1 for each in clauses):
+        return [request for each in clauses for request in read_requests(each)]  # each may have its own order
     if not verbs or len(typed) > MAX_TEXT:
         raise RummyError(say("Cannot read {text} as a move. Write one like: draw, or discard KD.", text=quoted(typed)))
     edges = [0, *(edge for verb in verbs for edge in verb.span()), len(text)]
@@ -156,6 +158,8 @@ def in_steps(view: Record, request: Request) -> list[Request]:
     )
     if request.do == "layoff" or len(request.pieces) != 2 or not sevens or request.do not in ("meld", "play"):
         return [request]
+    if request.do == "play" and any(_readings(view, request, meld) for meld in range(view.meld_count)):
+        return [request]  # the two fit a meld on the table
     rest = list(request.pieces)
     rest.remove(sevens[0])
     return [Request("meld", sevens[:1]), Request("layoff", rest, int(view.meld_count))]

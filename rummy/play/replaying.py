@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rummy.core.errors import RummyError, quoted
+from rummy.core.files import as_path
 from rummy.core.values import Count
 from rummy.play.seats import BotsLike, Lineup, read_bot
 from rummy.play.transcripts import Transcript, find_transcript, record_until_failure, tidied
@@ -36,7 +37,18 @@ def _seated(row: Any, side: str) -> Any:
     return seated
 
 
+def as_row(source: Any, game: int | None) -> Any:
+    """A table stands for its row, if it has only one, or only one of the game asked for."""
+    if getattr(source, "ndim", 0) != 2 or not hasattr(source, "attrs") or "game" not in source:
+        return source
+    if source.empty:
+        raise RummyError("This table has no rows, so it names no game.")
+    rows = source if game is None else source[source["game"] == game]
+    return rows.iloc[0] if len(rows) == 1 else source
+
+
 def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: int, side: str) -> Transcript:
+    source = as_row(source, game)
     if "bots_b" in getattr(source, "attrs", {}):
         source = _seated(source, side)
     elif side != "a":
@@ -56,7 +68,7 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
         raise RummyError(
             f"Cannot replay {quoted(source)}. Give rules, a games table or one of its rows, or a transcript."
         )
-    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else Path()
+    path = as_path("source", source) if isinstance(source, str | os.PathLike) else Path()
     if path.suffix.lower() == ".parquet":
         from rummy.play.runs import read_metadata
 

@@ -47,14 +47,15 @@ class Sitting:
             )
         self.lineup = Lineup.among(self.rules, "beginner", listed, secrets.randbelow(10**9) if seed is None else seed)
         self._earlier: list[Transcript] = []
+        self._first_try: list[Transcript] = []  # of a finished round that is being played again
         self.seat = 0
         self._play([])
 
     @property
     def transcripts(self) -> list[Transcript]:
-        """Of the finished rounds. A deal that was played again counts once, as it was played last."""
+        """Of the finished rounds. A deal that was played again counts once, as it was finished last."""
         if not self.round.over:
-            return list(self._earlier)
+            return [*self._earlier, *self._first_try]
         seated = self.lineup.turned(self.seat)
         labels = [YOU if seat == self.seat else label for seat, label in enumerate(seated.labels)]
         return [*self._earlier, self.round.transcript | {"bots": labels} | seated.weights]
@@ -111,7 +112,9 @@ class Sitting:
         if public.stage == names.CLAIMING:
             return say("Take {card}, or pass.", card=view.top_discard)
         if not steps.has_drawn(public):
-            return say("Your turn: {moves}.", moves=", ".join(words(move, []) for move in self.round.moves()))
+            return say(
+                "Your turn: {moves}.", moves=f" {say('or')} ".join(words(move, []) for move in self.round.moves())
+            )
         if public.taken:
             return say("Play the card that you took.")
         return say("Lay down what you like, and then discard." if view.plays else "Discard a card.")
@@ -119,8 +122,8 @@ class Sitting:
     def _outcome(self) -> str:
         ended = self.round.transcript
         how = {
-            "out": "Went out: {winners}.",
-            "hula": "Hula! Went out in one turn: {winners}.",
+            "out": "A hand is empty. Winner: {winners}.",
+            "hula": "Hula! Winner: {winners}.",
             "stop": "The stop succeeds. Winner: {winners}.",
             "failed_stop": "The stop fails. Lowest hand: {winners}.",
             "special": "Won by a special: {winners}.",
@@ -145,15 +148,19 @@ class Sitting:
     def undo(self) -> None:
         if not self.can_undo:
             raise RummyError(say("There is nothing to undo in this round."))
-        self._play(self._made[:-1])
+        self._go_back(self._made[:-1])
 
     def again(self) -> None:
-        self._play([])
+        self._go_back([])
+
+    def _go_back(self, made: list[list[Move]]) -> None:
+        self._first_try = self.transcripts[len(self._earlier) :]
+        self._play(made)
 
     def next_round(self) -> None:
         if not self.round.over:
             raise RummyError(say("Finish this round first."))
-        self._earlier = self.transcripts
+        self._earlier, self._first_try = self.transcripts, []
         self.seat = (self.seat - self._earlier[-1]["winners"][0]) % self.rules.players
         self._play([])
 

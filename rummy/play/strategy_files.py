@@ -5,11 +5,11 @@ import importlib
 import inspect
 import re
 from contextlib import suppress
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from rummy.core.errors import RummyError, nearest, quoted, reason_for
+from rummy.core.files import as_path
 from rummy.core.values import Amount, Switch, tidy, word
 from rummy.game.neighbours import Neighbours
 from rummy.game.strategy import Strategy
@@ -77,7 +77,7 @@ def from_command_line(text: str) -> BotLike:
         if ".py:" in text:
             raise RummyError(f"Cannot read the bot {quoted(text)}. Write it like 'mine.py:Patient(wait=3)'.")
         return text
-    path = Path(match[1]).expanduser()
+    path = as_path("A strategy's file", match[1])
     if not path.is_file():
         raise RummyError(f"There is no file {path}. Give a strategy as path/to/file.py:Name.")
     module = ModuleType("_strategy_file")

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from rummy.core.files import check_new, write_text
+from rummy.core.files import as_path, check_new, write_text
 from rummy.core.values import Choice, Count, Setting, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import FORMAT, preset_name, presets
@@ -25,7 +25,7 @@ def as_yaml(rules: Rules) -> str:
 
 
 def save_rules(rules: Rules, file: str | os.PathLike[str]) -> Path:
-    path = Path(file).expanduser()
+    path = as_path("file", file)
     if preset_name(path.name) in (*presets(), "both"):  # by that name alone, the preset would be loaded
         path = path.with_name(f"{path.name}.yml")
     check_new(path)

@@ -48,15 +48,19 @@ def _arranged(rules: RummikubRules, text: str, tiles: Counter[int]) -> Melds:
 
 
 def read_position(rules: RummikubRules, rack: Typed, table: TypedTable, opening: bool) -> Position:
-    """Any part of the table that is not one set is taken for loose tiles."""
-    parts, melds = NOTATION.read_melds(table), []
-    if parts and all(len(pieces) == 1 for _, pieces in parts):  # a list of tiles, or one a line
-        parts = NOTATION.read_melds([[text for text, _ in parts]])
-    for text, pieces in parts:
+    """All parts of the table that are no sets are taken for one heap of loose tiles."""
+    melds, texts, loose = [], [], Counter[int]()
+    for text, pieces in NOTATION.read_melds(table):
         meld = as_meld(pieces, is_meld)
         if not meld and len(pieces) < 6 and any(piece.stands_for is not None for piece in pieces):
             notation.read_table([text])  # it can be only one set, so its joker's name is wrong
-        melds += [meld] if meld else _arranged(rules, text, Counter(piece.place for piece in pieces))
+        if meld:
+            melds.append(meld)
+        else:
+            texts.append(text)
+            loose.update(piece.place for piece in pieces)
+    if loose:
+        melds += _arranged(rules, " ".join(texts), loose)
     position = Position(Counter(notation.read_places(rack)), melds, opening)
     check_box(rules, position.rack + places_on(position.table))
     if not position.rack:
@@ -89,17 +93,16 @@ def rack_sum(rules: RummikubRules, tiles: Counter[int]) -> int:
 
 
 def _sets_in(rack: Counter[int]) -> Melds:
-    runs = [
-        range(lane + low, lane + high) for lane in range(0, 64, 16) for low in range(11) for high in range(low + 3, 14)
-    ]
-    groups = [each for number in range(13) for size in (3, 4) for each in combinations(range(number, 64, 16), size)]
+    """Of all stretches of one colour, and all choices of one number, those that the rack can make into a set."""
+    runs = [range(lane + low, lane + high) for lane in range(0, 64, 16) for low, high in combinations(range(14), 2)]
+    groups = [each for number in range(13) for size in range(5) for each in combinations(range(number, 64, 16), size)]
     found = []
     for places in *runs, *groups:
         held = [place for place in places if rack[place]]
         for size in range(max(len(places) - rack[JOKER], 1), len(held) + 1):
             for naturals in (sum(1 << place for place in kept) for kept in combinations(held, size)):
                 found.append((naturals, sum(1 << place for place in places) ^ naturals))
-    return found
+    return [meld for meld in found if is_meld(*meld)]
 
 
 def _openings(rack: Counter[int], sets: Melds, needed: int) -> Iterator[Melds]:

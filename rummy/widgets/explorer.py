@@ -3,6 +3,7 @@
 import warnings
 from functools import cache
 from html import escape
+from math import inf
 from typing import Any
 
 import ipywidgets
@@ -26,14 +27,14 @@ _QUESTIONS = {
     "joker_holding_gain": ("Your gain from holding jokers until going out", False),
 }
 _MORE, _MOST_GAMES = 4, GAMES * 4**4
-_LOOK: dict[str, Any] = {"style": {"description_width": "19em"}, "layout": {"width": "31em"}}
+_LOOK: dict[str, Any] = {"style": {"description_width": "22em"}, "layout": {"width": "34em"}}
 
 
 def _control(label: str, setting: Setting, value: Any) -> Any:
     """A number is typed as text: a box for numbers would silently round it, or clamp it to its bounds."""
     options = {"value": value, "description": label, **_LOOK}
     if isinstance(setting.kind, Switch):
-        return ipywidgets.Checkbox(**options)
+        return ipywidgets.Checkbox(**options | {"style": {"description_width": "12em"}})
     if isinstance(setting.kind, Choice):
         return ipywidgets.Dropdown(options=setting.kind.options, **options)
     return ipywidgets.Text(continuous_update=False, **options | {"value": written(value)})
@@ -67,7 +68,7 @@ def _answers(rules: Rules, bot: str, games: int) -> dict[str, Estimate]:
 
 
 def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
-    """A share has no unit. A gain points right from a zero in the middle, and a loss left, in another colour."""
+    """A share has no unit, and its track is 100%. A gain points right from a zero in the middle, and a loss left."""
     sample = "exact" if not unit and estimate.low == estimate.high else f"n = {estimate.n:,}"
     width, is_loss = (50 if unit else 100) * abs(estimate.value) / (largest or 1), estimate.value < 0
     start = 50 - width * is_loss if unit else 0
@@ -83,8 +84,8 @@ def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
     return (
         f'<td style="width:23em;padding:0 1em 6px;line-height:1.5">'
         f'{estimate:{"+" if unit else "%"}} {unit} <small style="white-space:nowrap">{sample}</small>'
-        f'<div style="position:relative;background:#8882">{zero}'
-        f'<div style="height:10px;margin-left:{start:.0f}%;width:{width:.0f}%;{paint}"></div></div></td>'
+        f'<div style="position:relative;background:#8882{";display:none" * (largest == inf)}">{zero}'
+        f'<div style="height:10px;margin-left:{start:.0f}%;width:{width:.3g}%;{paint}"></div></div></td>'
     )
 
 
@@ -94,9 +95,9 @@ def _answers_html(rules: Rules, bot: str, games: int) -> str:
     shaky = any(each.shaky for each in (*yours.values(), *usual.values()))
     for name in sorted(yours, key=lambda name: _QUESTIONS[name][1]):
         question, percent = _QUESTIONS[name]
-        sizes, bars = [abs(yours[name].value), abs(usual[name].value)], ""
+        alike, bars = rules.unit == default.unit, ""  # wins and points share no scale, and so get no bars
+        largest = 1 if percent else max(abs(yours[name].value), abs(usual[name].value)) if alike else inf
         for table, estimate, colour in (rules, yours[name], "#0072B2"), (default, usual[name], "#999999"):
-            largest = max(sizes) if percent or rules.unit == default.unit else abs(estimate.value)
             bars += _bar(estimate, "" if percent else table.unit, largest, colour)
         rows.append(f'<tr><td style="line-height:1.3;width:14em">{question}</td>{bars}</tr>')
     note = " Its time model is an assumption." * bot.startswith("fallible")

@@ -22,6 +22,7 @@ function render({ model, el }) {
   el.append(root);
   let shown, step, timer, waiting, slow;
   let picked = new Set();
+  const early = []; // keys pressed before Python had answered
 
   const frame = () => shown.frames[step];
   const settled = () => step === shown.frames.length - 1;
@@ -42,7 +43,7 @@ function render({ model, el }) {
   }
 
   function pick(place) {
-    if (!settled()) return skip();
+    if (!settled()) skip();
     if (place < frame().hand.length && !picked.delete(place)) picked.add(place);
     draw();
   }
@@ -125,15 +126,17 @@ function render({ model, el }) {
     if (!shown.kept) picked = new Set();
     for (const name of shown.select ?? []) picked.add(frame().hand.findIndex((card, place) => card.name === name && !picked.has(place)));
     advance();
+    for (const event of early.splice(0)) if (settled() && !shown.refused) press(event);
   }
 
   // By the key's place, so that it works with a Korean keyboard too.
-  root.addEventListener("keydown", (event) => {
+  function press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
     const button = shown.buttons.flat().find((each) => event.code === `Key${each.key}`);
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
     const sideways = { ArrowLeft: -1, ArrowRight: 1 }[event.code];
-    if (button) send({ do: button.do });
+    if (waiting && (button || digit)) event.repeat || early.push(event);
+    else if (button) send({ do: button.do });
     else if (digit) pick((Number(digit[1]) + 9) % 10);
     else if (sideways) {
       const stops = [...root.querySelectorAll(".hand button, .note button")];
@@ -143,7 +146,9 @@ function render({ model, el }) {
     else return;
     event.preventDefault();
     event.stopPropagation();
-  });
+  }
+
+  root.addEventListener("keydown", press);
 
   model.on("change:_shown", receive);
   receive();

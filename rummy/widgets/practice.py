@@ -54,7 +54,7 @@ class Practice(anywidget.AnyWidget):
         self._sitting, self._lang, self._replies = sitting, lang, 0
         self.on_msg(lambda _, message, __: self._on_message(message))
         with speaking(lang):
-            self._show(0)
+            self._show(-1)
 
     @property
     def transcripts(self) -> list[Transcript]:
@@ -90,7 +90,7 @@ class Practice(anywidget.AnyWidget):
                     extra = {"review": review(sitting.round, seat=sitting.seat)._repr_html_(), "kept": True}
                 else:
                     {"undo": sitting.undo, "again": sitting.again, "next": sitting.next_round}[do]()
-                    told = len(sitting.moments) if do == "undo" else 0
+                    told = len(sitting.moments) if do == "undo" else -1
             except Ambiguous as error:
                 extra = {"note": say("Which way?"), "choices": list(map(self._choice, error.choices)), "kept": True}
             except RummyError as error:
@@ -134,17 +134,17 @@ class Practice(anywidget.AnyWidget):
         }
 
     def _show(self, told: int, **extra: Any) -> None:
-        """Send the moves from this one on, for the browser to show one by one."""
+        """Send what came after so many moves (-1: with the deal), for the browser to show one by one."""
         sitting, last = self._sitting, len(self._sitting.moments)
         legal = {move.do for move in sitting.round.moves()} | {"again"}
-        legal |= {"review", "next"} if sitting.round.over else {"hint"}
-        legal |= {"undo"} if sitting.can_undo else set()
+        legal |= {"next"} if sitting.round.over else {"hint"}
+        legal |= {"undo", "review"} if sitting.can_undo else set()
         offered = [do for do in _MOVES if do not in ("pass", "special") or do in legal]
         self._replies += 1
         self._shown = {
             "reply": self._replies,
             "title": say("Round {number}, {rules}", number=sitting.number, rules=describe(sitting.rules)),
-            "frames": [self._frame(each) for each in range(min(told + bool(told), last), last + 1)],
+            "frames": [self._frame(each) for each in range(min(told + 1, last), last + 1)],
             "prompt": with_suits(sitting.prompt()),
             "totals": sitting.totals(),
             "labels": {name: say(label) for name, label in _LABELS.items()},

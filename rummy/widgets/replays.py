@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from rummy.core.language import say, speaking, translate
 from rummy.core.values import GAME_NUMBER, Choice
 from rummy.game.table import Frame
 from rummy.play.replaying import transcript_of
@@ -21,6 +22,7 @@ class Replay:
 
     transcript: Transcript
     _frames: list[Frame]
+    _lang: str = "en"
 
     def hands(self, move: int = -1) -> list[list[str]]:
         """Each seat's cards or tiles after this many moves: 0 is the deal, and -1 the end."""
@@ -35,26 +37,37 @@ class Replay:
         return load_rules(self.transcript["rules"]).game
 
     def _title(self) -> str:
-        return (
-            f"{self._game.title()}, game {self.transcript.get('game', '?')} of seed {self.transcript.get('seed', '?')}"
-        )
+        origin = {key: self.transcript.get(key, "?") for key in ("game", "seed")}
+        return say("{name}, game {game} of seed {seed}", name=say(self._game.title()), **origin)
 
     def _outcome(self) -> str:
         if "failure" in self.transcript:
             return f"Stopped: {self.transcript['failure']}"
         ending, winners, scores, payoffs = (self.transcript[key] for key in ("ending", "winners", "scores", "payoffs"))
         paid = ", ".join(f"{round(each, 2):+,.15g}" for each in payoffs)
-        return (
-            f"Ending: {ending.replace('_', ' ')}. Won by seat {' and '.join(map(str, winners))}. "
-            f"Payoffs, in {load_rules(self.transcript['rules']).unit}: {paid}. Scores: {', '.join(map(str, scores))}."
+        return say(
+            "Ending: {ending}. Won by seat {seats}. Payoffs, in {unit}: {paid}. Scores: {scores}.",
+            ending=say(ending.replace("_", " ")),
+            seats=", ".join(map(str, winners)),
+            unit=say(load_rules(self.transcript["rules"]).unit),
+            paid=paid,
+            scores=", ".join(map(str, scores)),
         )
 
     def _seat(self, seat: int) -> str:
         bots = self.transcript.get("bots")
         name = str(bots[seat]) if isinstance(bots, list) and seat < len(bots) else ""
-        return f"Seat {seat} {''.join(filter(str.isprintable, name))}".strip()
+        return f"{say('Seat {seat}', seat=seat)} {''.join(filter(str.isprintable, name))}".strip()
 
     def _text(self, colour: bool) -> str:
+        with speaking(self._lang):
+            return self._listed(colour)
+
+    def _html(self, step: int) -> str:
+        with speaking(self._lang):
+            return self._drawn(step)
+
+    def _listed(self, colour: bool) -> str:
         def pieces(melds: list[list[str]]) -> str:
             return text_pieces(self._game, melds, colour)
 
@@ -62,15 +75,20 @@ class Replay:
             return [f"  {self._seat(seat)}: {pieces([hand])}" for seat, hand in enumerate(frame.hands)]
 
         first, last = self._frames[0], self._frames[-1]
-        lines = [self._title(), *hands(first), *([f"  Upcard: {pieces([first.pile])}"] if first.pile else []), ""]
+        lines = [
+            self._title(),
+            *hands(first),
+            *([f"  {say('Upcard')}: {pieces([first.pile])}"] if first.pile else []),
+            "",
+        ]
         for step, (before, frame) in enumerate(zip(self._frames, self._frames[1:], strict=False), 1):
-            held = "" if frame.seat is None else f"holds {pieces([frame.hands[frame.seat]])}"
+            held = "" if frame.seat is None else say("holds {cards}", cards=pieces([frame.hands[frame.seat]]))
             lines.append(f"{step:3} {frame.caption:38} {held}")
             if frame.table != before.table:
-                lines.append(f"      table: {pieces(frame.table)}")
+                lines.append("      " + say("table: {melds}", melds=pieces(frame.table)))
         return "\n".join([*lines, "", *hands(last), self._outcome()])
 
-    def _html(self, step: int) -> str:
+    def _drawn(self, step: int) -> str:
         frame, before, game = self._frames[step], self._frames[max(step - 1, 0)], self._game
 
         def row(label: str, now: list[list[str]], earlier: list[list[str]]) -> tuple[str, str]:
@@ -80,13 +98,14 @@ class Replay:
             row(f"{'▶ ' * (seat == frame.seat)}{self._seat(seat)}", [hand], [before.hands[seat]])
             for seat, hand in enumerate(frame.hands)
         ]
-        rows.append(row("Table", frame.table, before.table))
-        rows += [row("Discards", [frame.pile], [before.pile])] if game == "hula" else []
-        rows.append(("Stock" if game == "hula" else "Pool", str(frame.stock_size)))
+        rows.append(row(say("Table"), frame.table, before.table))
+        rows += [row(say("Discards"), [frame.pile], [before.pile])] if game == "hula" else []
+        rows.append((say("Stock") if game == "hula" else "Pool", str(frame.stock_size)))
         outcome = f" {self._outcome()}" if step == len(self._frames) - 1 else ""
         told = (f"{n}. {self._words(n)}" for n in range(step - 1, max(step - _TOLD - 1, 0), -1))
-        rows.append(("Before that", "<br>".join(map(escape, told))))
-        return html_rows(f"{self._title()}. {f'Move {step}: ' * bool(step)}{self._words(step)}.{outcome}", rows)
+        rows.append((say("Before that"), "<br>".join(map(escape, told))))
+        number = f"{say('Move')} {step}: " * bool(step)
+        return html_rows(f"{self._title()}. {number}{self._words(step)}.{outcome}", rows)
 
     def _words(self, step: int) -> str:
         return with_suits(self._frames[step].caption) if self._game == "hula" else self._frames[step].caption
@@ -98,12 +117,12 @@ class Replay:
         import ipywidgets
 
         last = len(self._frames) - 1
-        slider = ipywidgets.IntSlider(0, 0, last, description="Move", layout={"width": "26em"})
+        slider = ipywidgets.IntSlider(0, 0, last, description=translate("Move", self._lang), layout={"width": "26em"})
         picture = ipywidgets.HTML(self._html(0))
         slider.observe(lambda change: setattr(picture, "value", self._html(change["new"])), "value")
 
         def button(label: str, step: int) -> Any:
-            made = ipywidgets.Button(description=label, layout={"width": "6em"})
+            made = ipywidgets.Button(description=translate(label, self._lang), layout={"width": "6em"})
             made.on_click(lambda _: setattr(slider, "value", slider.value + step))  # the slider stops at its ends
             return made
 
@@ -128,4 +147,5 @@ def replay(
     if not hasattr(source, "attrs"):
         source = getattr(source, "transcript", source)  # a practice table, a Round or a replay
     transcript = transcript_of(source, number, bots, seed, Choice(("a", "b")).read("side", side))
-    return Replay(transcript, frames_of(transcript))
+    with speaking(None if load_rules(transcript["rules"]).game == "hula" else "en") as spoken:  # as for play
+        return Replay(transcript, frames_of(transcript), spoken)

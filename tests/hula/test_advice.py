@@ -63,7 +63,8 @@ def test_a_player_may_have_melded_in_the_turn_that_is_asked_about():
 def test_the_reason_names_what_decides():
     reason = rummy.advise(hand="KS KH QD QC JS JH KD 2C", samples=1000).reason
     assert re.match(
-        r'"hold, discard 2C" beats ".*" by \d+ points: you win by a special 9\d% of the time, against', reason
+        r'"hold, discard 2C" beats ".*" by \d+ \(\d+ to \d+\) points: you win by a special 9\d% of the time, against',
+        reason,
     )
 
 

@@ -3,14 +3,15 @@
 import json
 import random
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import rummy
-from rummy.analysis.reviews import _played
+from rummy.analysis.reviews import _played, _total
 from rummy.hula.recollection import read_recollection
 from rummy.hula.steps import legal_moves
-from tests.helpers import FIXTURES, random_rules, transcripts
+from tests.helpers import FIXTURES, random_rules, strategy_folder, transcripts
 
 TYPED = FIXTURES / "typed-1" / "round.txt"
 TEXT = TYPED.read_text(encoding="utf-8")
@@ -58,7 +59,38 @@ def test_every_source_gives_the_same_review_so_nothing_hidden_counts(tmp_path, c
         assert rummy.review(other, seat=1, samples=100).decisions.equals(found.decisions)
     data = json.loads(cli("review", tmp_path / "games.jsonl", *"--game 2 --seat 1 --samples 100 --json".split())[1])
     assert data["loss"] == found.loss and data["decisions"] == found.decisions.to_dict("records")
-    assert all(0 <= each["low"] <= each["loss"] <= each["high"] for each in data["decisions"])
+    assert rummy.review(games[(games.game == 2) & (games.seat == 1)], samples=100).decisions.equals(found.decisions)
+    assert 0 <= found.low <= found.loss <= found.high
+
+
+def test_noise_does_not_add_up_to_a_clear_total():
+    noise = np.random.default_rng(1).normal(size=(1000, 6))
+    totals = [_total(pd.DataFrame({"loss": g.clip(0), "low": g - 1.96, "high": g + 1.96, "n": 9})) for g in noise]
+    assert 10 < sum(total.low > 0 for total in totals) < 40
+
+
+def test_a_saved_run_of_ones_own_strategy_takes_the_bots_again(tmp_path, cli):
+    bot = strategy_folder(tmp_path, 1)
+    assert cli("simulate", "hula", "--bot", bot, "--games", 1, "--out", tmp_path / "run.parquet")[0] == 0
+    command = ["review", tmp_path / "run.parquet", "--samples", 8]
+    assert "give the bots again" in cli(*command)[2] and cli(*command, "--bot", bot)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("turns", "table"),
+    [
+        ("Ace: draw ?, meld 4H 5H 6H, played 7H 8H, discard 3C", ["4H 5H 6H 7H 8H"]),
+        ("Ace: played 7H 8H, discard 3C\n나: 뽑기 5H, KH 버림", ["7H 8H"]),
+        ("Ace: meld 4H 5H 6H, meld 7H 8H, discard 3C", ["4H 5H 6H", "7H 8H"]),
+    ],
+)
+def test_turns_as_people_tell_them(turns, table):
+    played = read_recollection(f"players: Ace, me\nhand: AS 2D 4C 9S 9D JC KH\nupcard: 6D\n{turns}")
+    assert [" ".join(meld) for meld in played.view().table] == table
+
+
+def test_of_two_jokers_the_one_that_was_not_reshuffled_may_be_laid():
+    assert read_recollection((FIXTURES / "two-jokers.txt").read_text()).view().table[-1] == ["KH", "KD", "KC"]
 
 
 def test_a_masters_rounds_draw_almost_no_flags():
@@ -111,6 +143,7 @@ SAVED = {
     "a list": lambda text: (
         "```\n" + "".join(f"{n}. {line}\n" for n, line in enumerate(text.split("\n")) if line) + "```"
     ).encode(),
+    "dashes": lambda text: text.replace("me: ", "me - ").encode(),
     "no colons": lambda text: text.replace(":", "").encode(),
     "told": lambda text: text.replace(", discard", " and threw").replace("me:", "I:").replace("10D", "10♦").encode(),
     "seats by first turn": lambda text: text.replace("Mina, me, Joon", "3").encode(),
@@ -120,7 +153,7 @@ SAVED = {
 @pytest.mark.parametrize("form", SAVED)
 def test_a_typed_round_of_format_1_however_it_was_saved(tmp_path, form):
     (tmp_path / "round.txt").write_bytes(SAVED[form](TEXT))
-    played, seat = _played(tmp_path / "round.txt", None)
+    played, seat, _ = _played(tmp_path / "round.txt", None)
     assert played.over and seen(played, seat) == seen(_played(TYPED, None)[0], 1)
     assert played.view().table[-1] == ["5S", "6S", "7S", "8S"]
 
@@ -137,7 +170,7 @@ def test_a_typed_round_of_format_1_however_it_was_saved(tmp_path, form):
         ("discard KH", "discard QD", "line 8: .*QD: it is in your hand"),
         ("discard KH", "discard ?", "line 8: .*End the record"),
         ("discard KH", "discard KH, meld 7D", "line 8: A turn ends with its discard"),
-        ("discard KH", "special", "line 8: No hand of the unseen cards"),
+        ("discard KH", "special", "line 8: No 7 of the unseen cards"),
         ("discard KH", "meld 7D", "line 9: .*no discard"),
         ("draw 10D, ", "", "line 9: Name the one card"),
         ("draw 10D", "draw KH", "line 9: KH cannot be drawn: it is among the discards"),
@@ -146,7 +179,7 @@ def test_a_typed_round_of_format_1_however_it_was_saved(tmp_path, form):
         ("Joon: draw", "Jon: draw", "line 10: 'Jon' is none of the players"),
         ("take JD, meld JD JS JH", "take KH", "line 11: The top discard is JD"),
         ("meld JD JS JH, ", "", "line 11: Say what JD was played with"),
-        ("Joon: meld 7S, discard 4D\n", "", "line 13: It is the turn of joon"),
+        ("Joon: meld 7S, discard 4D\n", "", "line 13: It is the turn of Joon"),
         ("discard KS", "meld 2H 3H 4H 5H 6H", "line 14: That player holds only 4"),
         (" 5S on 7S", " on 7S", "line 15: 'me' is not out"),
         (", out", "\nJoon: discard 2D", "line 16: The round is over"),
@@ -157,3 +190,8 @@ def test_an_impossible_line_is_refused_by_its_number(old, new, message):
     assert old in TEXT
     with pytest.raises(rummy.RummyError, match=message):
         rummy.review(TEXT.replace(old, new, 1))
+
+
+def test_a_review_says_whose_round_it_is_and_if_there_was_no_choice():
+    quick = rummy.replay("hula", 29, bots="beginner")
+    assert repr(rummy.review(quick, seat=2)) == "Seat 2 (beginner) had no choice to make in this round."

@@ -45,7 +45,7 @@ def test_a_table_of_loose_tiles_gives_as_good_a_move():
         expected = len(rummy.solve(rack=rack, table=sets).played)
         assert [len(rummy.solve(rack=rack, table=each).played) for each in (loose, " ".join(loose))] == [expected] * 2
         checked += len(sets) > 5
-    assert checked
+    assert checked and rummy.solve(rack="B7", table="B1 B2 B3 R7\nK7 | O7").played == ["B7"]
     with pytest.raises(rummy.RummyError, match="K1 would be left over"):
         rummy.solve(rack="B4", table="B1 K1 B2 B3")
     with pytest.raises(rummy.RummyError, match="which set a joker is in"):
@@ -103,3 +103,10 @@ def test_advice_ranks_the_real_choices_by_playing_them_out():
     out = rummy.advise({"extends": "rummikub", "stakes": "win"}, rack="B8", table=TABLE, samples=50)
     assert (out.moves.move[0], out.moves.payoff[0]) == ("play B8 (go out)", 1)
     assert rummy.advise(rack="R1 R2 R3", samples=2).moves.move.tolist() == ["draw"]  # an empty table: not opened
+
+
+def test_an_opponent_who_has_not_opened_has_a_whole_rack():
+    position = {"rack": "B4 K1", "table": "B1 B2 B3", "opened": "no,yes,yes", "samples": 2}
+    assert "the opponents hold 14, 2, 2 tiles" in rummy.advise(**position).assumed
+    with pytest.raises(rummy.RummyError, match="at least 14 tiles"):
+        rummy.advise(**position, opponents="1,4,12")

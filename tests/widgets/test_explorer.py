@@ -27,6 +27,7 @@ def test_more_games_the_other_game_and_the_direction_of_a_loss():
     explorer = rummy.explore("hula")
     bars = re.findall(r"([−+])[^<]*<small.*?margin-left:(\d+)%;width:(\d+)%", explorer._answers.value)
     assert bars == [("−", "0", "50")] * 2  # it ends at the middle
+    assert explorer._answers.value.count("width:53.7%") == 2
     explorer._more.click()
     assert "n = 160,000" in explorer._answers.value
     explorer._preset.value = "rummikub-six"

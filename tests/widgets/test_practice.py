@@ -8,6 +8,7 @@ import re
 import pytest
 
 import rummy
+from rummy.core.language import speaking
 from rummy.hula.wording import move_of, request_for
 from rummy.play.sitting import Sitting
 from tests.helpers import random_rules, transcripts
@@ -95,3 +96,19 @@ def test_the_terminal_asks_again_and_keeps_each_finished_round(cli, monkeypatch,
     Referee(transcript)
     assert transcript["events"][1] == {"seat": 0, "do": "discard", "card": "3S"}
     assert cli(*arguments)[0] == 2 and rummy.replay(tmp_path / "mine.jsonl").transcript == transcript
+
+
+def test_a_finished_round_stands_until_it_is_finished_again(capsys):
+    table = rummy.practice("hula", "steady", seed=1)
+    assert len(press(table, "draw")["frames"]) == 1  # no pause after one's own move
+    while not table.transcripts:
+        move = table._sitting.round.moves()[-1]
+        press(table, move.do, move.cards, meld=move.meld)
+    finished, totals = table.transcripts, table._shown["totals"]
+    for do in "undo", "again":
+        assert press(table, do)["totals"] == totals and table.transcripts == finished
+    assert repr(rummy.review(table, samples=8)).startswith("Seat 0 (You). Choices")
+    with speaking("ko"):
+        replay = rummy.replay(table)
+    assert not re.search("[A-Z][a-z]{2}", repr(replay) + re.sub("<.*?>", "", replay._html(len(replay._frames) - 1)))
+    assert "no translation" not in capsys.readouterr().err

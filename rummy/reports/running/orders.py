@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import nbformat
 
 from rummy.core.errors import RummyError, nearest, quoted
-from rummy.core.files import bundled, read_text
+from rummy.core.files import as_path, bundled, read_text
 from rummy.core.language import translate
 from rummy.reports.parameters import as_parameter, declared, refuse_unknown, refuse_unused, typed_parameters
 from rummy.rules.definitions import RULE_CLASSES, Rules
@@ -175,7 +175,7 @@ class Order:
 def notebook_of(name: str | os.PathLike[str]) -> str | Path:
     text = os.fspath(name) if isinstance(name, os.PathLike) else str(name)
     if text.lower().endswith(".ipynb"):
-        return Path(text).expanduser()
+        return as_path("A notebook", text)
     if preset_name(text) not in REPORTS | FORMER_NAMES:
         help_ = nearest(preset_name(text), REPORTS)
         raise RummyError(f"There is no report called {quoted(text)}. {help_} Or name an .ipynb file.")
@@ -185,7 +185,7 @@ def notebook_of(name: str | os.PathLike[str]) -> str | Path:
 def source_of(rules: Any) -> Source:
     if isinstance(rules, str | os.PathLike):
         name = preset_name(os.fspath(rules))
-        return name if name in (*presets(), "both") else Path(rules).expanduser()
+        return name if name in (*presets(), "both") else as_path("rules", rules)
     return dict(rules) if isinstance(rules, Mapping) else None if rules is None else as_parameter(load_rules(rules))
 
 
