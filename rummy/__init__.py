@@ -6,6 +6,7 @@ The public names are those in ``__all__`` here, in ``rummy.hula``, ``rummy.rummi
 
 from typing import TYPE_CHECKING
 
+from rummy.core import console as _console
 from rummy.core.errors import RummyError, StrategyError
 from rummy.core.lazy import lazy_names
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from rummy.widgets.explorer import explore
     from rummy.widgets.practice import practice
     from rummy.widgets.replays import replay
+
+_console.print_plainly()
 
 __version__ = "0.1.0"
 __all__ = [

@@ -67,14 +67,14 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def strategy_folder(folder, wait, late=False):
-    """A strategy that takes its setting from a file beside it, on import or (late) in play."""
+def strategy_folder(folder, wait, late=""):
+    """A strategy that takes its setting from a file beside it, on import or in play by the line ``late``."""
     folder.mkdir(exist_ok=True)
-    (folder / "params.py").write_text(f"WAIT = {wait}\n")
+    (folder / "params.py").write_text(f"import functools\n@functools.cache\ndef wait():\n  return {wait}\n")
     (folder / "mine.py").write_text(
         "import params\n" * (not late)
         + "from rummy.hula import Steady\nclass Mine(Steady):\n  def should_register(self, view):\n"
-        + "    import params\n" * late
-        + "    return view.turn > params.WAIT\n"
+        + f"    {late}\n"
+        + "    return view.turn > params.wait()\n"
     )
     return f"{folder / 'mine.py'}:Mine"

@@ -95,3 +95,8 @@ def test_a_notebook_shows_our_message_without_our_insides():
         rummy.simulate("hula", "stedy")
     *places, message = caught.value._render_traceback_()
     assert len(places) == 1 and '"stedy")' in places[0] and "Did you mean 'steady'" in message
+
+
+def test_print_keeps_a_minus_too():
+    command = [sys.executable, "-c", "import rummy; print(rummy.Estimate(-2, -3, -1, 9))"]
+    assert subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp949"}).startswith(b"-2.0 (-3.0 ")

@@ -69,6 +69,8 @@ def test_a_table_joker_needs_no_name(typed, read):
         (cards, "3S-5S", "3S 4S 5S"),
         (cards, "3-5♠ 9H..JH", "3S 4S 5S 9H 10H JH"),
         (cards, "QS-AS", "QS KS AS"),
+        (cards, "7S-7H 4H-JK 2D", "7S 7H 4H JK 2D"),
+        (cards, "JK (7S)", "JK 7S"),
         (cards, "7❤️ JK JK", "7H JK JK"),
     ],
 )
@@ -77,7 +79,9 @@ def test_ranges_and_signs(game, typed, read):
     assert [names[place] for place in game.read_places(typed)] == read.split()
 
 
-@pytest.mark.parametrize("typed", ["R5-R1", "R1-B3", "R1-", "R1*2", "2xR1", "R1+R3", "R1²", "R1?", "R1 !R2", "R1-J"])
+@pytest.mark.parametrize(
+    "typed", ["R5-R1", "R1-B3 R7", "R1-R3 - R7-R9", "R1-", "R1*2", "2xR1", "R1+R3", "R1²", "R1?", "R1 !R2"]
+)
 def test_no_sign_that_could_mean_something_is_skipped(typed):
     with pytest.raises(rummy.RummyError, match="Cannot read"):
         tiles.read_places(typed)
@@ -86,6 +90,11 @@ def test_no_sign_that_could_mean_something_is_skipped(typed):
 @pytest.mark.parametrize("typed", ["R1-R3 | R4-R6", "(R1 R2 R3) (R4 R5 R6)", "R1 R2 R3, R4 R5 R6"])
 def test_what_parts_two_sets_is_not_skipped(typed):
     assert tiles.write_table(tiles.read_table(typed)) == [["R1", "R2", "R3"], ["R4", "R5", "R6"]]
+
+
+@pytest.mark.parametrize(("typed", "melds"), [("4H 5H 6H, 7H", 1), ("4H 5H 6H, 7S", 2)])
+def test_a_comma_parts_a_seven_only_from_what_it_cannot_go_with(typed, melds):
+    assert len(cards.NOTATION.read_melds(typed)) == melds
 
 
 @given(st.sets(st.sampled_from(sorted(cards.CARDS))), st.sampled_from([" ", ",", ", "]))

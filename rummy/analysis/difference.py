@@ -1,5 +1,6 @@
 """``diff``: what a change of rules does to a game."""
 
+import warnings
 from dataclasses import dataclass
 from math import nan
 from typing import Any
@@ -13,7 +14,7 @@ from rummy.core.values import SEED, Count, written
 from rummy.play.seats import BotLike
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, differences, load_rules
-from rummy.stats.estimate import SHAKY, Estimate
+from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning
 
 HOARD_TURNS = 3
 _PAYOFFS = ("hoarding_gain", "joker_holding_gain", "first_seat_gain")
@@ -47,7 +48,8 @@ def headline(
 
     def played(share: float, player: BotLike, **options: Any) -> dict[str, Estimate]:
         size = max(fewest, round(games * share * (1 if is_hula else 1 / 50) / slower))
-        table = sweep(rules, {}, player, games=size, seed=seed, **options, **crew)
+        with warnings.catch_warnings(action="ignore", category=SmallSampleWarning):  # each estimate says so itself
+            table = sweep(rules, {}, player, games=size, seed=seed, **options, **crew)
         return {row.measure: Estimate.at(row)._marked(n in table.attrs.get("shaky", ())) for n, row in table.iterrows()}
 
     measures: dict[str, Any] = {} if is_hula else {"pool_empties": _pool_empties}
@@ -90,7 +92,14 @@ class Difference:
                 "exact" if a.low == a.high and style == "%" else f"{a.n:,}",
             ]
         body = pd.DataFrame(table, ["A", "B", "B less A", "sample"]).T.to_string()
-        lines = [f"A: {self.a}", f"B: {self.b}", *(changed or ["  The rules are the same."]), "", body, ""]
+        lines = [
+            f"A: {self.a}",
+            f"B: {self.b}",
+            *(changed or ["  The rules are the same. A and B meet different deals, so any gap below is chance."]),
+            "",
+            body,
+            "",
+        ]
         units = self.units[0] if len(set(self.units)) == 1 else "{} for A and in {} for B".format(*self.units)
         lines.append(f"Gains are in payoff, in {units}; high is good. The edge and the cost are in points of score.")
         return "\n".join(

@@ -183,8 +183,8 @@ def _played(source: Any, game: int | None, bots: BotsLike | None = None) -> tupl
     if isinstance(source, str | os.PathLike):
         path = None if isinstance(source, str) and "\n" in source else as_path("source", source)
         if path is None or not holds_games(path):
-            if game is not None:
-                raise RummyError("A typed record holds one round. Leave out game.")
+            if game is not None or bots is not None:
+                raise RummyError("A typed record holds one round, and no bots. Leave out game and bots.")
             typed = read_recollection(read_text(path, MAX_BYTES) if path else str(source), path)
             return typed, typed.known_seat, [YOU] * typed.rules.players
     source = (

@@ -15,7 +15,7 @@ from rummy.analysis.measures import Reading, Readings, check, named
 from rummy.analysis.trials import CHANGE, DEALS, OWN, Trial, estimate_in
 from rummy.core.errors import RummyError, quoted
 from rummy.core.values import word
-from rummy.game.strategy import Strategy, told_apart
+from rummy.game.strategy import Strategy, label_of, told_apart
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, BotsLike, Lineup, read_bot
 from rummy.rules.definitions import Rules
@@ -64,7 +64,7 @@ def _label(key: str, value: Any, rules: Rules) -> Any:
         return ", ".join(f"{name}={each}" for name, each in value.items()) or describe(rules)
     if isinstance(value, list | tuple):
         return ", ".join(_label(key, each, rules) for each in value)
-    return value._shown() if isinstance(value, Strategy) else str(value)
+    return label_of(value) if isinstance(value, Strategy) else str(value)
 
 
 def _labelled(key: str, values: list[Any], rules: Rules) -> list[tuple[Any, Any]]:

@@ -11,7 +11,7 @@ import pandas as pd
 from rummy.analysis.measures import named
 from rummy.analysis.trials import DEALS, Trial
 from rummy.core.errors import RummyError
-from rummy.game.strategy import told_apart
+from rummy.game.strategy import label_of, told_apart
 from rummy.play.batches import Crew
 from rummy.play.seats import BotLike, Lineup, read_bot, table_class
 from rummy.rules.loading import RulesLike, load_rules
@@ -105,7 +105,7 @@ def tournament(
     if isinstance(bots, str | type) or not isinstance(bots, Sequence) or not 2 <= len(bots) <= 50:
         raise RummyError("A tournament needs a list of 2 to 50 strategies, like ['beginner', 'steady'].")
     strategies = told_apart([read_bot(loaded.game, bot) for bot in bots])
-    labels = [strategy._shown() for strategy in strategies]
+    labels = [label_of(strategy) for strategy in strategies]
     names = [label if labels.count(label) == 1 else f"{label} #{place + 1}" for place, label in enumerate(labels)]
     tables = [Lineup.of(loaded, strategy, seed) for strategy in strategies]
     lineups = [

@@ -1,6 +1,7 @@
 """One function for each command: call the package, and word the result. Each imports only what it needs."""
 
 import json
+import warnings
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -187,6 +188,12 @@ def train(options: Namespace) -> Outcome:
 
 
 def replay(options: Namespace) -> Outcome:
+    from rummy.play.replaying import holds_games
+
+    if (options.set or options.seed is not None) and holds_games(as_path("SOURCE", options.source)):
+        if options.set:
+            raise RummyError(f"{options.source} holds its own rules. Leave out --set.")
+        warnings.warn(f"{options.source} holds its own seed, so --seed changes nothing.", stacklevel=1)
     source = _rules(options, "source") if options.set else options.source
     game = rummy.replay(source, bots=_bots(options.bot) or None, **_given(options, "game", "seed"))
     return Outcome(game._text(wants_colour()), game.transcript)

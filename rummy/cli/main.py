@@ -1,7 +1,5 @@
 """The entry point. Bad input exits with 2 and a message; a check that finds changes, with 1; our own fault, with 3."""
 
-import codecs
-import io
 import json
 import math
 import os
@@ -14,12 +12,8 @@ from typing import Any
 
 from rummy.cli import commands
 from rummy.cli.parser import parse
+from rummy.core.console import print_plainly
 from rummy.core.errors import RummyError, reason_for
-
-_PLAIN = str.maketrans(
-    dict(zip("−–—‘’“”×♠♥♦♣·─│\xa0\u202f", "---''\"\"xSHDC.-|  ", strict=True))
-    | {"∞": "inf", "…": "...", "→": "->", "±": "+/-", "≤": "<=", "≥": ">=", "µ": "u"}
-)
 
 
 def _finite(value: Any) -> Any:
@@ -29,16 +23,6 @@ def _finite(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_finite(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _plainly(error: UnicodeError) -> tuple[str, int]:
-    """What an encoding lacks, as plain signs. A lost minus would turn a loss into a gain."""
-    assert isinstance(error, UnicodeEncodeError)
-    text = error.object[error.start : error.end].translate(_PLAIN)
-    return text.encode("ascii", "backslashreplace").decode(), error.end
-
-
-codecs.register_error("rummy-plain", _plainly)
 
 
 def _run(arguments: list[str]) -> int:
@@ -52,9 +36,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="rummy-plain")
+    print_plainly(everywhere=True)
     try:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except BrokenPipeError:

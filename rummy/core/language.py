@@ -27,7 +27,7 @@ def speak(language: str) -> None:
 def speaking(language: str | None) -> Iterator[str]:
     """Another language for a while, or with None the present one."""
     usual = _spoken
-    speak(language or usual)
+    speak(usual if language is None else language)
     try:
         yield _spoken
     finally:

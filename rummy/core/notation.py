@@ -71,7 +71,7 @@ class Notation:
             raise self._unreadable(raised[0])
         half = rf"\s*(?:{self._word})\ufe0f?\s*"
         return re.sub(
-            rf"({self.jokers})\s*[(\[]=?({half}{half})[)\]]", r"\1=\2 ", unicodedata.normalize("NFKC", text).lower()
+            rf"({self.jokers})[(\[]=?({half}{half})[)\]]", r"\1=\2 ", unicodedata.normalize("NFKC", text).lower()
         )
 
     def _atoms(self, text: str) -> Iterator[_Atom]:
@@ -140,8 +140,13 @@ class Notation:
             Piece(JOKER, each.get("name")) if "joker" in each else Piece(each.get("lane", min(lanes)) + each["rank"])
             for each in members
         ]
-        if len(links) != 1 and all(link.kind == "dash" for link in links):
+        spacings = {link.value for link in links}  # R1-R3 - R7-R9 is no list
+        if len(links) != 1 and len(spacings) < 2 and all(link.kind == "dash" for link in links):
             return pieces
+        ranks = {each.get("rank") for each in members}
+        if len(links) == 1 and links[0].kind == "dash":  # a pair that can be no range
+            if None in ranks or (len(lanes) == 2 and (len(ranks) == 1 or (alone and not atoms))):
+                return pieces
         low, high = (each.get("rank", -99) for each in (members[0], members[-1]))
         high = 13 if self.ranks and high == 0 and low >= 8 else high  # an ace above the king
         # A dash between spaces may part two melds.
@@ -166,7 +171,10 @@ class Notation:
                 parts = re.split(between, self._tidied(text).upper())
                 groups = [[piece.place & 15 for piece in self.read(part)] for part in parts]
                 short = [each for each in groups if len(each) < 3]
-                lone = [[], [6]] if self.ranks else [[]]  # among cards, a 7 is a meld
+                # Among cards a 7 is a meld, unless it may go with the rest.
+                places = [piece.place for piece in self.read(text) if piece.place != JOKER]
+                apart = len({place & 48 for place in places}) > 1 and len({place & 15 for place in places}) > 1
+                lone = [[], [6]] if self.ranks and apart else [[]]
                 if len(parts) > 1 and len(short) < len(groups) and all(each in lone for each in short):
                     return parts
         return [text]

@@ -7,6 +7,7 @@ import copy
 from collections import ChainMap, Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from enum import Enum
 from math import inf
 from types import FunctionType, ModuleType
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from rummy.game.identity import ATOMS, is_library
-from rummy.game.strategy import Strategy
+from rummy.game.strategy import Strategy, account_of
 
 LARGE = 200  # entries
 _CHANGING = (
@@ -26,10 +27,14 @@ _BASES: dict[type, Any] = {dict: dict, Counter: dict, defaultdict: dict, list: l
 
 
 def _is_fixed(thing: Any) -> bool:
-    return type(thing) in ATOMS or isinstance(thing, str | np.number | np.bool_)
+    if isinstance(thing, tuple) and hasattr(thing, "_fields") and not hasattr(thing, "__dict__"):
+        return all(_is_fixed(each) or (type(each) is tuple and all(map(_is_fixed, each))) for each in thing)
+    return type(thing) in ATOMS or isinstance(thing, str | Enum | np.number | np.bool_)
 
 
 def _inside(thing: Any) -> list[Any] | None:
+    if type(thing) is defaultdict and thing.default_factory not in (None, int, float, *_BASES):
+        return None  # its factory may be bound to the user's object
     if _BASES.get(type(thing)) is dict:
         return [*thing, *thing.values()]
     return list(thing) if type(thing) in (list, set, tuple, frozenset) else None
@@ -56,7 +61,7 @@ class Copier:
     def fresh(self) -> Strategy:
         if self._twins is None:
             self._twins = {}
-            if not {"heapq", "_heapq"} & self._strategy._account().libraries:  # it changes a list behind its back
+            if not {"heapq", "_heapq"} & account_of(self._strategy).libraries:  # it changes a list behind its back
                 with suppress(RecursionError):  # a table that holds itself is copied
                     self._search(self._strategy, set())
         while self._changed:
@@ -106,7 +111,20 @@ class Copier:
 
             return change
 
+        def plain(twin: Any, _: int) -> tuple[Any, ...]:
+            """For the user's own pickling and copying."""
+            factory = [twin.default_factory] if kind is defaultdict else []
+            return kind, (*factory, _BASES[kind](twin))
+
+        def pop_first(twin: Any) -> Any:
+            """A set's own ``pop`` goes on from where it stopped, even in the game before."""
+            for member in twin:
+                twin.remove(member)
+                return member
+            raise KeyError("pop from an empty set")
+
         if kind not in self._kinds:
-            methods = {name: noting(getattr(kind, name)) for name in _CHANGING if hasattr(kind, name)}
+            methods: dict[str, Any] = {name: noting(getattr(kind, name)) for name in _CHANGING if hasattr(kind, name)}
+            methods |= {"__reduce_ex__": plain} | ({"pop": pop_first} if kind is set else {})
             self._kinds[kind] = type(kind.__name__, (kind,), {"__slots__": (), **methods})
         return self._kinds[kind]

@@ -27,7 +27,8 @@ ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
 # Python's own notes on a class or a module, and ours on how a strategy is shown and where it came from.
 _NOTES = frozenset(
     "__dict__ __weakref__ __module__ __doc__ __firstlineno__ __slotnames__ __annotations__ _abc_impl __builtins__ "
-    "__spec__ __loader__ __file__ __cached__ __path__ __warningregistry__ _label _given _neighbours".split()
+    "__spec__ __loader__ __file__ __cached__ __path__ __warningregistry__ "
+    "_rummy_label _rummy_given _rummy_neighbours".split()
 )
 
 
@@ -128,18 +129,22 @@ class Account:
                 cells.append(cell.cell_contents)
         if not self._is_own(space.get("__name__")):
             return [space["__name__"], function.__qualname__, cells, getattr(function, "__wrapped__", None)]
-        steps = list(steps_of(function.__code__))
+        steps = [step for step in steps_of(function.__code__) if step.opname != "EXTENDED_ARG"]
         names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")} & space.keys()
+        values = [step.argval for step in steps]
+        imports = [values[end - 2 : end + 1] for end, step in enumerate(steps) if step.opname == "IMPORT_NAME"]
+        if any(step.argval in ("import_module", "__import__") for step in steps):  # any text may name a module
+            texts = [*(step.argval for step in steps if step.opname == "LOAD_CONST"), *map(space.get, sorted(names))]
+            imports += [[0, None, each] for each in texts if isinstance(each, str)]
         return [
             function.__code__,
             {name: space[name] for name in sorted(names)},
-            [self._imported(steps[:end], space) for end, step in enumerate(steps, 1) if step.opname == "IMPORT_NAME"],
+            [self._imported(space, *each) for each in imports],
             [cells, function.__defaults__, function.__kwdefaults__, vars(function)],
         ]
 
-    def _imported(self, steps: list[dis.Instruction], space: dict[str, Any]) -> Any:
-        """The module of an import inside a function, which the last of these steps makes, if it is the user's own."""
-        level, wanted, name = (step.argval for step in [each for each in steps if each.opname != "EXTENDED_ARG"][-3:])
+    def _imported(self, space: dict[str, Any], level: int, wanted: Any, name: str) -> Any:
+        """The module of an import inside a function, if it is the user's own."""
         with suppress(Exception):  # it will fail again in play, where the error has a place
             top = (space["__package__"] if level else name).partition(".")[0]
             spec = None if top in sys.stdlib_module_names else importlib.util.find_spec(top)

@@ -8,16 +8,18 @@ import warnings
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import cached_property
-from typing import Any, ClassVar
+from itertools import pairwise
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from rummy.core.errors import RummyError, nearest, quoted
-from rummy.core.values import Setting, word, written
+from rummy.core.values import Setting, several, word, written
 from rummy.game.identity import Account, steps_of
 from rummy.kernel.compiling import Record
 from rummy.rules.definitions import Rules
 
+S = TypeVar("S", bound="Strategy")
 USED_WEIGHTS: set[str] = set()  # the networks that learned players were seated with, for a report's record
 
 
@@ -30,19 +32,19 @@ class Strategy:
     _settings: ClassVar[dict[str, Setting]] = {}
     _network: Any = None  # a learned player's, once it has a table
 
-    _neighbours: Any = nullcontext()  # where a file's imports are found
-    _given: tuple[str, ...] = ()  # own attributes that were set as parameters
-    _label = ""  # if another at the table has its name
+    _rummy_neighbours: Any = nullcontext()  # where a file's imports are found
+    _rummy_given: tuple[str, ...] = ()  # own attributes that were set as parameters
+    _rummy_label = ""  # if another at the table has its name
 
     def __init__(self, /, **parameters: Any) -> None:
         for key, value in parameters.items():
             if word(key) in self._settings:
                 setattr(self, word(key), self._settings[word(key)].kind.read(word(key), value))
-            elif key in self._attributes():
+            elif key in _attributes(self):
                 setattr(self, key, value)
-                self._given = (*self._given, key)
+                self._rummy_given = (*self._rummy_given, key)
             else:
-                known = [*self._attributes(), *self._settings]
+                known = [*_attributes(self), *self._settings]
                 help_ = nearest(word(key), known) if known else "It takes none."
                 raise RummyError(f"{self.name} has no parameter {quoted(key)}. {help_}")
 
@@ -51,38 +53,12 @@ class Strategy:
             cls.name = cls.__name__
 
     def __repr__(self) -> str:
-        return self._named(self._given)
-
-    def _named(self, attributes: Sequence[str]) -> str:
-        keys = dict.fromkeys([*(key for key in vars(self) if key in self._settings), *attributes])
-        values = {key: getattr(self, key) for key in keys}
-        given = ", ".join(
-            f"{key}={written(each) if key in self._settings else _brief(each)}" for key, each in values.items()
-        )
-        return "".join(c if c.isprintable() else " " for c in (f"{self.name}({given})" if given else str(self.name)))
-
-    def _shown(self) -> str:
-        return self._label or repr(self)
-
-    def _attributes(self) -> dict[str, Any]:
-        """The public values that a user's class and its object hold."""
-        if not self._own_classes():
-            return {}
-        found = {key: each for space in (*self._own_classes()[::-1], self) for key, each in vars(space).items()}
-        return {
-            key: each for key, each in found.items() if key[0] != "_" and key != "name" and not hasattr(each, "__get__")
-        }
-
-    def _account(self) -> Account:
-        with self._neighbours:
-            account = Account(self, [kind.__module__ for kind in self._own_classes()])
-        getattr(self._neighbours, "late", {}).update(account.late)
-        return account
+        return _named(self, self._rummy_given)
 
     def _changed(self, parameters: dict[str, Any]) -> "Strategy":
         """A copy with other parameters. A user's class may vary any attribute that it has."""
-        other = copy.copy(self)
-        vars(other).pop("_label", None)
+        other = copy_of(self)
+        vars(other).pop("_rummy_label", None)
         for key, value in parameters.items():
             if self._own_classes() and key not in self._settings and hasattr(self, key):
                 setattr(other, key, value)
@@ -129,9 +105,50 @@ class Strategy:
         raise NotImplementedError
 
 
+# These are no methods, since a user's class may have helpers of any name.
+def _named(strategy: Strategy, attributes: Sequence[str]) -> str:
+    settings, name = strategy._settings, str(strategy.name)
+    values = {key: getattr(strategy, key) for key in [*(key for key in vars(strategy) if key in settings), *attributes]}
+    given = ", ".join(f"{key}={written(each) if key in settings else _brief(each)}" for key, each in values.items())
+    return "".join(c if c.isprintable() else " " for c in (f"{name}({given})" if given else name))
+
+
+def label_of(strategy: Strategy) -> str:
+    return strategy._rummy_label or repr(strategy)
+
+
+def _attributes(strategy: Strategy) -> dict[str, Any]:
+    """The public values that a user's class and its object hold."""
+    spaces = [*strategy._own_classes()[::-1], strategy] if strategy._own_classes() else []
+    found = {key: each for space in spaces for key, each in vars(space).items()}
+    return {
+        key: each for key, each in found.items() if key[0] != "_" and key != "name" and not hasattr(each, "__get__")
+    }
+
+
+def account_of(strategy: Strategy) -> Account:
+    with strategy._rummy_neighbours:
+        account = Account(strategy, [kind.__module__ for kind in strategy._own_classes()])
+    getattr(strategy._rummy_neighbours, "late", {}).update(account.late)
+    return account
+
+
+def copy_of(strategy: S) -> S:
+    """A user's object is copied whole, since what it holds may point back at it, as a bound method does."""
+    if not strategy._own_classes():
+        return copy.copy(strategy)
+    try:
+        return copy.deepcopy(strategy)
+    except TypeError:  # it holds a lock or a file, and so cannot make decisions of its own
+        return copy.copy(strategy)
+
+
 def _mentions(method: Any, name: str) -> bool:
+    """``view.discards`` is no mention of a helper called ``discards``."""
     code = getattr(inspect.unwrap(method) if callable(method) else getattr(method, "fget", None), "__code__", None)
-    return code is not None and any(step.argval == name for step in steps_of(code))
+    views = {"view", *(code.co_varnames[1 : min(code.co_argcount, 2)] if code else ())}
+    steps = [several(step.argval)[-1:] for step in steps_of(code)] if code else []
+    return any(step == [name] and before not in ([each] for each in views) for before, step in pairwise(steps))
 
 
 def _brief(value: Any) -> str:
@@ -145,24 +162,26 @@ def _brief(value: Any) -> str:
 
 def told_apart(strategies: Sequence[Strategy]) -> list[Strategy]:
     """Users' strategies that differ but have one name get labels: by what they differ in, or else by number."""
-    found, names = list(strategies), [each._shown() for each in strategies]
+    found, names = list(strategies), [label_of(each) for each in strategies]
     for name in dict.fromkeys(names):
         places = [place for place, each in enumerate(names) if each == name]
         if len({id(found[place]) for place in places}) == 1 or not any(found[n]._own_classes() for n in places):
             continue
-        digests = {place: found[place]._account().digest for place in places}
+        digests = {place: account_of(found[place]).digest for place in places}
         kinds = {digest: found[place] for place, digest in digests.items()}
         if len(kinds) == 1:
             continue
-        values = [each._attributes() for each in kinds.values()]
+        values = [_attributes(each) for each in kinds.values()]
         shared = [key for key in values[0] if all(key in each for each in values)]
         keys = [key for key in shared if len({_brief(each[key]) for each in values}) > 1]
-        labels = [each._named([*each._given, *keys]) for each in kinds.values()]
+        labels = [_named(each, [*each._rummy_given, *keys]) for each in kinds.values()]
         for place, digest in digests.items():
             number = list(kinds).index(digest)
             if found[place]._own_classes():
-                found[place] = copy.copy(found[place])
-                vars(found[place])["_label"] = labels[number] + f" #{number + 1}" * (labels.count(labels[number]) > 1)
+                found[place] = copy_of(found[place])
+                vars(found[place])["_rummy_label"] = labels[number] + f" #{number + 1}" * (
+                    labels.count(labels[number]) > 1
+                )
     return found
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from rummy.core.errors import StrategyError, reason_for
 from rummy.game.copies import Copier
-from rummy.game.strategy import BaseView, Strategy
+from rummy.game.strategy import BaseView, Strategy, label_of
 from rummy.rules.definitions import Rules, as_numbers
 
 TRANSCRIPT_FORMAT = 1
@@ -101,12 +101,12 @@ class BaseTable:
         view = self._view()
         player = int(self.state["players"][view.seat])
         try:
-            with self.strategies[player]._neighbours:
+            with self.strategies[player]._rummy_neighbours:
                 self.state["answer"] = self._ask(self._copy_for_game(player), view, self._decisions[player])
         except (Exception, SystemExit) as error:
-            seated = ", ".join(self.strategies[each]._shown() for each in self.state["players"][: self.rules.players])
+            seated = ", ".join(label_of(self.strategies[each]) for each in self.state["players"][: self.rules.players])
             raise StrategyError(
-                f"{self.strategies[player]._shown()} failed in game {self.state['game']} of seed {self.seed}, "
+                f"{label_of(self.strategies[player])} failed in game {self.state['game']} of seed {self.seed}, "
                 f"in seat {view.seat}: {reason_for(error)}\n{self._view()}\n"
                 f"To watch it up to here, replay game {self.state['game']} of seed {self.seed} "
                 f"with the bots [{seated}]."

@@ -1,6 +1,5 @@
 """The Hula bots, as classes to play or to subclass."""
 
-import copy
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 
 from rummy.core.errors import RummyError
 from rummy.core.values import Amount, Choice, Count, Digits, Name, Setting, several
-from rummy.game.strategy import USED_WEIGHTS, Strategy
+from rummy.game.strategy import USED_WEIGHTS, Strategy, copy_of
 from rummy.hula import bots, state
 from rummy.hula.master import networks
 from rummy.hula.notation import Card
@@ -243,7 +242,7 @@ class Master(HulaStrategy):
 
     def _with(self, network: networks.Network) -> "Master":
         """A copy that plays with this network at any table."""
-        other = copy.copy(self)
+        other = copy_of(self)
         other._network, other._pinned = network, True
         return other
 
@@ -254,7 +253,7 @@ class Master(HulaStrategy):
             return self._with(networks.named(Name().read("weights", weights)))
         if weights or self._pinned:
             return self._with(self._network)
-        name, seated = self._parameters()["weights"], copy.copy(self)
+        name, seated = self._parameters()["weights"], copy_of(self)
         seated._network = networks.for_rules(rules) if name == "best" else networks.named(name)
         USED_WEIGHTS.add(seated._network.name)
         return seated

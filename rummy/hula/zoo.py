@@ -44,7 +44,8 @@ class HulaEnv(AECEnv):
 
     def __init__(self, rules: HulaRules, render_mode: str | None) -> None:
         super().__init__()
-        self.render_mode = render_mode and Choice(tuple(self.metadata["render_modes"])).read("render_mode", render_mode)
+        modes = Choice(tuple(self.metadata["render_modes"]))
+        self.render_mode = None if render_mode is None else modes.read("render_mode", render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
         self.round, self._picked, self._seed, self._game = Round(rules), set[str](), 1, -1
         ends = np.cumsum([len(part) for part in self._parts(0).values()]).tolist()

@@ -46,22 +46,35 @@ def refuse_other(path: Path, earlier: dict[str, Any], wanted: dict[str, Any]) ->
         raise RummyError(f"Cannot resume {path}: {listed}. Use the same settings, or leave out --resume to start anew.")
 
 
+def _mark(path: Path) -> str:
+    """Of a file as it is now, by its size and both its ends."""
+    if not path.exists():
+        return ""
+    with path.open("rb") as file:
+        head, size = file.read(2**16), path.stat().st_size
+        file.seek(max(size - 2**16, 0))
+        return f"{size}-{zlib.crc32(head + file.read()):08x}"
+
+
 class Checkpoints:
-    def __init__(self, target: Path, run: dict[str, Any]) -> None:
-        self._target, self._run = target, run
+    def __init__(self, targets: list[Path], run: dict[str, Any]) -> None:
+        target = targets[0]
+        self._target, self._targets, self._run = target, targets, run
         self._home = target.with_name(f"{target.name}.partial")
         # A folder for each identity, so that starting another run never harms an unfinished one.
         key = hashlib.sha256(json.dumps(run | {"rules_name": ""}, sort_keys=True).encode()).hexdigest()[:12]
         self.folder = self._home / key
 
-    def exist(self) -> bool:
-        """Whether this run was begun. If only others were, refuse."""
+    def finished(self) -> list[Path]:
+        """The targets that are there, but for those that this run set out to replace. If only other runs were begun,
+        refuse."""
+        there = [path for path in self._targets if path.exists()]
         if (self.folder / "run.json").exists():
-            return True
+            return [path for path in there if not (self.folder / f"{_mark(path)}.replaces").exists()]
         for other in sorted(self._home.glob("*/run.json")):
             with suppress(json.JSONDecodeError, UnicodeError):
                 refuse_other(self._target, json.loads(other.read_text(encoding="utf-8")), self._run)
-        return False
+        return there
 
     @contextmanager
     def opened(self, resume: bool) -> Iterator[None]:
@@ -70,6 +83,8 @@ class Checkpoints:
             with FileLock(self.folder / "lock", timeout=0):
                 for stale in [*self.folder.glob(".*.tmp"), *([] if resume else self.folder.glob("*.part"))]:
                     stale.unlink()
+                for path in self._targets:
+                    (self.folder / f"{_mark(path)}.replaces").touch()
                 write_text(self.folder / "run.json", json.dumps(self._run))
                 yield
         except Timeout:

@@ -1,5 +1,7 @@
 """Run batches on a Dask cluster. Dask is imported only when one is named."""
 
+import functools
+import io
 import logging
 import pickle
 import sys
@@ -14,9 +16,9 @@ from typing import Any, TypeVar
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import engine_fingerprint
-from rummy.game.identity import Account
+from rummy.game.identity import Account, is_library
 from rummy.game.neighbours import Neighbours
-from rummy.game.strategy import Strategy
+from rummy.game.strategy import Strategy, account_of
 from rummy.play.repeating import Watch, warn_of
 
 T = TypeVar("T")
@@ -50,19 +52,31 @@ def connected(client: Any) -> Iterator[Any]:
         log.disabled = usual
 
 
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
 def _packed(work: Callable[[range], Any], strategies: Sequence[Strategy]) -> bytes:
     """Users' strategies and measures travel as code, with all of theirs that they use: a worker's files may differ."""
     import cloudpickle
 
+    class Packer(cloudpickle.Pickler):
+        def reducer_override(self, thing: Any) -> Any:
+            """A function under ``functools.cache`` would be sent by its name alone."""
+            if isinstance(thing, functools._lru_cache_wrapper) and not is_library(thing.__module__):
+                return _cached, (thing.__wrapped__, thing.cache_parameters())
+            return super().reducer_override(thing)
+
     own = [each for each in strategies if each._own_classes() or each._overridden()]
-    accounts = [Account(work), *(each._account() for each in own)]
+    accounts = [Account(work), *(account_of(each) for each in own)]
     late = accounts[0].late  # a strategy from a file carries its own
     names = {name for account in accounts for name in account.modules} - cloudpickle.list_registry_pickle_by_value()
     modules = [sys.modules[name] for name in names if name in sys.modules]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return cloudpickle.dumps((work, own, Neighbours(modules=late) if late else nullcontext()))
+        Packer(packed := io.BytesIO()).dump((work, own, Neighbours(modules=late) if late else nullcontext()))
+        return packed.getvalue()
     except (TypeError, pickle.PicklingError) as error:
         raise RummyError(
             f"A strategy cannot be sent to the cluster: {error}. Keep only plain data in it and in its modules."

@@ -7,11 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from rummy.game.strategy import Strategy
+from rummy.game.strategy import Strategy, account_of, label_of
 
 
 class UnrepeatableWarning(UserWarning):
     """The same seed may give other games next time."""
+
+
+def global_chance() -> tuple[Any, str]:
+    """The states of Python's and of NumPy's own random numbers."""
+    state: Any = np.random.get_state(legacy=False)
+    return random.getstate(), repr(state | {"state": [np.asarray(each).tolist() for each in state["state"].values()]})
 
 
 class Watch:
@@ -24,20 +30,18 @@ class Watch:
     def _now(self) -> dict[str, Any]:
         if not self._own:
             return {}
-        names, ending = " or ".join(dict.fromkeys(each._shown() for each in self._own)), "the run cannot be repeated"
-        state: Any = np.random.get_state(legacy=False)
-        found: dict[str, Any] = {
-            f"Global random numbers were drawn while {names} played, so {ending} from its seed. Use view.random.": (
-                random.getstate(),
-                repr(state | {"state": {key: np.asarray(each).tolist() for key, each in state["state"].items()}}),
-            )
-        }
-        for each in self._own:
+        names, ending = " or ".join(dict.fromkeys(map(label_of, self._own))), "the run cannot be repeated"
+        accounts = list(map(account_of, self._own))
+        python, numpy = global_chance()
+        knows_random = any("random" in each.libraries for each in accounts)  # Dask draws from it too
+        drawn = f"Global random numbers were drawn while {names} played, so {ending} from its seed. Use view.random."
+        found: dict[str, Any] = {drawn: (knows_random and python, numpy)}
+        for each, account in zip(self._own, accounts, strict=True):
             found.setdefault(
-                f"{each._shown()} changed a value on its class or in a module. If its choices depend on that, {ending} "
-                "and its games are not independent. Keep what it remembers on self, set in __init__.",
+                f"{label_of(each)} changed a value on its class or in a module. If its choices depend on that, "
+                f"{ending} and its games are not independent. Keep what it remembers on self, set in __init__.",
                 [],
-            ).append(each._account().digest)
+            ).append(account.digest)
         return found
 
     def complaints(self) -> list[str]:

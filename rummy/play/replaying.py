@@ -7,12 +7,13 @@ from typing import Any
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path
-from rummy.core.values import Count
+from rummy.core.values import Count, several
 from rummy.play.seats import BotsLike, Lineup, read_bot
 from rummy.play.transcripts import Transcript, find_transcript, record_until_failure, tidied
 from rummy.rules.definitions import Rules
 
 TRANSCRIPT_SUFFIXES = (".jsonl", ".ndjson")
+_CHANGED = "The replay scores otherwise than the stored game: its bots or the engine have changed."
 
 
 def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Transcript:
@@ -22,8 +23,15 @@ def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Trans
     try:
         stored = [read_bot(run["rules"]["game"], getattr(each, "strategy", each)) for each in run["bots"] * (not bots)]
     except RummyError as error:
-        raise RummyError(f"{error} A file does not hold your own strategy's code: give the bots again.") from None
+        raise RummyError(f"A file does not hold your own strategy's code: give the bots again. ({error})") from None
     return record_until_failure(Lineup.of(run["rules"], bots or stored, run["seed"], run.get("weights", ())), game)
+
+
+def _check(transcript: Transcript, run: Mapping[str, Any], scores: dict[int, int]) -> None:
+    """Bots of the same names must play the stored game. Others may be given, to see what they make of its deal."""
+    if "scores" in transcript and transcript["bots"] == list(run["bots"]):
+        if any(transcript["scores"][int(seat)] != score for seat, score in scores.items()):
+            raise RummyError(_CHANGED)
 
 
 def _seated(row: Any, side: str) -> Any:
@@ -48,7 +56,7 @@ def as_row(source: Any, game: int | None) -> Any:
 
 
 def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: int, side: str) -> Transcript:
-    source = as_row(source, game)
+    source, bots = as_row(source, game), None if bots is None else several(bots)
     if "bots_b" in getattr(source, "attrs", {}):
         source = _seated(source, side)
     elif side != "a":
@@ -60,7 +68,9 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
         transcript = _from_run(source.attrs, number, bots)
         if source.ndim == 1 and game is None and {"score", "seat"} <= set(source.index) and "scores" in transcript:
             if transcript["scores"][int(source["seat"])] != source["score"]:
-                raise RummyError("The replay scores otherwise than this row: its bots or the engine have changed.")
+                raise RummyError(_CHANGED)
+        elif source.ndim == 2 and {"game", "seat", "score"} <= set(source):
+            _check(transcript, source.attrs, dict(source.loc[source["game"] == number, ["seat", "score"]].to_numpy()))
         return transcript
     if isinstance(source, Mapping) and "events" in source:
         return tidied(dict(source))
@@ -70,9 +80,11 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
         )
     path = as_path("source", source) if isinstance(source, str | os.PathLike) else Path()
     if path.suffix.lower() == ".parquet":
-        from rummy.play.runs import read_metadata
+        from rummy.play.runs import read_metadata, stored_scores
 
-        return _from_run(read_metadata(path), game or 0, bots)
+        transcript = _from_run(run := read_metadata(path), game or 0, bots)
+        _check(transcript, run, dict(enumerate(stored_scores(path, game or 0))))
+        return transcript
     if holds_games(path):
         return find_transcript(path, game)
     return record_until_failure(Lineup.of(source, bots or "steady", seed), game or 0)

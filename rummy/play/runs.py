@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +37,26 @@ def read_metadata(path: Path) -> dict[str, Any]:
     return run
 
 
+@contextmanager
+def opened(path: Path) -> Iterator[pq.ParquetFile]:
+    """What is read from it is checked against the file's checksums, if it has any."""
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as parquet:
+            yield parquet
+    except (pa.ArrowException, OSError):
+        raise RummyError(f"{path} is damaged. Play it again: its seed is {read_metadata(path)['seed']}.") from None
+
+
+def stored_scores(path: Path, game: int) -> list[int]:
+    """By seat. Only the row groups that hold the game are read."""
+    with opened(path) as parquet:
+        column = parquet.schema_arrow.names.index("game")
+        spans = [parquet.metadata.row_group(n).column(column).statistics for n in range(parquet.num_row_groups)]
+        groups = [n for n, span in enumerate(spans) if not span or span.min <= game <= span.max]
+        rows = parquet.read_row_groups(groups, ["game", "score"])
+    return rows["score"].to_numpy()[rows["game"].to_numpy() == game].tolist()
+
+
 def _with_payoffs(frame: "pd.DataFrame", run: dict[str, Any]) -> "pd.DataFrame":
     """A run from before there were stakes was played for points. Its ``place`` is missing where it cannot be told."""
     if run["rules"]["game"] != "hula":
@@ -57,7 +78,7 @@ def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None)
     """
     path = as_path("file", file)
     run = read_metadata(path)
-    with pq.ParquetFile(path) as parquet:
+    with opened(path) as parquet:
         stored = parquet.schema_arrow.names
         names = list(dict.fromkeys([*stored, "place", "payoff"]))
         wanted = names if columns is None else several(columns)
@@ -67,10 +88,7 @@ def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None)
         check_memory(
             parquet.metadata.num_rows * len(needed) // len(stored), "Name fewer columns, or query it with DuckDB."
         )
-        try:
-            frame = parquet.read(needed).to_pandas()
-        except (pa.ArrowException, OSError):
-            raise RummyError(f"{path} is damaged. Play it again: its seed is {run['seed']}.") from None
+        frame = parquet.read(needed).to_pandas()
     frame = frame if needed is wanted else _with_payoffs(frame, run)[wanted]
     frame.attrs = run
     return frame

@@ -21,9 +21,10 @@ from rummy.core.files import as_cell, as_path, check_writable, replacing
 from rummy.play.batches import Crew, in_batches
 from rummy.play.checkpoints import Checkpoints, identity, refuse_other
 from rummy.play.rows import Columns, as_frame, columns_of
-from rummy.play.runs import METADATA_KEY, read_metadata
+from rummy.play.runs import METADATA_KEY, opened, read_metadata
 from rummy.play.seats import Lineup, table_class
 from rummy.play.transcripts import record_games
+from rummy.rules.loading import OPENED
 
 PART_ROWS, PART_SECONDS = 2**18, 2  # a kill loses no more than this
 GROUP_ROWS = 2**19
@@ -70,6 +71,7 @@ def _parquet(path: Path, lineup: Lineup, run: dict[str, Any]) -> Iterator[_Write
         "use_dictionary": plain,
         "column_encoding": {"game": "DELTA_BINARY_PACKED"},
         "write_statistics": ["game"],
+        "write_page_checksum": True,
     }
     with pq.ParquetWriter(path, schema, compression="zstd", **options) as writer:
         yield write
@@ -110,6 +112,8 @@ def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
         path = as_path("transcripts", transcripts)
         if any(path.resolve() == other.resolve() for other in targets):
             raise RummyError(f"The rows and the transcripts cannot both go to {path}. Name two files.")
+        if path.exists() and (path.name in OPENED or path.suffix.lower() in (".yml", ".yaml", ".py", ".ipynb")):
+            raise RummyError(f"The transcripts would replace {path}. Give them a name of their own, like games.jsonl.")
         targets[path] = _json_lines
     for path in targets:
         if path.exists() and not (path.is_file() or path.is_dir()):
@@ -176,8 +180,9 @@ def _played_again(
 def _read_finished(path: Path, lineup: Lineup) -> Iterator[Columns]:
     endings = pa.array(table_class(lineup.rules.game).ENDINGS)
     names = ["score", "won", "ending", "payoff"]
-    with pq.ParquetFile(path) as file:
-        for batch in file.iter_batches(60 * 1024, columns=names):  # whole games at any table
+    with opened(path) as file:
+        for whole in file.iter_batches(60 * 1024):  # whole games at any table; and every column is checked
+            batch = whole.select(names)
             codes = pyarrow.compute.index_in(batch["ending"].cast(pa.string()), endings)
             yield _columns(batch.set_column(batch.schema.names.index("ending"), "ending", codes))
 
@@ -188,8 +193,8 @@ def save_run(
     """Write the files, and yield the run's columns while doing so."""
     targets, run, recording = _targets(out, transcripts), identity(lineup, games), transcripts is not None
     first = next(iter(targets))
-    checkpoints = Checkpoints(first, run | {"transcripts": recording})
-    finished = [path for path in targets if path.exists()] if resume and not checkpoints.exist() else []
+    checkpoints = Checkpoints(list(targets), run | {"transcripts": recording})
+    finished = checkpoints.finished() if resume else []
     if first in finished and targets[first] is _parquet:
         refuse_other(first, read_metadata(first), run)
     texts = {path: targets[path] for path in finished if targets[path] is not _parquet}

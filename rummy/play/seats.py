@@ -14,8 +14,9 @@ import numpy as np
 from rummy.core.errors import RummyError, nearest, quoted, reason_for
 from rummy.core.values import SEED, word
 from rummy.game.copies import Copier
-from rummy.game.strategy import Strategy, told_apart
+from rummy.game.strategy import Strategy, account_of, label_of, told_apart
 from rummy.game.table import BaseTable, Results
+from rummy.play.repeating import global_chance, warn_of
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, load_rules, parse_overrides
 
@@ -42,6 +43,8 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
 def read_bot(game: str, bot: BotLike) -> Strategy:
     """Text is parsed, never evaluated."""
     if isinstance(bot, str):
+        if ".py:" in bot:
+            raise RummyError(f"{quoted(bot)} is for the command line. In Python, import the class and give that.")
         name, parameters = _parse(bot)
         if name not in built_in(game):
             raise RummyError(f"Unknown {game} bot {quoted(name)}. {nearest(name, built_in(game))}")
@@ -56,14 +59,18 @@ def read_bot(game: str, bot: BotLike) -> Strategy:
 
 
 def instance_of(kind: type[Strategy], unnamed: list[Any], named: dict[str, Any]) -> Strategy:
+    before = global_chance()
     try:
-        return kind(*unnamed, **named)
+        made = kind(*unnamed, **named)
     except RummyError:
         raise
     except Exception as error:
         called = isinstance(error, TypeError) and not (error.__traceback__ and error.__traceback__.tb_next)
         fix = f"Give its arguments as in {kind.__name__}(key=value), or defaults." if called else "Mend its __init__."
         raise RummyError(f"Cannot make a {kind.__name__}: {reason_for(error)}. {fix}") from error
+    if made._own_classes() and global_chance() != before:
+        warn_of([f"{kind.__name__} drew global random numbers as it was made, so the run cannot be repeated."])
+    return made
 
 
 @dataclass(frozen=True)
@@ -104,11 +111,11 @@ class Lineup:
 
     @property
     def labels(self) -> list[str]:
-        return [strategy._shown() for strategy in self.strategies]
+        return [label_of(strategy) for strategy in self.strategies]
 
     @cached_property
     def identities(self) -> tuple[str, ...]:
-        digests = {key: each._account().digest for key, each in {id(each): each for each in self.strategies}.items()}
+        digests = {key: account_of(each).digest for key, each in {id(each): each for each in self.strategies}.items()}
         return tuple(digests[id(each)] for each in self.strategies)
 
     @cached_property

@@ -5,6 +5,7 @@ import importlib
 import inspect
 import re
 from contextlib import suppress
+from difflib import get_close_matches
 from types import ModuleType
 from typing import Any
 
@@ -18,6 +19,7 @@ from rummy.play.seats import BotLike, instance_of
 _FILE = re.compile(r"(.+\.py):(\w+)\s*(?:\((.*)\))?", re.DOTALL)
 _TOKEN = re.compile(r"""'[^']*'|"[^"]*"|.""", re.DOTALL)
 _NAMED = re.compile(r"\s*([^\W\d][\w -]*?)\s*=(.*)", re.DOTALL)
+_SUM = re.compile(r"[\[({]|[-+\d. ]+[-+*/%][-+*/%\d. ]+$")
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 _SWITCHES = ("yes", "no", "on", "off")
 
@@ -37,7 +39,7 @@ def _value(name: str, text: str, default: Any) -> Any:
     with suppress(ValueError, SyntaxError, TypeError, RecursionError):
         value = ast.literal_eval(text)
     if isinstance(default, str):
-        return value if isinstance(value, str) or text == "None" else text
+        return value if isinstance(value, str | bool) or text == "None" else text
     if value is None:
         return None
     if isinstance(default, bool) or (value is text and tidy(text) in _SWITCHES):
@@ -45,8 +47,8 @@ def _value(name: str, text: str, default: Any) -> Any:
     if isinstance(default, int | float) and isinstance(value, str):
         number = Amount(-1e300, 1e300).read(name, value)
         return int(number) if isinstance(default, int) and number.is_integer() else number
-    if value is text and text.startswith(("[", "(", "{")):
-        raise RummyError(f"Cannot read {name}={text}. Write it as in Python, with quotes round any text.")
+    if value is text and (_SUM.match(text) or get_close_matches(tidy(text), ["true", "false"], cutoff=0.8)):
+        raise RummyError(f"Cannot read {name}={text}. Write it as in Python, with no sums, and quotes round any text.")
     return value
 
 
@@ -98,5 +100,5 @@ def from_command_line(text: str) -> BotLike:
             raise RummyError(f"{path} has no strategy {match[2]}. {help_}")
         strategy = instance_of(found[match[2]], *_arguments(found[match[2]], match[3] or ""))
     if strategy._own_classes():
-        vars(strategy)["_neighbours"] = neighbours
+        vars(strategy)["_rummy_neighbours"] = neighbours
     return strategy

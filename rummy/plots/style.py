@@ -107,7 +107,7 @@ def series_of(table: pd.DataFrame, axes: list[str], by: str | None) -> list[tupl
     if not isinstance(table, pd.DataFrame) or table.empty:
         raise RummyError("There is nothing to draw. Give a table with rows, as sweep returns it.")
     table = table.reset_index() if any(table.index.names) else table
-    for name in *axes, *filter(None, [by]), *FIELDS[:3]:
+    for name in *axes, *[by] * (by is not None), *FIELDS[:3]:
         if not isinstance(name, Hashable) or name not in table:
             raise RummyError(f"The table has no column {quoted(name)}. {nearest(str(name), map(str, table.columns))}")
     varying = [name for name in table if name not in (*axes, *FIELDS) and table[name].nunique() > 1]

@@ -55,7 +55,9 @@ def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) ->
     """Overrides from a mapping, from ``KEY=VALUE`` items, or from one text of such items with commas between."""
     if isinstance(settings, Mapping):
         return {entry.key: entry.value for entry in _entries(settings)}
-    items = [item for item in settings.split(",") if item.strip()] if isinstance(settings, str) else settings or []
+    if settings is None:
+        return {}
+    items = [item for item in settings.split(",") if item.strip()] if isinstance(settings, str) else settings
     overrides: dict[str, Any] = {}
     for item in several(items):
         key, sign, value = str(item).partition("=")

@@ -120,6 +120,8 @@ class Estimate:
     @classmethod
     def at(cls, table: "pd.DataFrame | pd.Series", /, **keys: Any) -> "Estimate":
         """The estimate in the one row of a table that has these values, or in a row itself."""
+        if not hasattr(table, "iloc"):
+            raise RummyError(f"Estimate.at takes a table as sweep returns it, or one row, not {quoted(table)}.")
         rows = table.to_frame().T if table.ndim == 1 else table.reset_index() if any(table.index.names) else table
         for key in [*keys, *FIELDS]:
             if key not in rows:

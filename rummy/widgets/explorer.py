@@ -1,6 +1,5 @@
 """``explore``: controls for the rules and the bots, and the three answers beside the default rules' answers."""
 
-import warnings
 from functools import cache
 from html import escape
 from math import inf
@@ -16,7 +15,7 @@ from rummy.rules.definitions import Rules
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import RulesLike, describe, load_rules, presets
 from rummy.rules.writing import save_rules
-from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning
+from rummy.stats.estimate import SHAKY, Estimate
 
 GAMES = 40_000
 _QUESTIONS = {
@@ -62,8 +61,7 @@ def _flow(parts: Any) -> Any:
 def _answers(rules: Rules, bot: str, games: int) -> dict[str, Estimate]:
     """A slow bot plays fewer games, to answer in about a second."""
     slower = max(read_bot(rules.game, bot)._microseconds() / read_bot(rules.game, "steady")._microseconds(), 1)
-    with warnings.catch_warnings(action="ignore", category=SmallSampleWarning):  # the answers say it themselves
-        found = headline(rules, bot, games, 1, slower=slower, fewest=2, progress=False)
+    found = headline(rules, bot, games, 1, slower=slower, fewest=2, progress=False)
     return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}
 
 

@@ -38,7 +38,9 @@ class Replay:
 
     def _title(self) -> str:
         origin = {key: self.transcript.get(key, "?") for key in ("game", "seed")}
-        return say("{name}, game {game} of seed {seed}", name=say(self._game.title()), **origin)
+        return say(
+            "{name}, game {game} of seed {seed}", name=say("Hula") if self._game == "hula" else "Rummikub", **origin
+        )
 
     def _outcome(self) -> str:
         if "failure" in self.transcript:

@@ -146,6 +146,7 @@ def test_imagined_cards_agree_with_what_is_seen(discards):
     assert np.mean(sums) < 11  # two cards at random would make 14; a player who has had three turns keeps low ones
 
 
+@pytest.mark.filterwarnings("ignore:Rash changed a value")  # it collects positions
 def test_a_stop_fails_as_often_in_advice_as_at_a_table_of_masters():
     """The search is told only what a person would type, and the games know the real hands."""
     asked, rules = [], rummy.load_rules("hula")

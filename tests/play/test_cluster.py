@@ -57,7 +57,7 @@ def test_a_report_is_the_same(client, tmp_path, monkeypatch):
     assert rummy.reports.check_reports(out=tmp_path) == []
 
 
-@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize("late", ["", "import params", "params = __import__('params')"])
 def test_a_strategy_takes_its_neighbours_along(client, cli, tmp_path, late):
     bots = [strategy_folder(tmp_path / f"v{wait}", wait, late) for wait in (0, 4)]
     command = ["compare", "hula", *bots, "--games", 40, "--json"]

@@ -171,3 +171,31 @@ def test_a_missing_folder_does_not_hide_a_file(cli, tmp_path):
     (tmp_path / "keep.yml").write_text("mine")
     code, _, err = cli("rules", "hula", "--save", tmp_path / "nodir" / ".." / "keep.yml")
     assert code == 2 and "already exists" in err and (tmp_path / "keep.yml").read_text() == "mine"
+
+
+def test_resuming_does_not_replace_what_another_run_wrote_meanwhile(unfinished):
+    arguments, parts = unfinished
+    rummy.simulate("hula", games=10, seed=2, out=arguments["out"])
+    with pytest.raises(rummy.RummyError, match="Cannot resume"):
+        rummy.simulate(**arguments, resume=True)
+    assert len(rummy.load_run(arguments["out"])) == 40 and all(part.exists() for part in parts)
+
+
+def test_a_flipped_bit_in_a_finished_file_is_noticed(tmp_path):
+    arguments = {"rules": "hula", "games": 500, "out": tmp_path / "run.parquet"}
+    rummy.simulate(**arguments)
+    data, column = (
+        bytearray(arguments["out"].read_bytes()),
+        saving.pq.read_metadata(arguments["out"]).row_group(0).column(8),
+    )
+    data[column.dictionary_page_offset + column.total_compressed_size - 9] ^= 1
+    arguments["out"].write_bytes(data)
+    for use in lambda: rummy.load_run(arguments["out"]), lambda: rummy.simulate(**arguments, resume=True):
+        with pytest.raises(rummy.RummyError, match="is damaged"):
+            use()
+
+
+def test_transcripts_do_not_replace_the_rules(cli, tmp_path):
+    (tmp_path / "keep").write_text("game: hula")
+    assert cli("simulate", tmp_path / "keep", "--games", 1, "--transcripts", tmp_path / "keep")[0] == 2
+    assert (tmp_path / "keep").read_text() == "game: hula"

@@ -60,7 +60,9 @@ def written(tmp_path_factory):
 
 @pytest.mark.xdist_group("extreme")
 def test_every_report_under_extreme_rules_in_korean(written):
-    for folder in (path.parent for path in written.glob("*/ko/*/record.json")):
+    folders = [path.parent for path in written.glob("*/ko/*/record.json")]
+    assert {folder.name for folder in folders} == set(REPORTS)
+    for folder in folders:
         page, text = (folder / "report.html").read_text(encoding="utf-8"), text_of(folder)
         if folder == written / "rummikub" / "ko" / "hoarding-cost":
             assert "rummy report rummikub-tactics" in text
