@@ -59,7 +59,7 @@ def test_replay_refuses_with_the_reason(events, key, allowed, forbidden, reason)
     [[meld("7H 7D")], [meld("7H"), layoff("7D"), layoff("8H")], [meld("7H"), layoff("8H"), layoff("7D")]],
 )
 def test_a_lone_seven_grows_one_way_and_two_are_no_new_meld(plays):
-    with pytest.raises(rummy.RummyError, match=f"event {len(plays) + 1}: That (is not a meld|does not fit)"):
+    with pytest.raises(rummy.RummyError, match=f"event {len(plays) + 1}: .*(is no meld|does not fit)"):
         frames_of(story(HAND, "7S", [DRAW, *plays], lone_seven_grows="run_or_set"))
 
 

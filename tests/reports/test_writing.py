@@ -2,14 +2,12 @@
 
 import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 
 import rummy
 from rummy.reports.running.checking import _in_table
-from tests.helpers import ROOT, contents, notebook
+from tests.helpers import contents, notebook
 
 pytestmark = pytest.mark.xdist_group("writing")
 
@@ -64,15 +62,14 @@ def test_a_check_catches_edited_numbers(project, cli):
     assert code == 1 and moved == {"reports/rule-diff/effects.csv", "reports/rule-diff/README.md", "reports/README.md"}
 
 
-def test_a_check_catches_a_changed_bot(project):
-    for folder in "rummy", "notebooks", "data":
-        shutil.copytree(ROOT / folder, project / folder)
-    shutil.copy(ROOT / "pyproject.toml", project)
-    edit(project / "rummy" / "hula" / "weights.json", '"pair": ', '"pair": -')
-    run = subprocess.run(
-        [sys.executable, "-m", "rummy", "report", "--check"], capture_output=True, text=True, encoding="utf-8"
+def test_a_check_catches_a_changed_bot(project, cli, monkeypatch):
+    """No file of the package changes, so a remembered result would hide this."""
+    (project / "sitecustomize.py").write_text(
+        "import rummy\nrummy.hula.Steady._settings['stop_at'].__dict__['default'] = 0"
     )
-    assert run.returncode == 1 and "effects.csv" in run.stdout
+    monkeypatch.setenv("PYTHONPATH", str(project))
+    code, out, _ = cli("report", "--check")
+    assert code == 1 and "effects.csv" in out
 
 
 def test_only_the_last_digits_of_floats_are_forgiven():

@@ -90,7 +90,7 @@ def test_in_an_opening_a_joker_is_worth_its_tile(rack, changes, tiles, points):
 @pytest.mark.parametrize("jokers", range(1, 5))
 def test_every_opening_from_the_top_of_one_colour(jokers):
     rules = rummy.load_rules("rummikub", jokers=4, opening_points=0)
-    for held in range(2**7):
+    for held in range(2 ** min(7, 9 - jokers)):  # brute force is slow with many jokers
         rack = [f"R{13 - place}" for place in range(7) if held >> place & 1] + ["J"] * jokers
         assert gain(rules, rack, [], True, "points") == naive.brute_force(rules.to_dict(), rack, [], True, "points")
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -101,6 +102,16 @@ def _environment(settings: dict[str, Any]) -> dict[str, str]:
     return inherited | {key: str(value) for key, value in own.items() if value is not None}
 
 
+def _compile_ahead(orders: Sequence[Order], environment: dict[str, str]) -> list[subprocess.Popen[bytes]]:
+    """Notebooks about both games would all wait for the same kernel in turn, while the other cores stood idle."""
+    if cores() < 2 or environment.get("RUMMY_WORKERS") == "1" or all(len(each.job.rules) < 2 for each in orders):
+        return []
+    scripts = "simulate('hula', games=1)", "simulate('rummikub', games=1); deal_racks(racks=1); solve(rack='R1')"
+    quiet: dict[str, Any] = {"env": environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    start = "from rummy import deal_racks, simulate, solve"
+    return [subprocess.Popen([sys.executable, "-P", "-c", f"{start}; {script}"], **quiet) for script in scripts]
+
+
 def execute_all(
     orders: Sequence[Order], settings: dict[str, Any], done: Callable[[int, Any], list[str]], progress: bool
 ) -> None:
@@ -120,6 +131,7 @@ def execute_all(
         pool.submit(_execute, order, environment, started, ran.append, stopping): place
         for place, order in sorted(enumerate(orders), key=lambda each: (each[1].language, -costs[each[0]]))
     }
+    ahead = _compile_ahead(orders, environment)
     try:
         waiting = set(futures)
         while waiting:
@@ -136,6 +148,9 @@ def execute_all(
                     tqdm.write(line, file=sys.stderr)
     finally:
         bar.close()
+        for process in ahead:
+            process.kill()
+            process.wait()
         stopping.set()
         pool.shutdown(wait=False, cancel_futures=True)
         while not all(future.done() for future in futures):

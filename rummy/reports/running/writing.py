@@ -48,7 +48,7 @@ def run_orders(
     threads = None if workers is None else WORKERS.read("workers", workers)
     settings = {"RUMMY_WORKERS": threads, "RUMMY_SCHEDULER": address, "RUMMY_RESULTS_DIR": memory}
     if progress:
-        print("Running the notebooks. The first run also compiles the engines, for a minute or two.", file=sys.stderr)
+        print("Running the notebooks. The first run also compiles the engines, for about a minute.", file=sys.stderr)
     execute_all(orders, settings, lambda place, notebook: render(notebook, orders[place], *folders[place]), progress)
 
 
