@@ -69,7 +69,7 @@ def test_no_record_mixes_in_an_unsigned_word():
         (
             rummikub,
             {"extends": "rummikub-six", "rack_size": 20, "turn_seconds": 20},
-            ["fallible", "rearranger", "random", "beginner", "beginner", "random"],
+            ["fallible", "rearranger", "random"] * 2,
         ),
     ],
 )

@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 from rummy.analysis.grading import hint_for
-from rummy.analysis.reviews import in_words, review
+from rummy.analysis.reviews import review
+from rummy.analysis.scoresheet import in_words
 from rummy.core.errors import RummyError
 from rummy.core.files import write_text
 from rummy.core.language import say

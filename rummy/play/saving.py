@@ -1,12 +1,11 @@
 """Stream a run to its files. They appear, whole, only when the last game is played."""
 
-import json
 import os
 import shutil
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,91 +13,18 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute
 import pyarrow.csv
-import pyarrow.parquet as pq
 
 from rummy.core.errors import RummyError
-from rummy.core.files import as_cell, as_path, check_writable, replacing
+from rummy.core.files import as_path, check_writable, replacing
 from rummy.play.batches import Crew, in_batches
 from rummy.play.checkpoints import Checkpoints, identity, refuse_other
-from rummy.play.rows import Columns, as_frame, columns_of
-from rummy.play.runs import METADATA_KEY, opened, read_metadata
+from rummy.play.rows import Columns
+from rummy.play.runs import opened, read_metadata
 from rummy.play.seats import Lineup, table_class
-from rummy.play.transcripts import record_games
+from rummy.play.writers import as_csv, as_json_lines, as_parquet, columns_in, play_batch, writing
 from rummy.rules.loading import OPENED
 
 PART_ROWS, PART_SECONDS = 2**18, 2  # a kill loses no more than this
-GROUP_ROWS = 2**19
-_TRANSCRIPT = "transcript"
-_Writer = Callable[[pa.RecordBatch], object]
-
-
-def _play(lineup: Lineup, recording: bool, numbers: range) -> pa.RecordBatch:
-    if not recording:
-        return pa.record_batch(columns_of(lineup, numbers, lineup.play(numbers)))
-    transcripts, results = record_games(lineup, numbers)
-    lines = [""] * len(results.scores)
-    lines[:: lineup.rules.players] = [json.dumps(each, separators=(",", ":")) + "\n" for each in transcripts]
-    return pa.record_batch(columns_of(lineup, numbers, results) | {_TRANSCRIPT: lines})
-
-
-def _columns(batch: pa.RecordBatch | pa.Table) -> Columns:
-    return {name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names if name != _TRANSCRIPT}
-
-
-def _typed(lineup: Lineup, batch: pa.RecordBatch) -> pa.Table:
-    return pa.Table.from_pandas(as_frame(lineup, _columns(batch)), preserve_index=False, nthreads=1)
-
-
-@contextmanager
-def _parquet(path: Path, lineup: Lineup, run: dict[str, Any]) -> Iterator[_Writer]:
-    """Row groups have a fixed size, so a resumed run gives the very same bytes."""
-    empty = _typed(lineup, _play(lineup, False, range(0)))
-    schema = empty.schema.with_metadata(empty.schema.metadata | {METADATA_KEY: json.dumps(run).encode()})
-    plain = [name for name in schema.names if name != "game"]
-    waiting: list[pa.Table] = []
-
-    def flush(rows: int) -> None:
-        table = pa.concat_tables(waiting)
-        writer.write_table(table[:rows].combine_chunks(), row_group_size=rows)
-        waiting[:] = [table[rows:]]
-
-    def write(batch: pa.RecordBatch) -> None:
-        waiting.append(_typed(lineup, batch))
-        if sum(map(len, waiting)) >= GROUP_ROWS:
-            flush(GROUP_ROWS)
-
-    options = {
-        "use_dictionary": plain,
-        "column_encoding": {"game": "DELTA_BINARY_PACKED"},
-        "write_statistics": ["game"],
-        "write_page_checksum": True,
-    }
-    with pq.ParquetWriter(path, schema, compression="zstd", **options) as writer:
-        yield write
-        if left := sum(map(len, waiting)):
-            flush(left)
-
-
-def _csv(lineup: Lineup, batch: pa.RecordBatch) -> bytes:
-    names, sink = pa.array([as_cell(label) for label in dict.fromkeys(lineup.labels)]), pa.BufferOutputStream()
-    table = _typed(lineup, batch)
-    table = table.set_column(table.schema.names.index("bot"), "bot", names.take(batch["bot"]))
-    pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=batch["game"][0].as_py() == 0))
-    return sink.getvalue().to_pybytes()
-
-
-def _json_lines(_: Lineup, batch: pa.RecordBatch) -> bytes:
-    return "".join(batch[_TRANSCRIPT].to_pylist()).encode()
-
-
-@contextmanager
-def _writer(path: Path, kind: Callable[..., Any], lineup: Lineup, run: dict[str, Any]) -> Iterator[_Writer]:
-    if kind is _parquet:
-        with _parquet(path, lineup, run) as write:
-            yield write
-    else:
-        with path.open("wb") as file:
-            yield lambda batch: file.write(kind(lineup, batch))
 
 
 def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
@@ -107,14 +33,14 @@ def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
         path = as_path("out", out)
         if path.suffix.lower() not in (".parquet", ".csv"):
             raise RummyError(f"Cannot tell the format of {path}. End its name with .parquet or .csv.")
-        targets[path] = _parquet if path.suffix.lower() == ".parquet" else _csv
+        targets[path] = as_parquet if path.suffix.lower() == ".parquet" else as_csv
     if transcripts is not None:
         path = as_path("transcripts", transcripts)
         if any(path.resolve() == other.resolve() for other in targets):
             raise RummyError(f"The rows and the transcripts cannot both go to {path}. Name two files.")
         if path.exists() and (path.name in OPENED or path.suffix.lower() in (".yml", ".yaml", ".py", ".ipynb")):
             raise RummyError(f"The transcripts would replace {path}. Give them a name of their own, like games.jsonl.")
-        targets[path] = _json_lines
+        targets[path] = as_json_lines
     for path in targets:
         if path.exists() and not (path.is_file() or path.is_dir()):
             raise RummyError(f"{path} is a device or a pipe. Give the name of a file.")
@@ -124,7 +50,7 @@ def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
 
 def _batches(lineup: Lineup, numbers: range, crew: Crew, recording: bool) -> Generator[pa.RecordBatch, None, None]:
     cost = lineup.microseconds * (1 + 30 * recording)
-    return in_batches(partial(_play, lineup, recording), numbers, cost, crew, lineup.strategies)
+    return in_batches(partial(play_batch, lineup, recording), numbers, cost, crew, lineup.strategies)
 
 
 def _keep(batches: Iterator[pa.RecordBatch], checkpoints: Checkpoints) -> None:
@@ -143,7 +69,7 @@ def _keep(batches: Iterator[pa.RecordBatch], checkpoints: Checkpoints) -> None:
 
 def _check_room(targets: dict[Path, Callable[..., Any]], rows: int, unplayed: int, folder: Path) -> None:
     """By sizes that every real run exceeds."""
-    per_row = {_parquet: 2, _csv: 40, _json_lines: 150}
+    per_row = {as_parquet: 2, as_csv: 40, as_json_lines: 150}
     needed = [(folder, unplayed * 8), *((path.parent, rows * per_row[kind]) for path, kind in targets.items())]
     for place, _ in needed:
         total = sum(size for other, size in needed if other.stat().st_dev == place.stat().st_dev)
@@ -172,7 +98,7 @@ def _played_again(
             for path, kind in texts.items():
                 expected = kind(lineup, batch)
                 check(path, files[path].read(len(expected)) == expected)
-            yield _columns(batch)
+            yield columns_in(batch)
         for path, file in files.items():
             check(path, not file.read(1))
 
@@ -184,7 +110,7 @@ def _read_finished(path: Path, lineup: Lineup) -> Iterator[Columns]:
         for whole in file.iter_batches(60 * 1024):  # whole games at any table; and every column is checked
             batch = whole.select(names)
             codes = pyarrow.compute.index_in(batch["ending"].cast(pa.string()), endings)
-            yield _columns(batch.set_column(batch.schema.names.index("ending"), "ending", codes))
+            yield columns_in(batch.set_column(batch.schema.names.index("ending"), "ending", codes))
 
 
 def save_run(
@@ -195,9 +121,9 @@ def save_run(
     first = next(iter(targets))
     checkpoints = Checkpoints(list(targets), run | {"transcripts": recording})
     finished = checkpoints.finished() if resume else []
-    if first in finished and targets[first] is _parquet:
+    if first in finished and targets[first] is as_parquet:
         refuse_other(first, read_metadata(first), run)
-    texts = {path: targets[path] for path in finished if targets[path] is not _parquet}
+    texts = {path: targets[path] for path in finished if targets[path] is not as_parquet}
     if len(finished) == len(targets):
         yield from _played_again(lineup, games, crew, texts, recording) if texts else _read_finished(first, lineup)
         return
@@ -215,13 +141,13 @@ def save_run(
                 files.enter_context(replacing(path, checkpoints.folder if path == first else None)) for path in targets
             ]
             writers = [
-                files.enter_context(_writer(path, kind, lineup, run))
+                files.enter_context(writing(path, kind, lineup, run))
                 for path, kind in zip(scratches, targets.values(), strict=True)
             ]
             for batch in checkpoints.read(games):
                 for write in writers:
                     write(batch)
-                yield _columns(batch)
+                yield columns_in(batch)
     except OSError as error:
         raise RummyError(
             f"Cannot write {first}: {error.strerror or error}. Earlier files are unharmed. Mend that, then add "

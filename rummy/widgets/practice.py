@@ -7,7 +7,8 @@ import anywidget
 import traitlets
 
 from rummy.analysis.grading import hint_for
-from rummy.analysis.reviews import in_words, review
+from rummy.analysis.reviews import review
+from rummy.analysis.scoresheet import in_words
 from rummy.core.errors import RummyError
 from rummy.core.language import say, speaking
 from rummy.hula.notation import NOTATION

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import rummy
-from rummy.analysis.reviews import _played, _total
+from rummy.analysis.reviews import _played
+from rummy.analysis.scoresheet import total_of
 from rummy.hula.recollection import read_recollection
 from rummy.hula.steps import legal_moves
 from tests.helpers import FIXTURES, random_rules, strategy_folder, transcripts
@@ -65,7 +66,7 @@ def test_every_source_gives_the_same_review_so_nothing_hidden_counts(tmp_path, c
 
 def test_noise_does_not_add_up_to_a_clear_total():
     noise = np.random.default_rng(1).normal(size=(1000, 6))
-    totals = [_total(pd.DataFrame({"loss": g.clip(0), "low": g - 1.96, "high": g + 1.96, "n": 9})) for g in noise]
+    totals = [total_of(pd.DataFrame({"loss": g.clip(0), "low": g - 1.96, "high": g + 1.96, "n": 9})) for g in noise]
     assert 10 < sum(total.low > 0 for total in totals) < 40
 
 

@@ -8,6 +8,7 @@ import time
 
 import duckdb
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import rummy
@@ -75,18 +76,16 @@ def test_a_killed_run_harms_nothing_and_resumes_to_the_same_bytes(tmp_path, how)
         rummy.simulate("hula-jokers", games=games, out=path, resume=True)
 
     saved = max(int(part.name.split("-")[1]) for part in tmp_path.glob("*.partial/*/*.part"))
-    played, play = [], saving._play
+    played, play = [], saving.play_batch
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(saving, "_play", lambda *given: played.append(len(given[2])) or play(*given))
+        patch.setattr(saving, "play_batch", lambda *given: played.append(len(given[2])) or play(*given))
         resumed = rummy.simulate("hula", games=games, out=path, resume=True)
     assert saved > 0 and sum(played) == games - saved
     assert resumed == rummy.simulate("hula", games=games, out=tmp_path / "whole.parquet")
     assert path.read_bytes() == (tmp_path / "whole.parquet").read_bytes() and not list(tmp_path.glob("*.partial"))
 
 
-@pytest.mark.parametrize(
-    ("owner", "name"), [(checkpoints.Checkpoints, "add"), (saving.pq.ParquetWriter, "write_table")]
-)
+@pytest.mark.parametrize(("owner", "name"), [(checkpoints.Checkpoints, "add"), (pq.ParquetWriter, "write_table")])
 def test_a_full_disk_harms_nothing(tmp_path, monkeypatch, owner, name):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -125,9 +124,9 @@ def unfinished(tmp_path, monkeypatch):
     [lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], lambda data: bytes(len(data)), lambda _: b""],
 )
 def test_a_damaged_part_is_played_again(unfinished, monkeypatch, harm):
-    (arguments, parts), played, play = unfinished, [], saving._play
+    (arguments, parts), played, play = unfinished, [], saving.play_batch
     parts[1].write_bytes(harm(parts[1].read_bytes()))
-    monkeypatch.setattr(saving, "_play", lambda *given: played.extend(given[2]) or play(*given))
+    monkeypatch.setattr(saving, "play_batch", lambda *given: played.extend(given[2]) or play(*given))
     rummy.simulate(**arguments, resume=True)
     assert sorted(played) == list(range(*map(int, parts[1].name.split("-")[:2])))
     assert rummy.load_run(arguments["out"]).equals(rummy.simulate("hula", games=arguments["games"]))
@@ -186,7 +185,7 @@ def test_a_flipped_bit_in_a_finished_file_is_noticed(tmp_path):
     rummy.simulate(**arguments)
     data, column = (
         bytearray(arguments["out"].read_bytes()),
-        saving.pq.read_metadata(arguments["out"]).row_group(0).column(8),
+        pq.read_metadata(arguments["out"]).row_group(0).column(8),
     )
     data[column.dictionary_page_offset + column.total_compressed_size - 9] ^= 1
     arguments["out"].write_bytes(data)

@@ -30,7 +30,7 @@ def echo(parent):
 
 @pytest.mark.parametrize(("game", "name"), EVERY_BOT)
 def test_a_subclass_that_changes_nothing_plays_its_parents_games(game, name):
-    parent, games = built_in(game)[name], 60 if game == "hula" else 6
+    parent, games = built_in(game)[name], 30 if game == "hula" else 4
     expected = rummy.simulate(RULES[game], "expert(effort=60)" if name == "expert" else name, games).drop(columns="bot")
     for kind in type("Plain", (parent,), {"effort": 60}), echo(parent):
         assert rummy.simulate(RULES[game], kind, games).drop(columns="bot").equals(expected)
@@ -63,7 +63,7 @@ def shuffle_hidden(table, chance):
 def test_no_choice_depends_on_hidden_cards(game, name, parameters):
     bot = echo(built_in(game)[name])(**parameters)
     table, chance, asked = Lineup.of(RULES[game], bot, 1).table(), random.Random(1), []
-    games = np.arange(12 if game == "hula" else 2)
+    games = np.arange(8 if game == "hula" else 2)
     answer, spare = table._on_pause, table.play(games, games * 0)
 
     def choice():

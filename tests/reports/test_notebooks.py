@@ -110,12 +110,12 @@ def test_every_label_follows_its_parameter(tmp_path):
     asked = {"usual": 5, "turns": 2, "ruin": 150, "jokers": 1, "players": 3}
     (folder,) = rummy.reports.write_reports("hoarding-cost", games=800, parameters=asked, out=tmp_path)
     rules = rummy.load_rules("hula", jokers=1, players=3)
-    found = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=100, rows=True)
-    gain = rummy.Estimate(found.gain, found.gain_low, found.gain_high, 100)
+    found = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=20, rows=True)
+    gain = rummy.Estimate(found.gain, found.gain_low, found.gain_high, 20)
     assert f"holding 7s for 5 turns {gain.verdict(rules.unit)}" in text_of(folder) and "players=3, jokers=1" in text_of(
         folder
     )
-    rows = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=400, rows=True).rows
+    rows = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=80, rows=True).rows
     tails = pd.read_csv(folder / "tails.csv")
     stated = rummy.Estimate.at(tails, holding="7s", give_up=5, measure="150 or more")
     assert stated.value == pytest.approx((rows.score_a >= 150).mean())

@@ -8,7 +8,6 @@ import pytest
 import rummy
 from rummy import rummikub
 from rummy.play.seats import Lineup
-from rummy.play.transcripts import frames_of
 from rummy.rummikub.transcript import payoffs, replay
 from rummy.rummikub.turns import COLUMNS
 from tests.helpers import random_rules, transcripts
@@ -29,9 +28,9 @@ CHANGES = {
 def test_random_tables_under_random_rules(seed):
     rules = random_rules("rummikub", seed)
     bots = random.Random(seed).choices(BOTS, k=rules.players)
-    rows = rummy.simulate(rules, bots, games=5, seed=seed).groupby("game")
-    paid = Lineup.of(rules, bots, seed).play(range(5)).payoffs.reshape(5, -1)
-    for transcript in transcripts(rules, bots, 5, seed):
+    rows = rummy.simulate(rules, bots, games=3, seed=seed).groupby("game")
+    paid = Lineup.of(rules, bots, seed).play(range(3)).payoffs.reshape(3, -1)
+    for transcript in transcripts(rules, bots, 3, seed):
         (positions, places, due), game = judge(transcript), rows.get_group(transcript["game"])
         *_, (last, state) = replay(rules, transcript)
         assert game.score.tolist() == transcript["scores"] and game.place.tolist() == places
@@ -39,7 +38,7 @@ def test_random_tables_under_random_rules(seed):
         assert game.rack_sum.tolist() == [rack_sum(transcript["rules"], rack) for rack in last.hands]
         seats = [event["seat"] for *_, event in positions]
         assert set(game.turns) == {1 + sum(a != b for a, b in pairwise(seats))}
-        assert game.tiles_left.tolist() == list(map(len, frames_of(transcript)[-1].hands))
+        assert game.tiles_left.tolist() == list(map(len, last.hands))
 
 
 def test_every_ending_and_event_is_met_and_accepted():

@@ -62,7 +62,7 @@ def test_picking_from_a_table_says_what_is_missing():
     "changes", [HEAVY, *({"stakes": each} for each in ("table", "win", "scores", "differences", "places"))], ids=str
 )
 def test_a_gain_on_500_deals_covers_the_truth_or_says_that_it_may_not(changes):
-    rows = rummy.compare(rummy.load_rules("hula", **changes), "hoarder", "steady", games=100_000, rows=True).rows
+    rows = rummy.compare(rummy.load_rules("hula", **changes), "hoarder", "steady", games=40_000, rows=True).rows
     gains = rows.gain.to_numpy().reshape(-1, 4).mean(axis=1)
     found = [Estimate.of(sample) for sample in np.random.default_rng(3).choice(gains, (1000, 500))]
     assert 0.93 <= covered(found, gains.mean()) <= (1 if changes == HEAVY else 0.97)

@@ -21,6 +21,7 @@ pytestmark = [
     pytest.mark.xdist_group("browser"),
 ]
 expect.set_options(timeout=120_000)
+NO_PAUSE = "const wait = setTimeout; setTimeout = (run, ms, ...rest) => wait(run, ms === 700 ? 5 : ms, ...rest);"
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +54,7 @@ def lab(tmp_path_factory):
                     viewport={"width": 1400, "height": 1100}
                 )
                 page.set_default_timeout(120_000)
+                page.add_init_script(NO_PAUSE)
                 yield page, f"http://127.0.0.1:{port}", home / "mine"
         finally:
             server.terminate()
@@ -125,7 +127,9 @@ def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
     expect(table.locator(".meld .card")).to_have_count(3)
     press("u", "u")
     expect(table.locator(".hand .card")).to_have_count(7)
-    press("d", "ArrowLeft", "Space", "x")
+    page.keyboard.type("d12")  # faster than Python answers
+    expect(table.locator(".hand [aria-pressed=true]")).to_have_count(2)
+    press("u", "d", "ArrowLeft", "Space", "x")
     expect(table.locator(".told")).to_contain_text("steady 3 discards")
     while table.locator("[data-id=hint].legal").count():
         press("d", "1", "x")
