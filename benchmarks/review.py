@@ -1,8 +1,9 @@
 """Check reviews both ways, and Rummikub's advice against real games. Writes its figures in the manual.
 
-python -m benchmarks.review
+python -m benchmarks.review [reviews | racks]
 """
 
+import sys
 import time
 from typing import Any
 
@@ -37,9 +38,9 @@ class AlwaysStops(Master):
 
 
 PLAYERS: dict[str, Any] = {
-    "`master`": "master",
-    "`steady`": "steady",
-    "`beginner`": "beginner",
+    "master": "master",
+    "steady": "steady",
+    "beginner": "beginner",
     "holds its 7s in turn 2": HoldsSevens,
     "throws its lowest card in turn 2": ThrowsLow,
     "takes no discard in turn 2": NeverTakes,
@@ -64,13 +65,14 @@ def _row(label: str, bot: Any, rounds: int, seconds: list[float]) -> list[str]:
     true = rummy.compare("hula", "master", bot, field="master", games=10_000, seed=SEED + 1)
     cost = rummy.Estimate(true.gain, true.gain_low, true.gain_high, true.games)
     mistakes = rummy.Estimate.of(choices.mistake.astype(bool).to_numpy(), deals=choices.game.to_numpy())
-    return [label, f"{rounds}", f"{mistakes:%}", f"{flagged:%}", f"{seen}", f"{cost}"]
+    slips = rummy.Estimate.of(((choices.low > 0) & ~choices.mistake).to_numpy(bool), deals=choices.game.to_numpy())
+    return [label, f"{rounds}", f"{slips:%}", f"{mistakes:%}", f"{flagged:%}", f"{seen}", f"{cost}"]
 
 
 def reviews(rounds: int) -> str:
     seconds: list[float] = []
     rows = [_row(label, bot, rounds * (2 if bot == "master" else 1), seconds) for label, bot in PLAYERS.items()]
-    headings = ["Player", "Rounds", "Choices flagged", "Rounds with a flag", "Loss a round", "Cost by `compare`"]
+    headings = ["Player", "Rounds", "Slips", "Choices flagged", "Rounds with a flag", "Loss a round", "True cost"]
     usual, long = np.percentile(seconds, [50, 95])
     took = f"A review took {usual:.1f} s at the median, and {long:.1f} s at the 95th percentile"
     return f"{markdown_table(headings, rows)}\n\n{took} ({machine()}). Seed {SEED}, 95% intervals."
@@ -101,5 +103,7 @@ def rack_advice(games: int) -> str:
 
 
 if __name__ == "__main__":
-    publish("practice.md", "reviews", reviews(40))
-    publish("strategies.md", "racks", rack_advice(1500))
+    if "racks" not in sys.argv:
+        publish("practice.md", "reviews", reviews(40))
+    if "reviews" not in sys.argv:
+        publish("strategies.md", "racks", rack_advice(1500))

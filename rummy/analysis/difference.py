@@ -138,4 +138,6 @@ def diff(
         sides["change"] |= {name: Estimate(nan, nan, nan, 0) for name in before if name in _PAYOFFS}
     effects = Estimate.table({(name, side): sides[side][name] for name in before for side in sides}, "measure", "rules")
     shaky = any(each.shaky for side in (before, after) for each in side.values())
+    if shaky:
+        warnings.warn(f"{SHAKY} Play more games.", SmallSampleWarning, stacklevel=2)
     return Difference(describe(first), describe(second), changed, effects, seed, (first.unit, second.unit), shaky)

@@ -26,6 +26,7 @@ from rummy.stats.estimate import Estimate
 
 KINDS = STOPPING, TAKING, LAYING, DISCARDING = "stopping", "taking", "laying down", "discarding"
 SAMPLES = 3000
+_SLIP = 1 / 25  # of a payoff's standard deviation. Masters themselves often give away less than that.
 _RIVALS = 12  # of the network's favourites
 _WORDLESS = {DRAW: steps.DRAW, STOP: steps.STOP, DECLARE: steps.SPECIAL, PASS: steps.PASS, PASS_OUT_OF_TURN: steps.PASS}
 
@@ -78,6 +79,7 @@ class Judge:
     def __init__(self, rules: HulaRules, samples: int, seed: int) -> None:
         self.network = Master()._at(rules)._network
         self._rules, self._samples, self._seed, self._search = rules, samples, seed, Search(rules, self.network)
+        self.slip = float(f"{self._search.spread * _SLIP:.2g}")
 
     def _trials(self, view: View, stage: int | None = None) -> list[Record]:
         """From here on the search knows this view, and nothing else."""

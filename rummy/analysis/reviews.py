@@ -86,7 +86,9 @@ def review(
     with speaking(lang) as spoken:
         judge = Judge(played.rules, samples, seed)
         grades = judge.grades([step for step in played._history if step.view.seat == seat])
-        decisions = pd.DataFrame(map(row_of, grades), columns=COLUMNS).astype({"mistake": bool})
+        decisions = pd.DataFrame([row_of(each, judge.slip) for each in grades], columns=COLUMNS).astype(
+            {"mistake": bool}
+        )
     loss, player = total_of(decisions), str(seated[seat]) if seat < len(seated) else ""
-    about = played.rules.unit, samples, seed, judge.network.name, spoken, player
+    about = played.rules.unit, judge.slip, samples, seed, judge.network.name, spoken, player
     return Review(decisions, loss.value, loss.low, loss.high, seat, *about)

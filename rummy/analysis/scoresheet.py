@@ -27,11 +27,11 @@ def in_words(view: View, moves: Sequence[Move], kind: str = "") -> str:
     return ", ".join(said)
 
 
-def row_of(grade: Grade) -> list[Any]:
+def row_of(grade: Grade, slip: float) -> list[Any]:
     kind, view, played, best, loss = grade
     position = [list(map(str, view.hand)), [list(map(str, meld)) for meld in view.table], list(map(str, view.discards))]
     moves = [in_words(view, each, kind) for each in (played, best)]
-    numbers = [max(float(loss.value), 0.0), float(loss.low), float(loss.high), loss.n, bool(loss.low > 0)]
+    numbers = [max(float(loss.value), 0.0), float(loss.low), float(loss.high), loss.n, bool(loss.low > slip)]
     return [view.turn, kind, *moves, *numbers, *position, view.hand_sizes, view.stock_size]
 
 
@@ -50,9 +50,9 @@ class Review:
     """The ``decisions`` of one seat, and the ``loss`` of them all, from ``low`` to ``high``, in ``unit``.
 
     A row has the own ``turn``, the ``kind`` of decision, the move ``played`` and the ``best`` that was found. Their gap
-    is measured on ``n`` fresh samples, from ``low`` to ``high``, and is a ``mistake`` if even ``low`` is above zero.
-    The ``loss`` is that gap, or 0 if it is negative. ``n`` is 0 if the move played was itself picked as the best. The
-    position follows: ``hand``, ``table``, ``discards``, ``hand_sizes`` and ``stock``.
+    is measured on ``n`` fresh samples, from ``low`` to ``high``, and is a ``mistake`` if even ``low`` is above
+    ``slip``. The ``loss`` is that gap, or 0 if it is negative. ``n`` is 0 if the move played was itself picked as the
+    best. The position follows: ``hand``, ``table``, ``discards``, ``hand_sizes`` and ``stock``.
     """
 
     decisions: pd.DataFrame
@@ -61,6 +61,7 @@ class Review:
     high: float
     seat: int
     unit: str
+    slip: float
     samples: int
     seed: int
     weights: str
@@ -78,7 +79,7 @@ class Review:
         return pd.DataFrame(rows, columns=["kind", "decisions", "mistakes", "loss", "low", "high"])
 
     def _amount(self, row: Any) -> str:
-        return f"{Estimate(row.loss, row.low, row.high, self.samples)}" if row.loss else "0"
+        return f"{Estimate(row.loss, row.low, row.high, self.samples)}" if row.high else "0"
 
     def _heading(self) -> str:
         name = say("You") if self.player == YOU else "".join(filter(str.isprintable, self.player))
@@ -92,10 +93,10 @@ class Review:
     def _tables(self) -> list[list[list[str]]]:
         choices = [[say(each) for each in ("Turn", "Choice", "Played", "Better", "Loss")] + [""]]
         for row in self.decisions.itertuples():
-            verdict = say("mistake" if row.mistake else "too close to call") if row.loss else ""
-            choices.append(
-                [str(row.turn), say(row.kind), row.played, row.best * (row.loss > 0), self._amount(row), verdict]
-            )
+            doubt = say("slip" if row.low > 0 else "too close to call") if row.loss else ""
+            verdict = say("mistake") if row.mistake else doubt
+            loss = self._amount(row) if row.loss else "0"
+            choices.append([str(row.turn), say(row.kind), row.played, row.best * (row.loss > 0), loss, verdict])
         totals = [[say(each) for each in ("Choice", "How many", "Mistakes", "Loss")]]
         totals += [
             [say(row.kind), str(row.decisions), str(row.mistakes), self._amount(row)]
@@ -122,7 +123,9 @@ class Review:
     def _note(self) -> str:
         return say(
             "Masters played each move out, knowing only what this seat could see. A loss is measured on {samples:,} "
-            "samples that did not pick the better move. 95% intervals, seed {seed}.",
+            "samples that did not pick the better move. A mistake clearly loses more than {slip:,g}, and a slip "
+            "may lose less. 95% intervals, seed {seed}.",
+            slip=self.slip,
             samples=self.samples,
             seed=self.seed,
         )

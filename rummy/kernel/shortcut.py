@@ -1,4 +1,4 @@
-"""Spare Numba two thirds of its work.
+"""Spare Numba about half of its work.
 
 It optimises every function and turns it into machine code, and then does both again inside each caller. Our helpers are
 never called but from a kernel, so once, inside the kernel, is enough. This reaches into Numba: hence the upper bound

@@ -1,1 +1,1 @@
-"""What players look at: cards and tiles drawn in a terminal or a notebook, replays, and the explorer."""
+"""What players look at: replays, the explorer and the practice table."""

@@ -95,16 +95,16 @@ def test_of_two_jokers_the_one_that_was_not_reshuffled_may_be_laid():
 
 
 def test_a_masters_rounds_draw_almost_no_flags():
-    played = transcripts("hula", "master", 12, seed=3)
-    rows = pd.concat(rummy.review(each, seat=each["game"] % 4, samples=600).decisions for each in played)
-    assert len(rows) > 40 and rows.mistake.sum() <= 2
+    played = transcripts("hula", "master", 10, seed=3)
+    rows = pd.concat(rummy.review(each, seat=each["game"] % 4).decisions for each in played)
+    assert len(rows) > 35 and rows.mistake.sum() <= 1 < (rows.low > 0).sum()
 
 
 @pytest.mark.parametrize(
     ("turns", "kind", "played", "best"),
     [
         ("me: draw 3H, discard AS", "discarding", "discard AS", "discard K"),
-        ("me: draw 7D, discard KH", "laying down", "lay nothing down", "meld 7D"),
+        ("seven_multiplier: 6\nme: draw 7D, discard KH", "laying down", "lay nothing down", "meld 7D"),
         (
             "me: draw 3S, discard KH\nB: discard QS\nC: discard QD\nD: discard 9H\nme: draw 2S",
             "taking",
