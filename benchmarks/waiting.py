@@ -29,4 +29,5 @@ def measure(_: int) -> Iterator[Line]:
             environment["RUMMY_CACHE_DIR"] = str(Path(folder, f"cache-{number}"))
             run = partial(subprocess.run, cwd=clone, env=environment, stdout=sys.stderr, check=True)
             taken = seconds(partial(run, [sys.executable, "run.py", *job.split()]))
+            print(f"{work} took {taken:.0f} s.", file=sys.stderr)
             yield Line(f"{work}: `python run.py {job}`", f"{taken:.0f} s")

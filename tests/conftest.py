@@ -15,13 +15,6 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since tests wait for compilers, kernels and a browser."""
-    from rummy.core.machine import cores
-
-    return cores() + 1
-
-
 def pytest_collection_finish():
     gc.freeze()  # or each full collection would walk all the libraries
 

@@ -75,8 +75,8 @@ def review(
     ... upcard: 3D
     ... me: draw QD, discard AS
     ... '''
-    >>> review(typed, samples=400).decisions.query("mistake").kind[0]
-    'laying down'
+    >>> review(typed).decisions.query("mistake").played.tolist()
+    ['discard AS']
     """
     samples, seed = Count(4, 10**6).read("samples", samples), SEED.read("seed", seed)
     played, usual, seated = _played(source, None if game is None else GAME_NUMBER.read("game", game), bots)
