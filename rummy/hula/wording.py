@@ -68,10 +68,10 @@ def read_requests(typed: str) -> list[Request]:
     text = unicodedata.normalize("NFKC", typed[: MAX_TEXT + 1]).lower()
     text = " ".join(_FILLER.sub(" ", text).split())
     verbs, clauses = list(VERB.finditer(text)), text.split(",")
-    if not text.isascii() and len(verbs) > 1 and all(len(VERB.findall(each)) == 1 for each in clauses):
-        return [request for each in clauses for request in read_requests(each)]  # each may have its own order
     if not verbs or len(typed) > MAX_TEXT:
         raise RummyError(say("Cannot read {text} as a move. Write one like: draw, or discard KD.", text=quoted(typed)))
+    if not text.isascii() and len(verbs) > 1 and all(len(VERB.findall(each)) == 1 for each in clauses):
+        return [request for each in clauses for request in read_requests(each)]  # each may have its own order
     edges = [0, *(edge for verb in verbs for edge in verb.span()), len(text)]
     between = [text[start:end].strip(" ,.") for start, end in zip(edges[::2], edges[1::2], strict=True)]
     verb_last = not between[-1] and not text.isascii() and (between[0] or verbs[-1].lastgroup in (*PLAYS, "discard"))

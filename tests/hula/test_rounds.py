@@ -10,6 +10,7 @@ from pettingzoo.test import api_test, seed_test
 import rummy
 from rummy.hula import Move, Round, Steady
 from rummy.hula.notation import read_places
+from rummy.hula.wording import read_requests
 from tests.helpers import random_rules, transcripts
 from tests.naive import hula as naive
 
@@ -187,3 +188,8 @@ def test_the_reward_is_the_payoff_and_hidden_cards_are_not_observed():
 
 def naive_payoffs(transcript):
     return pytest.approx([float(each) for each in naive.Referee(transcript).payoffs()])
+
+
+def test_moves_over_the_limit_are_refused_and_not_cut_short():
+    with pytest.raises(rummy.RummyError, match="Cannot read"):
+        read_requests("뽑기, 스톱" + " " * 10_000 + ", KD 버림")
