@@ -169,13 +169,15 @@ class Notation:
         for between in (r"[)\]]\s*,?\s*[(\[]", "[,、]"):
             with suppress(RummyError):
                 parts = re.split(between, self._tidied(text).upper())
+                if len(parts) < 2:
+                    continue
                 groups = [[piece.place & 15 for piece in self.read(part)] for part in parts]
                 short = [each for each in groups if len(each) < 3]
                 # Among cards a 7 is a meld, unless it may go with the rest.
                 places = [piece.place for piece in self.read(text) if piece.place != JOKER]
                 apart = len({place & 48 for place in places}) > 1 and len({place & 15 for place in places}) > 1
                 lone = [[], [6]] if self.ranks and apart else [[]]
-                if len(parts) > 1 and len(short) < len(groups) and all(each in lone for each in short):
+                if len(short) < len(groups) and all(each in lone for each in short):
                     return parts
         return [text]
 

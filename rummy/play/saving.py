@@ -12,7 +12,6 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute
-import pyarrow.csv
 
 from rummy.core.errors import RummyError
 from rummy.core.files import as_path, check_writable, replacing

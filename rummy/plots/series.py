@@ -15,7 +15,6 @@ _ZERO = {"color": "#555555", "linewidth": 0.8}
 
 
 def _ticks(percent: bool) -> FuncFormatter:
-    percent = is_on("percent", percent)
     return FuncFormatter(lambda at, _: (f"{at * 100:g}%" if percent else f"{at:,.10g}").replace("-", "−"))
 
 
@@ -43,6 +42,7 @@ def lines(table: pd.DataFrame, x: str, *, by: str | None = None, percent: bool =
     >>> ax.get_xlabel(), ax.get_ylabel()
     ('players', 'turns')
     """
+    percent = is_on("percent", percent)
     series = series_of(table, [x], by)
     with drawing_on(ax, 3.3) as ax:
         ends = []
@@ -77,6 +77,7 @@ def bars(table: pd.DataFrame, y: str, *, by: str | None = None, percent: bool = 
     >>> len(ax.patches)
     6
     """
+    percent = is_on("percent", percent)
     series = series_of(table, [y], by)
     labels = list(dict.fromkeys(pd.concat([part for _, part in series])[y]))
     names, thickness = [wrapped(worded(each), 20) for each in labels], 0.8 / len(series)
@@ -88,7 +89,7 @@ def bars(table: pd.DataFrame, y: str, *, by: str | None = None, percent: bool = 
             ax.barh(places, rows["value"], thickness * 0.92, color=colour, label=name)
             ax.hlines(places, rows["low"], rows["high"], color="black", linewidth=1.2)
             for place, (value, low, high) in zip(places, rows[["value", "low", "high"]].to_numpy(), strict=True):
-                text = format(Estimate(value, low, high, 0), "about%" if is_on("percent", percent) else "about")
+                text = format(Estimate(value, low, high, 0), "about%" if percent else "about")
                 ax.annotate(text, (max(0, value, high), place), (4, 0), textcoords="offset points", va="center")
         ax.axvline(0, **_ZERO)  # type: ignore[arg-type]
         ax.set_yticks(range(len(labels)), names)
