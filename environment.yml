@@ -8,6 +8,7 @@ dependencies:
   - anywidget>=0.9.13
   - babel>=2.14
   - beautifulsoup4>=4.12
+  - charset-normalizer>=3.4
   - filelock>=3.13
   - ipykernel>=6.29
   - ipywidgets>=8.1

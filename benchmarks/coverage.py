@@ -9,7 +9,7 @@ import numpy as np
 
 import rummy
 from benchmarks.timing import publish
-from rummy.analysis.trials import CHANGE, OWN, estimate_in
+from rummy.experiments.trials import CHANGE, OWN, estimate_in
 from rummy.reports.markup import markdown_table
 from rummy.stats.sums import Sums, t_quantile
 

@@ -13,16 +13,16 @@ import rummy
 from benchmarks.ladder import SEED
 from benchmarks.timing import interleaved, machine, publish, seconds, spread
 from rummy import Estimate
-from rummy.hula import state as names
-from rummy.hula.master.mind import STOP
-from rummy.hula.master.searching import OTHERS, Search, trial_moves
-from rummy.hula.table import Table
-from rummy.hula.view import View
+from rummy.hula.bots.table import Table
+from rummy.hula.engine import state as names
+from rummy.hula.master.buffers import STOP
+from rummy.hula.master.search import OTHERS, Search, trial_moves
+from rummy.hula.rounds.view import View
 from rummy.kernel.compiling import Record
-from rummy.play.batches import Crew, in_batches
-from rummy.play.seats import Lineup
 from rummy.reports.markup import markdown_table
 from rummy.rules.loading import describe
+from rummy.simulation.batches import ExecutionOptions, in_batches
+from rummy.simulation.lineup import Lineup
 
 PRESETS = [rummy.load_rules(name) for name in ("hula", "hula-jokers", "hoola", "hula-places", "hula-casual")]
 CHANGED: list[tuple[str, dict[str, Any]]] = [
@@ -109,11 +109,11 @@ class Judged(Table):
         return best
 
     def _gap(self, strategy: Any, view: View, moves: np.ndarray) -> float:
-        judge = Search(self.rules, strategy._network)
+        grader = Search(self.rules, strategy._network)
         if not self.strategies[1]._network:
-            judge._states["bots"][:, OTHERS] = self.state["bots"][1]
-        judge.known["public"], judge.known["hands"] = view._array[0], self.state["hands"]
-        payoffs = judge.outcomes(moves, range(JUDGING), SEED + int(self.state["game"]))["payoffs"][..., view.seat]
+            grader._states["bots"][:, OTHERS] = self.state["bots"][1]
+        grader.known["public"], grader.known["hands"] = view._array[0], self.state["hands"]
+        payoffs = grader.outcomes(moves, range(JUDGING), SEED + int(self.state["game"]))["payoffs"][..., view.seat]
         return float((payoffs[0] - payoffs[1]).mean())
 
 
@@ -127,7 +127,9 @@ def _judge(lineup: Lineup, peeks: bool, numbers: range) -> list[float]:
 def search_gain(rules: str | Any, field: str, samples: int, games: int, peeks: bool = False) -> Estimate:
     """Over the master that does not search."""
     lineup = Lineup.among(rummy.load_rules(rules), f"master(search={samples})", field, SEED + 1)
-    return Estimate.of(np.concatenate(list(in_batches(partial(_judge, lineup, peeks), range(games), 2000, Crew()))))
+    return Estimate.of(
+        np.concatenate(list(in_batches(partial(_judge, lineup, peeks), range(games), 2000, ExecutionOptions())))
+    )
 
 
 def search(games: int) -> str:

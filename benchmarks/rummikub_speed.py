@@ -10,11 +10,11 @@ import numpy as np
 import rummy
 from benchmarks.timing import Line, interleaved, seconds, spread
 from rummy.core.notation import JOKER
-from rummy.play.seats import Lineup
-from rummy.play.transcripts import frames_of, record_games
-from rummy.rummikub.notation import places_on
-from rummy.rummikub.position import Position, as_states, read_position
-from rummy.rummikub.solver import solve_position, workspace
+from rummy.rummikub.solver.solve import solve_position, workspace
+from rummy.rummikub.solver.turn import Position, as_states, read_position
+from rummy.rummikub.text.notation import places_on
+from rummy.simulation.lineup import Lineup
+from rummy.storage.transcripts import frames_of, record_games
 
 POSITIONS, GAMES, RACKS = 200, 2000, 500_000
 

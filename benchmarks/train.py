@@ -17,9 +17,9 @@ from tqdm import tqdm
 
 import rummy
 from rummy.core.files import bundled
-from rummy.core.values import Choice, Count
+from rummy.core.settings import Choice, Count
 from rummy.hula.master.networks import FAMILIES, Network
-from rummy.learning.training import Course, follow
+from rummy.hula.master.training.loop import Schedule, follow
 from rummy.rules.definitions import HulaRules
 
 PRESETS = "hula", "hula-jokers", "hoola", "hula-places", "hula-casual"
@@ -56,19 +56,19 @@ def some_rules(family: str, home: str, at_home: float, luck: np.random.Generator
 
 
 # Each stage goes on from its family's last network, or from the one for `table`.
-STAGES: list[tuple[str, Course, Callable[..., HulaRules]]] = [
-    ("table", Course(300, 1e-3, (300, 1000), 0.05, (6, 6)), partial(some_rules, "table", "hula", 0.7)),
-    ("table", Course(200, 5e-4, (1000, 1275), 0.12, (6, 6)), partial(some_rules, "table", "hula", 0.6)),
-    ("table", Course(800, 4e-4, (1200, 3500), 0.35), partial(some_rules, "table", "hula", 0.6)),
-    ("win", Course(120, 6e-4, (500, 2000), 0.25), partial(some_rules, "win", "hula-casual", 0.15)),
-    ("paying", Course(160, 6e-4, (500, 2000), 0.25), partial(some_rules, "paying", "hula-places", 0.15)),
+STAGES: list[tuple[str, Schedule, Callable[..., HulaRules]]] = [
+    ("table", Schedule(300, 1e-3, (300, 1000), 0.05, (6, 6)), partial(some_rules, "table", "hula", 0.7)),
+    ("table", Schedule(200, 5e-4, (1000, 1275), 0.12, (6, 6)), partial(some_rules, "table", "hula", 0.6)),
+    ("table", Schedule(800, 4e-4, (1200, 3500), 0.35), partial(some_rules, "table", "hula", 0.6)),
+    ("win", Schedule(120, 6e-4, (500, 2000), 0.25), partial(some_rules, "win", "hula-casual", 0.15)),
+    ("paying", Schedule(160, 6e-4, (500, 2000), 0.25), partial(some_rules, "paying", "hula-places", 0.15)),
 ]
 
 
 def stage(number: int, start: Network | None) -> Network:
-    family, course, rules = STAGES[number]
-    steps = follow(course, family, start, rules, seed=number, workers=2)
-    return deque(tqdm(steps, family, course.rounds, mininterval=10), maxlen=1).pop()
+    family, schedule, rules = STAGES[number]
+    steps = follow(schedule, family, start, rules, seed=number, workers=2)
+    return deque(tqdm(steps, family, schedule.rounds, mininterval=10), maxlen=1).pop()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Tune the Hula bots' weights with CMA-ES, solve the default chart, and write rummy/hula/weights.json.
+"""Tune the Hula bots' weights with CMA-ES, solve the default chart, and write rummy/hula/bots/weights.json.
 
     python -m benchmarks.tune
 
@@ -14,7 +14,8 @@ import cma
 import numpy as np
 
 import rummy
-from rummy.hula import Charted, Counter, Steady, strategies
+from rummy.hula import Charted, Counter, Steady
+from rummy.hula.bots import strategies
 from rummy.rules.definitions import Rules
 
 SEED = 2**62

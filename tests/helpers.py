@@ -8,9 +8,9 @@ from pathlib import Path
 import nbformat
 
 from rummy import RummyError, load_rules
-from rummy.core.values import Choice, Switch
-from rummy.play.seats import Lineup
-from rummy.play.transcripts import record_games
+from rummy.core.settings import Choice, Switch
+from rummy.simulation.lineup import Lineup
+from rummy.storage.transcripts import record_games
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

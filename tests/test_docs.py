@@ -15,8 +15,8 @@ import yaml
 
 import rummy
 from benchmarks import ladder, seat_check, tune
-from rummy.core.values import written
-from rummy.reports import workbench
+from rummy.core.settings import written
+from rummy.reports import lab
 from rummy.reports.running import writing
 from tests.helpers import ROOT
 
@@ -55,7 +55,7 @@ def test_samples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO("draw\n"))
     monkeypatch.setattr(writing, "default_reports", lambda *_: ["rule-diff"])
-    monkeypatch.setattr(workbench, "open_lab", lambda *_: 0)  # the browser tests start it
+    monkeypatch.setattr(lab, "open_lab", lambda *_: 0)  # the browser tests start it
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         text = page.read_text(encoding="utf-8").replace("8786", str(probe.getsockname()[1]))

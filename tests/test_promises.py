@@ -6,9 +6,9 @@ import inspect
 import pytest
 
 import rummy
-from rummy.analysis import memory
-from rummy.play.transcripts import read_transcripts
+from rummy.experiments import result_cache
 from rummy.reports.running.records import from_record, read_record
+from rummy.storage.transcripts import read_transcripts
 from tests.helpers import FIXTURES, ROOT
 
 FORMAT_1 = FIXTURES / "format-1"
@@ -30,7 +30,7 @@ def test_each_public_name_has_a_docstring_whose_examples_run(package, name, tmp_
     thing = getattr(package, name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RUMMY_DATA_DIR", str(tmp_path))
-    monkeypatch.setattr(memory, "_on", None)
+    monkeypatch.setattr(result_cache, "_on", None)
     found = doctest.DocTestFinder().find(
         thing, globs=vars(inspect.getmodule(thing)) | {"rummy": rummy, "__name__": "__main__"}
     )

@@ -52,7 +52,7 @@ jobs:
           cache: pip
           cache-dependency-path: requirements.lock
       - name: Play the stored games again, and read typed input
-        run: python run.py test tests/test_promises.py tests/test_notation.py tests/rules tests/play/test_identity.py
+        run: python run.py test tests/test_promises.py tests/core/test_notation.py tests/rules tests/game/test_fingerprint.py
       - name: Write a short report in Korean
         run: python run.py report deck-exhaustion --quick --lang ko --out site
 

@@ -12,13 +12,13 @@ import rummy
 from rummy.core.errors import RummyError
 from rummy.core.files import as_path, check_new
 from rummy.core.language import speaking
-from rummy.core.values import written
-from rummy.plots.drawing import text_columns, wants_colour
+from rummy.core.settings import written
+from rummy.core.terminal import text_columns, wants_colour
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import describe, differences, load_rules, parse_overrides, presets
 
-_CREW = ("games", "seed", "workers", "client")
+_RUN_FLAGS = ("games", "seed", "workers", "client")
 SHOWN_CHANGES = 20
 
 
@@ -38,7 +38,7 @@ def _given(options: Namespace, *names: str) -> dict[str, Any]:
 
 
 def _bots(texts: Iterable[str]) -> list[Any]:
-    from rummy.play.strategy_files import from_command_line
+    from rummy.simulation.strategy_files import from_command_line
 
     return [from_command_line(text) for text in texts]
 
@@ -62,7 +62,7 @@ def _check(options: Namespace, arguments: dict[str, Any]) -> Outcome:
 
 
 def report(options: Namespace) -> Outcome:
-    arguments = _given(options, "rules", "out", *_CREW) | {"overrides": parse_overrides(options.set)}
+    arguments = _given(options, "rules", "out", *_RUN_FLAGS) | {"overrides": parse_overrides(options.set)}
     if options.check:
         return _check(options, arguments)
     from rummy.reports.parameters import typed_parameters
@@ -107,7 +107,7 @@ def rules(options: Namespace) -> Outcome:
 
 
 def odds(options: Namespace) -> Outcome:
-    from rummy.analysis.odds import HandOdds
+    from rummy.experiments.odds import HandOdds
 
     found = rummy.opening_odds(
         _rules(options), **_given(options, "cards", "hand", "draws", "samples", "seed", "workers")
@@ -126,7 +126,7 @@ def odds(options: Namespace) -> Outcome:
 def simulate(options: Namespace) -> Outcome:
     from rummy.stats.estimate import SHAKY, Estimate
 
-    chosen, arguments = _rules(options), _given(options, "out", "transcripts", "resume", *_CREW)
+    chosen, arguments = _rules(options), _given(options, "out", "transcripts", "resume", *_RUN_FLAGS)
     totals = rummy.simulate(chosen, _bots(options.bot) or "steady", totals=True, **arguments)
     endings = [(name, f"{n:,}", f"{Estimate.share(n, totals.games):%}") for name, n in totals.endings.items()]
     seats = [
@@ -146,14 +146,14 @@ def simulate(options: Namespace) -> Outcome:
 def compare(options: Namespace) -> Outcome:
     a, b = _bots([options.a, options.b])
     found = rummy.compare(
-        _rules(options), a, b, _bots(options.field) or "steady", **_given(options, "precision", *_CREW)
+        _rules(options), a, b, _bots(options.field) or "steady", **_given(options, "precision", *_RUN_FLAGS)
     )
     data = {key: value for key, value in asdict(found).items() if key != "rows"}
     return Outcome(repr(found) + _assumptions([found.a, found.b, found.field]), data)
 
 
 def diff(options: Namespace) -> Outcome:
-    first, second, arguments = load_rules(options.a), _rules(options, "b"), _given(options, *_CREW)
+    first, second, arguments = load_rules(options.a), _rules(options, "b"), _given(options, *_RUN_FLAGS)
     if options.out:
         from rummy.reports.parameters import as_parameter
 
@@ -188,7 +188,7 @@ def train(options: Namespace) -> Outcome:
 
 
 def replay(options: Namespace) -> Outcome:
-    from rummy.play.replaying import holds_games
+    from rummy.storage.game_lookup import holds_games
 
     if (options.set or options.seed is not None) and holds_games(as_path("SOURCE", options.source)):
         if options.set:
@@ -203,11 +203,13 @@ def play(options: Namespace) -> Outcome:
     chosen, path = _rules(options), options.transcripts and as_path("--transcripts", options.transcripts)
     if path:
         check_new(path)
-    from rummy.cli.terminal import sit_down
-    from rummy.play.sitting import Sitting
+    from rummy.cli.terminal import play_in_terminal
+    from rummy.coach.practice_session import PracticeSession
 
     with speaking(options.lang):
-        return Outcome(sit_down(Sitting(chosen, _bots(options.bot) or "master", options.seed), path), {})
+        return Outcome(
+            play_in_terminal(PracticeSession(chosen, _bots(options.bot) or "master", options.seed), path), {}
+        )
 
 
 def review(options: Namespace) -> Outcome:
@@ -218,7 +220,7 @@ def review(options: Namespace) -> Outcome:
 
 
 def lab(options: Namespace) -> Outcome:
-    from rummy.reports.workbench import copy_notebooks, open_lab
+    from rummy.reports.lab import copy_notebooks, open_lab
 
     folder = as_path("The folder", options.folder)
     text = f"Copied {len(copy_notebooks(folder))} notebooks to {folder}; any that were there are as you left them."

@@ -1,5 +1,6 @@
 """The entry point. Bad input exits with 2 and a message; a check that finds changes, with 1; our own fault, with 3."""
 
+import io
 import json
 import math
 import os
@@ -12,7 +13,6 @@ from typing import Any
 
 from rummy.cli import commands
 from rummy.cli.parser import parse
-from rummy.core.console import print_plainly
 from rummy.core.errors import RummyError, reason_for
 
 
@@ -36,7 +36,9 @@ def _run(arguments: list[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    print_plainly(everywhere=True)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a user's own words may not fit the terminal's encoding
+            stream.reconfigure(errors="backslashreplace")
     try:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except BrokenPipeError:

@@ -5,16 +5,17 @@ import sys
 import time
 from pathlib import Path
 
-from rummy.analysis.grading import hint_for
-from rummy.analysis.reviews import review
-from rummy.analysis.scoresheet import in_words
+from rummy.coach.practice_session import PracticeSession
+from rummy.coach.review import review
+from rummy.coach.review_result import in_words
 from rummy.core.errors import RummyError
 from rummy.core.files import write_text
 from rummy.core.language import say
-from rummy.core.values import tidy
-from rummy.hula.wording import read_requests, words
-from rummy.play.sitting import Sitting
-from rummy.plots.drawing import text_columns, text_pieces, wants_colour
+from rummy.core.settings import tidy
+from rummy.core.terminal import text_columns, wants_colour
+from rummy.hula.master.grading import hint_for
+from rummy.hula.text.move_parser import read_requests, words
+from rummy.plots.drawing import text_pieces
 from rummy.rules.loading import describe
 
 _PAUSE = 0.5  # seconds between two moves, for a person who is watching
@@ -29,74 +30,74 @@ _HELP = (
 )
 
 
-def _position(sitting: Sitting) -> str:
-    view, colour = sitting.view, wants_colour()
+def _position(session: PracticeSession) -> str:
+    view, colour = session.view, wants_colour()
 
     def holds(seat: int) -> str:
-        if seat == sitting.seat or sitting.round.over:
-            return text_pieces("hula", [sitting.round.view(seat).hand], colour)
+        if seat == session.seat or session.round.over:
+            return text_pieces("hula", [session.round.view(seat).hand], colour)
         return say("cards: {count}", count=view.hand_sizes[seat])
 
     def player(seat: int) -> list[str]:
-        return [sitting.name(seat), f"{holds(seat)}  ({sitting.status(seat, view)})"]
+        return [session.name(seat), f"{holds(seat)}  ({session.status(seat, view)})"]
 
     melds = "  ".join(f"[{number}] {text_pieces('hula', [meld], colour)}" for number, meld in enumerate(view.table))
     rows = [
-        *map(player, sitting.seats()[1:]),
+        *map(player, session.seats()[1:]),
         [say("Table"), melds or say("none")],
         [say("Discards"), text_pieces("hula", [view.discards], colour)],
         [say("Stock"), str(view.stock_size)],
-        player(sitting.seat),
+        player(session.seat),
     ]
-    totals = f"\n\n{text_columns(sitting.totals())}\n{say('Type review, next, again or quit.')}"
-    return f"\n{text_columns(rows)}\n{sitting.prompt()}{totals * sitting.round.over}"
+    totals = f"\n\n{text_columns(session.totals())}\n{say('Type review, next, again or quit.')}"
+    return f"\n{text_columns(rows)}\n{session.prompt()}{totals * session.round.over}"
 
 
-def _tell(sitting: Sitting, told: int | None) -> None:
+def _tell(session: PracticeSession, told: int | None) -> None:
     """The moves from this one on, or with None the round from its deal."""
     if told is None:
-        print("\n" + say("Round {number}, {rules}", number=sitting.number, rules=describe(sitting.rules)))
-    for moment in sitting.moments[told:]:
-        if moment.seat != sitting.seat and sys.stdout.isatty():
+        print("\n" + say("Round {number}, {rules}", number=session.number, rules=describe(session.rules)))
+    for moment in session.moments[told:]:
+        if moment.seat != session.seat and sys.stdout.isatty():
             time.sleep(_PAUSE)
-        print(f"  {sitting.told(moment)}", flush=True)
-    print(_position(sitting))
+        print(f"  {session.told(moment)}", flush=True)
+    print(_position(session))
 
 
-def _obey(sitting: Sitting, command: str) -> None:
+def _obey(session: PracticeSession, command: str) -> None:
     if command == "help":
         print(say(_HELP))
     elif command == "moves":
-        print("; ".join(words(move, sitting.view.table) for move in sitting.round.moves()) or sitting.prompt())
+        print("; ".join(words(move, session.view.table) for move in session.round.moves()) or session.prompt())
     elif command == "hint":
-        print(say("Hint: {moves}", moves=in_words(sitting.view, hint_for(sitting.view))))
+        print(say("Hint: {moves}", moves=in_words(session.view, hint_for(session.view))))
     elif command == "review":
-        print(review(sitting.round, seat=sitting.seat)._text(wants_colour()))
+        print(review(session.round, seat=session.seat)._text(wants_colour()))
     elif command in ("undo", "again", "next"):
-        {"undo": sitting.undo, "again": sitting.again, "next": sitting.next_round}[command]()
-        _tell(sitting, len(sitting.moments) if command == "undo" else None)
+        {"undo": session.undo, "again": session.again, "next": session.next_round}[command]()
+        _tell(session, len(session.moments) if command == "undo" else None)
     else:
-        told = len(sitting.moments)
-        sitting.move(read_requests(command))
-        _tell(sitting, told)
+        told = len(session.moments)
+        session.move(read_requests(command))
+        _tell(session, told)
 
 
-def sit_down(sitting: Sitting, path: Path | None) -> str:
+def play_in_terminal(session: PracticeSession, path: Path | None) -> str:
     """Play until the person quits or their input ends. Each finished round is saved at once. Returns the last words."""
     print(say(_HELP))
-    _tell(sitting, None)
+    _tell(session, None)
     while True:
         try:
             typed = input("> ")
             command = _MEANT.get(tidy(typed), typed)
             if command == "quit":
                 break
-            _obey(sitting, command if tidy(typed) else "moves")
+            _obey(session, command if tidy(typed) else "moves")
         except (EOFError, KeyboardInterrupt):
             break
         except (RummyError, UnicodeError) as error:
             print(error)
-        if path and sitting.round.over:
-            write_text(path, "".join(json.dumps(each) + "\n" for each in sitting.transcripts))
+        if path and session.round.over:
+            write_text(path, "".join(json.dumps(each) + "\n" for each in session.transcripts))
     saved = say("The finished rounds are in {path}.", path=path) + " " if path and path.exists() else ""
-    return "\n" + saved + say("To have these deals again, add --seed {seed}.", seed=sitting.lineup.seed)
+    return "\n" + saved + say("To have these deals again, add --seed {seed}.", seed=session.lineup.seed)

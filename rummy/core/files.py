@@ -1,6 +1,5 @@
 """Where things are kept, how text files are read, and how a file is replaced without ever being half written."""
 
-import codecs
 import hashlib
 import os
 import secrets
@@ -12,9 +11,14 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from rummy.core.errors import RummyError, quoted
 
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "euc_kr", "cp949", "cp1252"]
 PACKAGE = Path(__file__).resolve().parents[1]
 CACHE_DAYS, CACHE_BYTES, _DAY = 30, 500_000_000, 86_400
 
@@ -71,15 +75,15 @@ def fingerprint(*patterns: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def encodings_of(head: bytes) -> list[str]:
-    """The encodings to try, in order, for a file that starts with these bytes."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return ["utf-32"]
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ["utf-16"]
-    if 0 in head[:64]:
-        return ["utf-16-le" if head[1:64:2].count(0) >= head[:64:2].count(0) else "utf-16-be"]
-    return ["utf-8-sig", "cp949", "cp1252"]
+def decoded(data: bytes, path: Path) -> "CharsetMatch":
+    """Decode a file's bytes. ``str()`` of the result is the text, and ``.encoding`` names the encoding."""
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    if not matches:
+        raise RummyError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    # The library's first guess is wrong for some valid UTF-8 and plain Korean, which other text is not by accident.
+    return min(matches, key=lambda match: [name not in match.could_be_from_charset for name in ("utf_8", "euc_kr")])
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -91,19 +95,19 @@ def read_text(path: Path, limit: int) -> str:
         raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > limit:
         raise RummyError(f"{path} is over the limit of {limit:,} bytes. Is it the right file?")
-    for encoding in encodings_of(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a\0")
-    raise RummyError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    return str(decoded(data, path)).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a\0")
+
+
+def check_format(what: object, found: Any, newest: int) -> None:
+    """Refuse stored data, called ``what`` in the message, whose format is newer than this release reads."""
+    if found > newest:
+        raise RummyError(f"{what} has format {found}, and this release reads up to format {newest}. Upgrade rummy-lab.")
 
 
 def engine_fingerprint() -> str:
     """A hash of all that decides how games are played and counted."""
-    layers = ("core", "kernel", "game", "hula", "hula/master", "rummikub", "stats", "play", "analysis")
-    return fingerprint("rules/definitions.py", "hula/*.json", *(f"{layer}/*.py" for layer in layers))
+    folders = ("core", "kernel", "stats", "game", "hula", "rummikub", "simulation", "storage", "experiments")
+    return fingerprint("rules/definitions.py", "hula/**/*.json", *(f"{folder}/**/*.py" for folder in folders))
 
 
 @contextmanager

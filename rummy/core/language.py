@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 
 from rummy.core.files import bundled
-from rummy.core.values import Choice
+from rummy.core.settings import Choice
 
 LANGUAGES = {"en": "English", "ko": "한국어"}
 LANGUAGE = Choice(tuple(LANGUAGES))

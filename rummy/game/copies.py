@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy.game.identity import ATOMS, is_library
-from rummy.game.strategy import Strategy, account_of
+from rummy.game.fingerprint import ATOMS, is_library
+from rummy.game.strategy import Strategy, fingerprint_of
 
 LARGE = 200  # entries
 _CHANGING = (
@@ -61,7 +61,7 @@ class Copier:
     def fresh(self) -> Strategy:
         if self._twins is None:
             self._twins = {}
-            if not {"heapq", "_heapq"} & account_of(self._strategy).libraries:  # it changes a list behind its back
+            if not {"heapq", "_heapq"} & fingerprint_of(self._strategy).libraries:  # it changes a list behind its back
                 with suppress(RecursionError):  # a table that holds itself is copied
                     self._search(self._strategy, set())
         while self._changed:

@@ -14,13 +14,12 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from rummy.core.errors import RummyError, nearest, quoted
-from rummy.core.values import Setting, several, word, written
-from rummy.game.identity import Account, steps_of
+from rummy.core.settings import Setting, several, word, written
+from rummy.game.fingerprint import Fingerprint, steps_of
 from rummy.kernel.compiling import Record
 from rummy.rules.definitions import Rules
 
 S = TypeVar("S", bound="Strategy")
-USED_WEIGHTS: set[str] = set()  # the networks that learned players were seated with, for a report's record
 
 
 class Strategy:
@@ -126,9 +125,9 @@ def _attributes(strategy: Strategy) -> dict[str, Any]:
     }
 
 
-def account_of(strategy: Strategy) -> Account:
+def fingerprint_of(strategy: Strategy) -> Fingerprint:
     with strategy._rummy_neighbours:
-        account = Account(strategy, [kind.__module__ for kind in strategy._own_classes()])
+        account = Fingerprint(strategy, [kind.__module__ for kind in strategy._own_classes()])
     getattr(strategy._rummy_neighbours, "late", {}).update(account.late)
     return account
 
@@ -160,14 +159,14 @@ def _brief(value: Any) -> str:
     return text if len(text) <= 40 and " at 0x" not in text else "..."
 
 
-def told_apart(strategies: Sequence[Strategy]) -> list[Strategy]:
+def with_distinct_labels(strategies: Sequence[Strategy]) -> list[Strategy]:
     """Users' strategies that differ but have one name get labels: by what they differ in, or else by number."""
     found, names = list(strategies), [label_of(each) for each in strategies]
     for name in dict.fromkeys(names):
         places = [place for place, each in enumerate(names) if each == name]
         if len({id(found[place]) for place in places}) == 1 or not any(found[n]._own_classes() for n in places):
             continue
-        digests = {place: account_of(found[place]).digest for place in places}
+        digests = {place: fingerprint_of(found[place]).digest for place in places}
         kinds = {digest: found[place] for place, digest in digests.items()}
         if len(kinds) == 1:
             continue

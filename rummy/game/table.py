@@ -1,19 +1,17 @@
 """The Python side of an engine: seat the strategies, run the kernel, and answer it when it pauses."""
 
-import threading
 from collections.abc import Sequence
-from contextvars import ContextVar
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from rummy.core.errors import StrategyError, reason_for
+from rummy.core.threads import CANCELLED
 from rummy.game.copies import Copier
 from rummy.game.strategy import BaseView, Strategy, label_of
 from rummy.rules.definitions import Rules, as_numbers
 
 TRANSCRIPT_FORMAT = 1
-CANCELLED: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
 
 class Results(NamedTuple):

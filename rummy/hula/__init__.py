@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from rummy.hula.environment import env
-    from rummy.hula.notation import Card
-    from rummy.hula.penalties import score_parts
-    from rummy.hula.rounds import Round
-    from rummy.hula.steps import Move
-    from rummy.hula.strategies import Beginner, Charted, Counter, Expert, Hoarder, Master, Random, Steady
-    from rummy.hula.view import View
+    from rummy.hula.bots.strategies import Beginner, Charted, Counter, Expert, Hoarder, Master, Random, Steady
+    from rummy.hula.rounds.environment import env
+    from rummy.hula.rounds.round_state import Round
+    from rummy.hula.rounds.view import View
+    from rummy.hula.score_breakdown import score_parts
+    from rummy.hula.text.legality import Move
+    from rummy.hula.text.notation import Card
 
 __all__ = [
     "Beginner",
@@ -36,12 +36,12 @@ __getattr__, __dir__ = lazy_names(
     __name__,
     __all__,
     {
-        "environment": ["env"],
-        "rounds": ["Round"],
-        "steps": ["Move"],
-        "notation": ["Card"],
-        "strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Master", "Random", "Steady"],
-        "penalties": ["score_parts"],
-        "view": ["View"],
+        "rounds.environment": ["env"],
+        "rounds.round_state": ["Round"],
+        "text.legality": ["Move"],
+        "text.notation": ["Card"],
+        "bots.strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Master", "Random", "Steady"],
+        "score_breakdown": ["score_parts"],
+        "rounds.view": ["View"],
     },
 )

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from rummy.hula.melds import completing_runs, in_runs, in_sets, lone_sevens, run_middles
-from rummy.hula.state import JOKERS, SEVENS
+from rummy.hula.engine.melds import completing_runs, in_runs, in_sets, lone_sevens, run_middles
+from rummy.hula.engine.state import JOKERS, SEVENS
 from rummy.kernel.bits import EVERY_LANE, ranks_twice
 from rummy.rules.definitions import HulaRules, codes
 

@@ -1,9 +1,6 @@
 """Cards and tiles as HTML, and as text with or without a terminal's colours."""
 
-import os
 import re
-import sys
-import unicodedata
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import combinations, permutations, product
@@ -15,26 +12,26 @@ Melds = Sequence[Sequence[str]]
 _CARD = re.compile(r"(?<![0-9A-Za-z])(10|[2-9AJQK])([SHDC])(?![0-9A-Za-z])")
 
 
-class Ink(NamedTuple):
+class PieceStyle(NamedTuple):
     sign: str
     colour: str
     ansi: str
 
 
-_BLACK, _RED, _JOKER = "#1a1a1a", "#c8102e", Ink("☺", "#7b3294", "35")
+_BLACK, _RED, _JOKER = "#1a1a1a", "#c8102e", PieceStyle("☺", "#7b3294", "35")
 _INKS = {
     "hula": {
-        "S": Ink("♠", _BLACK, "39"),
-        "H": Ink("♥", _RED, "31"),
-        "D": Ink("♦", _RED, "31"),
-        "C": Ink("♣", _BLACK, "39"),
+        "S": PieceStyle("♠", _BLACK, "39"),
+        "H": PieceStyle("♥", _RED, "31"),
+        "D": PieceStyle("♦", _RED, "31"),
+        "C": PieceStyle("♣", _BLACK, "39"),
     },
     # The letter under a tile's number keeps the colours apart for every eye.
     "rummikub": {
-        "B": Ink("B", "#0060b0", "94"),
-        "R": Ink("R", _RED, "91"),
-        "O": Ink("O", "#c77700", "33"),
-        "K": Ink("K", _BLACK, "39"),
+        "B": PieceStyle("B", "#0060b0", "94"),
+        "R": PieceStyle("R", _RED, "91"),
+        "O": PieceStyle("O", "#c77700", "33"),
+        "K": PieceStyle("K", _BLACK, "39"),
     },
 }
 _PIECE = (
@@ -43,7 +40,7 @@ _PIECE = (
 )
 
 
-def looks(game: str, piece: str) -> tuple[str, str, Ink]:
+def looks(game: str, piece: str) -> tuple[str, str, PieceStyle]:
     """(the upper line, the lower line, the ink)."""
     name, _, stands_for = piece.partition("=")
     if name in ("J", "JK"):
@@ -114,25 +111,9 @@ def html_rows(title: str, rows: Iterable[tuple[str, str]]) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(title)}</b></p>{lines}</div>'
 
 
-def wants_colour() -> bool:
-    return not os.environ.get("NO_COLOR") and (sys.stdout.isatty() or bool(os.environ.get("FORCE_COLOR")))
-
-
 def text_pieces(game: str, melds: Melds, colour: bool, earlier: Melds | None = None) -> str:
     def painted(piece: str, mark: bool) -> str:
         return f"\x1b[{looks(game, piece)[2].ansi}{';1;4' * mark}m{piece}\x1b[0m" if colour else piece
 
     groups = (" ".join(map(painted, meld, marks)) for meld, marks in zip(melds, marked(melds, earlier), strict=True))
     return " | ".join(filter(None, groups)) or say("none")
-
-
-def _width(text: str) -> int:
-    """In a terminal, where a Korean letter takes two places."""
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
-
-
-def text_columns(rows: Iterable[Sequence[object]]) -> str:
-    cells = [list(map(str, row)) for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    padded = ([cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in cells)
-    return "\n".join("  ".join(row).rstrip() for row in padded)

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from rummy.core.values import Amount, is_on
+from rummy.core.settings import Amount, is_on
 from rummy.plots.style import drawing_on, series_of, worded, wrapped
 from rummy.stats.estimate import Estimate
+from rummy.stats.numbers import typeset
 
 
 def _in_order(column: pd.Series) -> list[object]:
@@ -35,7 +36,7 @@ def heatmap(
             estimate, y, x = Estimate(value, low, high, 0), down.index(row), across.index(column)
             sign = (estimate - centre).sign
             shades[y, x] = sign * (0.25 + 0.75 * abs(value - centre) / limit)
-            text = format(estimate, style) + ("" if sign or low == high else "?")
+            text = typeset(format(estimate, style)) + ("" if sign or low == high else "?")
             ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", color="white" if abs(shades[y, x]) > 0.7 else "k")
         ax.pcolormesh(shades, cmap="RdBu", vmin=-1.1, vmax=1.1, edgecolors="#dddddd", linewidth=0.5)
         ax.set_xticks(np.arange(len(across)) + 0.5, [wrapped(worded(each), 30 / len(across)) for each in across])

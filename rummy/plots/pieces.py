@@ -16,7 +16,7 @@ _ACROSS, _TALL, _LINE, _GAP = 11, 1.45, 0.48, 0.4  # in widths of a piece
 
 
 def _melds(game: str, typed: Any) -> list[list[str]]:
-    notation = import_module(f"rummy.{game}.notation")
+    notation = import_module(f"rummy.{game}.text.notation")
     names = notation.CARDS if game == "hula" else notation.TILES
     is_hand = isinstance(typed, list | tuple) and all(isinstance(each, str) and " " not in each for each in typed)
     return [

@@ -7,9 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from rummy.core.values import is_on
+from rummy.core.settings import is_on
 from rummy.plots.style import COLOURS, FONT_SIZE, MARKERS, drawing_on, series_of, worded, wrapped
 from rummy.stats.estimate import Estimate
+from rummy.stats.numbers import typeset
 
 _ZERO = {"color": "#555555", "linewidth": 0.8}
 
@@ -89,7 +90,7 @@ def bars(table: pd.DataFrame, y: str, *, by: str | None = None, percent: bool = 
             ax.barh(places, rows["value"], thickness * 0.92, color=colour, label=name)
             ax.hlines(places, rows["low"], rows["high"], color="black", linewidth=1.2)
             for place, (value, low, high) in zip(places, rows[["value", "low", "high"]].to_numpy(), strict=True):
-                text = format(Estimate(value, low, high, 0), "about%" if percent else "about")
+                text = typeset(format(Estimate(value, low, high, 0), "about%" if percent else "about"))
                 ax.annotate(text, (max(0, value, high), place), (4, 0), textcoords="offset points", va="center")
         ax.axvline(0, **_ZERO)  # type: ignore[arg-type]
         ax.set_yticks(range(len(labels)), names)

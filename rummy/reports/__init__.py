@@ -8,8 +8,8 @@ from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.reports.page.exhibits import figure, table
-    from rummy.reports.page.opening import start
     from rummy.reports.page.prose import answer, say, text
+    from rummy.reports.page.start import start
     from rummy.reports.running.checking import check_reports
     from rummy.reports.running.writing import write_reports
 
@@ -20,7 +20,7 @@ __getattr__, __dir__ = lazy_names(
     __all__,
     {
         "page.exhibits": ["figure", "table"],
-        "page.opening": ["start"],
+        "page.start": ["start"],
         "page.prose": ["answer", "say", "text"],
         "running.checking": ["check_reports"],
         "running.writing": ["write_reports"],

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.settings import read_pairs
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.glossary import help_with
 
@@ -58,17 +59,13 @@ def refuse_unused(notebook: Any, name: str) -> None:
 
 def typed_parameters(items: Iterable[str]) -> dict[str, Any]:
     """From ``KEY=VALUE`` items. A value is JSON or a Python literal if it can be read so, and else text."""
-    parameters = {}
-    for item in items:
-        key, sign, value = item.partition("=")
-        if not sign:
-            raise RummyError(f"{quoted(item)} is not KEY=VALUE. Write it like bot=steady.")
-        parameters[key.strip()] = value
+    parameters: dict[str, Any] = read_pairs(items)
+    for key, value in parameters.items():
         for read in ast.literal_eval, json.loads:
             with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 # With a bare comma, 1,000 would be read as two numbers.
-                if read is json.loads or value.strip().startswith(("(", "[")) or value in ("True", "False", "None"):
-                    parameters[key.strip()] = read(value)
+                if read is json.loads or value.startswith(("(", "[")) or value in ("True", "False", "None"):
+                    parameters[key] = read(value)
     return parameters
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from rummy.core.errors import RummyError
-from rummy.core.values import Choice, Count, Setting, Switch
+from rummy.core.settings import Choice, Count, Setting, Switch
 
 # With these bounds the worst score of a round is below 2**55, so a match of 100 rounds fits in 64 bits.
 _POINTS, _MULTIPLIER = Count(0, 100), Count(1, 50)

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable
 
 from rummy.core.errors import nearest
-from rummy.core.values import word
+from rummy.core.settings import word
 
 # For each game: a group's heading, then its keys with their Korean terms.
 GROUPS = {

@@ -1,5 +1,6 @@
 """From a preset's name, a file or a mapping, with overrides, to a rule set."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,8 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar, overload
 
 from rummy.core.errors import RummyError, nearest, quoted
-from rummy.core.files import bundled
-from rummy.core.values import Choice, Count, several, word, written
+from rummy.core.files import bundled, check_format
+from rummy.core.settings import Choice, Count, read_pairs, several, word, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.glossary import help_with
 from rummy.rules.reading import Entry, read_entries
@@ -18,7 +19,7 @@ FORMAT = 1
 MAX_CHAIN = 20
 MAX_NAME = 200
 RulesLike = Rules | str | os.PathLike[str] | Mapping[str, Any]
-OPENED: dict[str, Rules] = {}  # users' files, so that a report can record the rules that its notebook read
+_log = logging.getLogger(__name__)
 _Kind = TypeVar("_Kind", bound=Rules)
 _HEADER = ("format", "name", "game", "extends", "$schema")
 
@@ -47,7 +48,7 @@ def load_rules(rules: RulesLike = "hula", /, **overrides: Any) -> Rules:
     path = _locate(os.fspath(rules), Path())
     loaded = _build(read_entries(path), path.parent, (path.resolve(),), changes)
     if path not in presets().values():
-        OPENED.setdefault(path.name, loaded)
+        _log.debug("Read rules from %s", path, extra={"rule_files": {path.name: loaded}})
     return loaded
 
 
@@ -58,14 +59,7 @@ def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) ->
     if settings is None:
         return {}
     items = [item for item in settings.split(",") if item.strip()] if isinstance(settings, str) else settings
-    overrides: dict[str, Any] = {}
-    for item in several(items):
-        key, sign, value = str(item).partition("=")
-        if not sign:
-            raise RummyError(f"{quoted(item)} is not KEY=VALUE. Write it like jokers=2.")
-        if overrides.setdefault(word(key), value.strip()) != value.strip():
-            raise RummyError(f"{word(key)} is set twice. Keep one of the two.")
-    return overrides
+    return read_pairs(several(items), word)
 
 
 def load_both(rules: RulesLike, overrides: Mapping[str, Any] | str | None = None) -> tuple[Rules | None, Rules | None]:
@@ -138,8 +132,7 @@ def _build(entries: list[Entry], folder: Path, chain: tuple[Path, ...], override
     body = [entry for entry in entries if entry.key not in _HEADER]
     if "format" in header:
         with _placed(header["format"].place):
-            if Count(1, 10**6).read("format", header["format"].value) > FORMAT:
-                raise RummyError(f"this release reads rule files of format {FORMAT}. Upgrade rummy-lab.")
+            check_format("the file", Count(1, 10**6).read("format", header["format"].value), FORMAT)
     base = _base(header, body, folder, chain)
     name = str(header["name"].value) if "name" in header else chain[-1].stem if chain else base.name
     name = name.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON writes emoji in two halves

@@ -8,7 +8,7 @@ import yaml
 
 from rummy.core.errors import RummyError
 from rummy.core.files import read_text
-from rummy.core.values import word
+from rummy.core.settings import word
 
 MAX_BYTES = 100_000
 MAX_ALIASES = 100

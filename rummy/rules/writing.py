@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rummy.core.files import as_path, check_new, write_text
-from rummy.core.values import Choice, Count, Setting, written
+from rummy.core.settings import Choice, Count, Setting, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import FORMAT, preset_name, presets
 

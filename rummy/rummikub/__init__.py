@@ -5,14 +5,18 @@ from typing import TYPE_CHECKING
 from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from rummy.rummikub.notation import Tile
-    from rummy.rummikub.strategies import Beginner, Fallible, Random, Rearranger, Steady
-    from rummy.rummikub.view import View
+    from rummy.rummikub.bots.strategies import Beginner, Fallible, Random, Rearranger, Steady
+    from rummy.rummikub.bots.view import View
+    from rummy.rummikub.text.notation import Tile
 
 __all__ = ["Beginner", "Fallible", "Random", "Rearranger", "Steady", "Tile", "View"]
 
 __getattr__, __dir__ = lazy_names(
     __name__,
     __all__,
-    {"notation": ["Tile"], "strategies": ["Beginner", "Fallible", "Random", "Rearranger", "Steady"], "view": ["View"]},
+    {
+        "text.notation": ["Tile"],
+        "bots.strategies": ["Beginner", "Fallible", "Random", "Rearranger", "Steady"],
+        "bots.view": ["View"],
+    },
 )

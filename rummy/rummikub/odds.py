@@ -6,10 +6,10 @@ from rummy.kernel import streams
 from rummy.kernel.bits import highest, rank_sum, ranks_in, ranks_thrice, ranks_twice
 from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.rules.definitions import Rules, as_numbers
-from rummy.rummikub import engine, tiles
-from rummy.rummikub.melds import in_runs
-from rummy.rummikub.solver import search_opening, workspace
-from rummy.rummikub.state import JOKER, STATE
+from rummy.rummikub.engine import actions, tiles
+from rummy.rummikub.engine.melds import in_runs
+from rummy.rummikub.engine.state import JOKER, STATE
+from rummy.rummikub.solver.solve import search_opening, workspace
 
 OPENS, WORTH, WAIT = range(3)
 ANY_JOKERS = -1
@@ -54,20 +54,20 @@ def _sample(states: np.ndarray, works: np.ndarray, size: int, jokers: int, quest
     view, rules, rack = state.public, state.public.rules, state.racks[0]
     for sample in range(len(answers)):
         shuffled_jokers = rules.jokers if jokers == ANY_JOKERS else 0
-        engine.shuffle_deck(state, shuffled_jokers)
+        actions.shuffle_deck(state, shuffled_jokers)
         state.game += 1
         view.pool_size = 52 * rules.copies + shuffled_jokers
         tiles.copy(rack, state.held)
         if tiles.size(rack):
             _take_out_of_pool(state, work.left)
         rack.jokers += max(jokers, 0)
-        engine.draw_tiles(state, size - tiles.size(rack))
+        actions.draw_tiles(state, size - tiles.size(rack))
         if question == WORTH:
             answers[sample] = search_opening(rules, work, rack, 1, 0)
             continue
         drawn, opens = 0, can_open(rules, work, rack)
         while question == WAIT and not opens and view.pool_size:
-            engine.draw_tiles(state, 1)
+            actions.draw_tiles(state, 1)
             drawn, opens = drawn + 1, can_open(rules, work, rack)
         answers[sample] = drawn if question == WAIT else opens
 

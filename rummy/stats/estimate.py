@@ -192,7 +192,7 @@ class Estimate:
         signed, percent = spec.startswith("+"), spec.endswith("%")
         style, scaled = spec.removeprefix("+").removesuffix("%"), self * (100 if percent else 1)
         if isnan(self.value):
-            return "–"
+            return numbers.MISSING
         if style == "odds":
             return numbers.odds(self.value, self.low, self.high)
         if style not in ("", "about"):

@@ -4,6 +4,8 @@ from math import ceil, floor, isfinite, log10
 
 from rummy.core.language import translate
 
+MISSING = "n/a"
+
 
 def decimals_for(size: float, digits: int) -> int:
     """The decimal place of the last of so many significant digits; negative for tens, hundreds and so on."""
@@ -12,9 +14,14 @@ def decimals_for(size: float, digits: int) -> int:
 
 def written(number: float, decimals: int, signed: bool = False) -> str:
     if not isfinite(number):
-        return "−∞" if number < 0 else "∞"
+        return "-inf" if number < 0 else "inf"
     rounded = round(number, decimals) + 0.0
-    return f"{rounded:{'+' * (signed and rounded != 0)},.{max(decimals, 0)}f}".replace("-", "−")
+    return f"{rounded:{'+' * (signed and rounded != 0)},.{max(decimals, 0)}f}"
+
+
+def typeset(number: str) -> str:
+    """Give a formatted number the signs of a page or a figure. Plain text keeps to ASCII, which any terminal has."""
+    return "–" if number == MISSING else number.replace("-", "−").replace("inf", "∞")
 
 
 def with_interval(value: float, low: float, high: float, unit: str, signed: bool) -> str:

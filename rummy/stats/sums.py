@@ -114,10 +114,10 @@ class Sums(NamedTuple):
         return mean, *wilson(mean, trials), self.deals
 
 
-Ledger = dict[Hashable, Sums]
+SumTable = dict[Hashable, Sums]
 
 
-def add_up(ledgers: Iterable[Ledger], total: Ledger | None = None) -> Ledger:
+def add_up(ledgers: Iterable[SumTable], total: SumTable | None = None) -> SumTable:
     """Batches' sums, key by key, added into ``total`` if that is given."""
     total = {} if total is None else total
     for ledger in ledgers:

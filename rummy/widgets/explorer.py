@@ -7,14 +7,14 @@ from typing import Any
 
 import ipywidgets
 
-from rummy.analysis.difference import HOARD_TURNS, headline
 from rummy.core.errors import RummyError
-from rummy.core.values import Choice, Setting, Switch, written
-from rummy.play.seats import built_in, read_bot
+from rummy.core.settings import Choice, Setting, Switch, written
+from rummy.experiments.diff import HOARD_TURNS, headline
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import RulesLike, describe, load_rules, presets
 from rummy.rules.writing import save_rules
+from rummy.simulation.lineup import built_in, read_bot
 from rummy.stats.estimate import SHAKY, Estimate
 
 GAMES = 40_000

@@ -6,20 +6,20 @@ from typing import Any
 import anywidget
 import traitlets
 
-from rummy.analysis.grading import hint_for
-from rummy.analysis.reviews import review
-from rummy.analysis.scoresheet import in_words
+from rummy.coach.practice_session import PracticeSession
+from rummy.coach.review import review
+from rummy.coach.review_result import in_words
 from rummy.core.errors import RummyError
 from rummy.core.language import say, speaking
-from rummy.hula.notation import NOTATION
-from rummy.hula.steps import Move
-from rummy.hula.view import View
-from rummy.hula.wording import Ambiguous, Request, read_requests, words
-from rummy.play.seats import BotsLike
-from rummy.play.sitting import Sitting
-from rummy.play.transcripts import Transcript
+from rummy.hula.master.grading import hint_for
+from rummy.hula.rounds.view import View
+from rummy.hula.text.legality import Move
+from rummy.hula.text.move_parser import Ambiguous, Request, read_requests, words
+from rummy.hula.text.notation import NOTATION
 from rummy.plots.drawing import looks, marked, with_suits
 from rummy.rules.loading import RulesLike, describe
+from rummy.simulation.lineup import BotsLike
+from rummy.storage.transcripts import Transcript
 
 _MOVES = {
     **{"draw": ("Draw", "D"), "take": ("Take", "T"), "pass": ("Pass", "P"), "meld": ("Meld", "M")},
@@ -50,9 +50,9 @@ class Practice(anywidget.AnyWidget):
     _esm, _css = (Path(__file__).with_suffix(kind).read_text(encoding="utf-8") for kind in (".js", ".css"))
     _shown = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, sitting: Sitting, lang: str) -> None:
+    def __init__(self, session: PracticeSession, lang: str) -> None:
         super().__init__()
-        self._sitting, self._lang, self._replies = sitting, lang, 0
+        self._sitting, self._lang, self._replies = session, lang, 0
         self.on_msg(lambda _, message, __: self._on_message(message))
         with speaking(lang):
             self._show(-1)
@@ -78,20 +78,20 @@ class Practice(anywidget.AnyWidget):
         return f"Practice at a table of Hula, round {self._sitting.number}. It is played in JupyterLab."
 
     def _on_message(self, message: dict[str, Any]) -> None:
-        sitting, do, told = self._sitting, message["do"], len(self._sitting.moments)
+        session, do, told = self._sitting, message["do"], len(self._sitting.moments)
         extra: dict[str, Any] = {}
         with speaking(self._lang):
             try:
                 if do in _MOVES:
                     cards = message["cards"] if do in ("meld", "layoff", "discard") else []
-                    sitting.move([Request(do, NOTATION.read(cards), message.get("meld"))], in_order=False)
+                    session.move([Request(do, NOTATION.read(cards), message.get("meld"))], in_order=False)
                 elif do == "hint":
                     extra = self._hint()
                 elif do == "review":
-                    extra = {"review": review(sitting.round, seat=sitting.seat)._repr_html_(), "kept": True}
+                    extra = {"review": review(session.round, seat=session.seat)._repr_html_(), "kept": True}
                 else:
-                    {"undo": sitting.undo, "again": sitting.again, "next": sitting.next_round}[do]()
-                    told = len(sitting.moments) if do == "undo" else -1
+                    {"undo": session.undo, "again": session.again, "next": session.next_round}[do]()
+                    told = len(session.moments) if do == "undo" else -1
             except Ambiguous as error:
                 extra = {"note": say("Which way?"), "choices": list(map(self._choice, error.choices)), "kept": True}
             except RummyError as error:
@@ -109,45 +109,45 @@ class Practice(anywidget.AnyWidget):
 
     def _frame(self, told: int) -> dict[str, Any]:
         """The table after so many of this round's moves."""
-        sitting = self._sitting
-        moments = sitting.moments[:told]
-        view, before = (moments[-1].after, moments[-1].before) if moments else (sitting.dealt, sitting.dealt)
-        view = sitting.view if told == len(sitting.moments) else view
-        shown = sitting.round.over and view is sitting.view
+        session = self._sitting
+        moments = session.moments[:told]
+        view, before = (moments[-1].after, moments[-1].before) if moments else (session.dealt, session.dealt)
+        view = session.view if told == len(session.moments) else view
+        shown = session.round.over and view is session.view
         return {
-            "players": [self._player(player, view, shown) for player in range(sitting.rules.players)],
-            "mover": sitting.seats().index(moments[-1].seat) if moments and moments[-1].seat is not None else None,
+            "players": [self._player(player, view, shown) for player in range(session.rules.players)],
+            "mover": session.seats().index(moments[-1].seat) if moments and moments[-1].seat is not None else None,
             "hand": _cards([view.hand], [before.hand])[0],
             "table": _cards(view.table, before.table),
             "discards": _cards([view.discards], [before.discards])[0],
             "stock": view.stock_size,
-            "told": [with_suits(sitting.told(moment)) for moment in moments],
+            "told": [with_suits(session.told(moment)) for moment in moments],
         }
 
     def _player(self, player: int, view: View, shown: bool) -> dict[str, Any]:
         """Hands are ``shown`` once the round is over, as they are to be counted."""
-        sitting, seat = self._sitting, self._sitting.seats()[player]
+        session, seat = self._sitting, self._sitting.seats()[player]
         return {
-            "name": sitting.name(seat),
+            "name": session.name(seat),
             "holds": view.hand_sizes[seat],
-            "cards": _cards([sitting.round.view(seat).hand])[0] if shown else None,
-            "status": sitting.status(seat, view),
+            "cards": _cards([session.round.view(seat).hand])[0] if shown else None,
+            "status": session.status(seat, view),
         }
 
     def _show(self, told: int, **extra: Any) -> None:
         """Send what came after so many moves (-1: with the deal), for the browser to show one by one."""
-        sitting, last = self._sitting, len(self._sitting.moments)
-        legal = {move.do for move in sitting.round.moves()} | {"again"}
-        legal |= {"next"} if sitting.round.over else {"hint"}
-        legal |= {"undo", "review"} if sitting.can_undo else set()
+        session, last = self._sitting, len(self._sitting.moments)
+        legal = {move.do for move in session.round.moves()} | {"again"}
+        legal |= {"next"} if session.round.over else {"hint"}
+        legal |= {"undo", "review"} if session.can_undo else set()
         offered = [do for do in _MOVES if do not in ("pass", "special") or do in legal]
         self._replies += 1
         self._shown = {
             "reply": self._replies,
-            "title": say("Round {number}, {rules}", number=sitting.number, rules=describe(sitting.rules)),
+            "title": say("Round {number}, {rules}", number=session.number, rules=describe(session.rules)),
             "frames": [self._frame(each) for each in range(min(told + 1, last), last + 1)],
-            "prompt": with_suits(sitting.prompt()),
-            "totals": sitting.totals(),
+            "prompt": with_suits(session.prompt()),
+            "totals": session.totals(),
             "labels": {name: say(label) for name, label in _LABELS.items()},
             "buttons": [
                 [{"do": do, "label": say(row[do][0]), "key": row[do][1], "legal": do in legal} for do in names]
@@ -170,4 +170,4 @@ def practice(
     []
     """
     with speaking(lang) as spoken:
-        return Practice(Sitting(rules, bots, seed), spoken)
+        return Practice(PracticeSession(rules, bots, seed), spoken)

@@ -5,13 +5,13 @@ from html import escape
 from typing import Any
 
 from rummy.core.language import say, speaking, translate
-from rummy.core.values import GAME_NUMBER, Choice
+from rummy.core.settings import GAME_NUMBER, Choice
 from rummy.game.table import Frame
-from rummy.play.replaying import transcript_of
-from rummy.play.seats import BotsLike
-from rummy.play.transcripts import Transcript, frames_of
 from rummy.plots.drawing import html_pieces, html_rows, text_pieces, with_suits
 from rummy.rules.loading import load_rules
+from rummy.simulation.lineup import BotsLike
+from rummy.storage.game_lookup import transcript_of
+from rummy.storage.transcripts import Transcript, frames_of
 
 _TOLD = 5  # the earlier moves that stay on show
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import rummy
-from rummy.play.seats import Lineup
-from rummy.play.transcripts import frames_of
+from rummy.simulation.lineup import Lineup
+from rummy.storage.transcripts import frames_of
 from tests.helpers import random_rules, transcripts
 from tests.naive.hula import Referee, hand_sum, most_playable
 

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import rummy
-from rummy.hula import bots, moves
-from rummy.hula import state as names
-from rummy.hula.position import read_position
-from rummy.hula.solver import find_plan
-from rummy.hula.strategies import Steady
-from rummy.play.transcripts import frames_of
+from rummy.hula.bots import policies
+from rummy.hula.bots.strategies import Steady
+from rummy.hula.engine import moves
+from rummy.hula.engine import state as names
+from rummy.hula.engine.planner import find_plan
+from rummy.hula.text.position_parser import read_position
+from rummy.storage.transcripts import frames_of
 from tests.helpers import transcripts
 from tests.naive.hula import DECK, Referee, hand_sum, most_playable
 
@@ -99,19 +100,24 @@ def asked(question, hand, opponents=None, drawn=False, **changes):
 
 
 def test_a_stop_is_judged_by_what_failing_costs():
-    assert asked(bots.stops, "AS 3H", "3 7 7") and not asked(bots.stops, "AS 3H", "3 7 7", failed_stop_multiplier=50)
-    assert not asked(bots.stops, "2S 4H", "2 7 7", failed_stop_others="hand")
-    assert asked(bots.stops, "2S 4H", "2 7 7", failed_stop_others="hand", failed_stop_caller="own_hand")
+    assert asked(policies.stops, "AS 3H", "3 7 7") and not asked(
+        policies.stops, "AS 3H", "3 7 7", failed_stop_multiplier=50
+    )
+    assert not asked(policies.stops, "2S 4H", "2 7 7", failed_stop_others="hand")
+    assert asked(policies.stops, "2S 4H", "2 7 7", failed_stop_others="hand", failed_stop_caller="own_hand")
 
 
 def test_a_court_card_is_thrown_by_its_points():
     hand = "KS 10C 2D"
-    assert [asked(bots.discards, hand, drawn=True, court_points=each) for each in ("rank", "ten")] == [1 << 12, 1 << 57]
+    assert [asked(policies.discards, hand, drawn=True, court_points=each) for each in ("rank", "ten")] == [
+        1 << 12,
+        1 << 57,
+    ]
 
 
 def test_four_sevens_are_declared_when_that_costs_the_others_more_than_a_hula():
     def declares(view, hand, bot):
-        return bots.declares(view, hand, bot, np.zeros(1, names.PLAN)[0])
+        return policies.declares(view, hand, bot, np.zeros(1, names.PLAN)[0])
 
     hand = "7S 7H 7D 7C 2S 3S 4S KD"
     assert [asked(declares, hand, drawn=True, special_multiplier=each) for each in (2, 3)] == [False, True]

@@ -10,16 +10,16 @@ import pytest
 import rummy
 from benchmarks import master as benchmark
 from rummy.hula import Master
-from rummy.hula.candidates import options_of
+from rummy.hula.engine.state import FAILED_STOP, STATE
 from rummy.hula.master import beliefs, networks
-from rummy.hula.master.searching import Search
-from rummy.hula.position import read_position
-from rummy.hula.state import FAILED_STOP, STATE
-from rummy.learning.fitting import Fit
-from rummy.learning.lessons import lesson_at
-from rummy.learning.training import Course, follow
-from rummy.play.seats import Lineup
-from rummy.play.transcripts import read_transcripts, record_games
+from rummy.hula.master.candidates import options_of
+from rummy.hula.master.search import Search
+from rummy.hula.master.training.batches import play_batch
+from rummy.hula.master.training.fitting import Fit
+from rummy.hula.master.training.loop import Schedule, follow
+from rummy.hula.text.position_parser import read_position
+from rummy.simulation.lineup import Lineup
+from rummy.storage.transcripts import read_transcripts, record_games
 from tests.helpers import FIXTURES, ROOT, random_rules, transcripts
 from tests.naive.hula import Referee, every_laydown, most_playable, physical
 
@@ -241,7 +241,7 @@ def test_missing_and_damaged_weights_are_named(tmp_path, own_folder, other_weigh
 
 def test_the_whole_number_network_chooses_as_the_fitted_one_does():
     network = networks.shipped(HULA)
-    lesson = lesson_at(rummy.load_rules("hoola", jokers=1), network, [Master()] * 3, 1, 2000, 1)
+    lesson = play_batch(rummy.load_rules("hoola", jokers=1), network, [Master()] * 3, 1, 2000, 1)
     values, starts = (
         Fit("table", network, 1e-3, 1)._model.predict(lesson.inputs),
         np.cumsum(lesson.sizes) - lesson.sizes,
@@ -251,7 +251,7 @@ def test_the_whole_number_network_chooses_as_the_fitted_one_does():
 
 def test_training_depends_on_its_seed_and_not_on_the_workers():
     def trained(seed, workers):
-        return list(follow(Course(1, masters=0, samples=(1, 1)), "table", None, lambda _: HULA, seed, workers))
+        return list(follow(Schedule(1, masters=0, samples=(1, 1)), "table", None, lambda _: HULA, seed, workers))
 
     assert trained(1, 1) == trained(1, 2) != trained(2, 2)
 

@@ -9,8 +9,8 @@ from pettingzoo.test import api_test, seed_test
 
 import rummy
 from rummy.hula import Move, Round, Steady
-from rummy.hula.notation import read_places
-from rummy.hula.wording import read_requests
+from rummy.hula.text.move_parser import read_requests
+from rummy.hula.text.notation import read_places
 from tests.helpers import random_rules, transcripts
 from tests.naive import hula as naive
 

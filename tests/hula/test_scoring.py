@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from rummy import load_rules
-from rummy.hula.notation import pick, read_places
-from rummy.hula.scoring import hand_score
-from rummy.hula.state import RULES
+from rummy.hula.engine.scoring import hand_score
+from rummy.hula.engine.state import RULES
+from rummy.hula.text.notation import pick, read_places
 from rummy.rules.definitions import as_numbers
 
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import rummy
-from rummy.hula import state as names
-from rummy.hula import transcript
-from rummy.hula.notation import pick, read_places
-from rummy.hula.scoring import end_round
-from rummy.hula.table import recover
-from rummy.hula.turns import COLUMNS
-from rummy.play.seats import Lineup
+from rummy.hula.bots.table import recover
+from rummy.hula.engine import state as names
+from rummy.hula.engine.game_loop import COLUMNS
+from rummy.hula.engine.scoring import end_round
+from rummy.hula.rounds import replay
+from rummy.hula.text.notation import pick, read_places
 from rummy.rules.definitions import as_numbers
+from rummy.simulation.lineup import Lineup
 from tests.helpers import random_rules, transcripts
 from tests.naive.hula import LATER_KEYS, Referee
 
@@ -49,7 +49,7 @@ def played(rules, bots, games, seed=1):
 )
 def test_the_reference_round(changes, payoffs):
     state = ended(names.OUT, ["", "3S 4D", "7H 2C", "AS 2S 4C 5D 6H 9C KD"], [1, 1, 1, 0], taken_from=3, **changes)
-    assert transcript.payoffs(state) == payoffs
+    assert replay.payoffs(state) == payoffs
     assert state.scores[:4].tolist() == [0, 7, 18, 80] and state.places[:4].tolist() == [1, 2, 3, 4]
 
 
@@ -65,7 +65,7 @@ def test_the_reference_round(changes, payoffs):
 )
 def test_a_failed_stop_worked_out_on_paper(changes, scores, payoffs):
     state = ended(names.STOP, ["7S AS", "3H", "3D", "KC AC"], [1, 1, 1, 0], failed_stop_multiplier=3, **changes)
-    assert transcript.payoffs(state) == payoffs
+    assert replay.payoffs(state) == payoffs
     assert state.scores[:4].tolist() == scores and state.places[:4].tolist() == [4, 1, 1, 3]
 
 
@@ -80,8 +80,8 @@ def test_payoffs_and_places_agree_with_the_referee_in_play_and_in_replay(seed):
         referee = Referee(story)
         assert (columns["payoff"][game], columns["place"][game]) == (referee.payoffs(), referee.places())
         if game < 5:
-            *_, (_, state) = transcript.replay(rules, story)
-            assert transcript.payoffs(state) == referee.payoffs()
+            *_, (_, state) = replay.replay(rules, story)
+            assert replay.payoffs(state) == referee.payoffs()
 
 
 def test_nobody_pays_for_the_first_upcard():
@@ -90,8 +90,8 @@ def test_nobody_pays_for_the_first_upcard():
     at_once = [each for each in stories if {event["seat"] for event in each["events"]} == {0}]
     assert at_once
     for story in at_once:
-        *_, (_, state) = transcript.replay(rules, story)
-        assert max(transcript.payoffs(state)[1:]) < 0
+        *_, (_, state) = replay.replay(rules, story)
+        assert max(replay.payoffs(state)[1:]) < 0
 
 
 @pytest.mark.parametrize("stakes", STAKES[1:])

@@ -220,10 +220,10 @@ def check_play(rules, rack, table, after, opening):
 
 def referee(transcript):
     """Asserts that every event is legal. Returns each position met: (rack, table, opening, event)."""
-    return judge(transcript)[0]
+    return grader(transcript)[0]
 
 
-def judge(transcript):
+def grader(transcript):
     """Referees a game. Returns its positions, and the seats' places and payoffs."""
     rules, pool, table, positions = transcript["rules"], list(transcript["pool"]), [], []
     racks, players = [Counter(rack) for rack in transcript["racks"]], rules["players"]

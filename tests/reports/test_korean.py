@@ -8,7 +8,8 @@ import nbformat
 
 from rummy.core.language import catalogue
 from rummy.plots import style
-from rummy.reports.running.orders import REPORTS, paragraphs
+from rummy.reports.catalogue import REPORTS
+from rummy.reports.running.report_spec import paragraphs
 from tests.helpers import ROOT
 
 KOREAN = catalogue("ko")

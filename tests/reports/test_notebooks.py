@@ -13,8 +13,8 @@ from playwright.sync_api import sync_playwright
 
 import rummy
 from rummy.plots import style
+from rummy.reports.catalogue import REPORTS
 from rummy.reports.parameters import RULE_KEYS, assigned
-from rummy.reports.running.orders import REPORTS
 from tests.helpers import BROWSER, QUIET, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))

@@ -7,11 +7,11 @@ import pytest
 
 import rummy
 from rummy import rummikub
-from rummy.play.seats import Lineup
-from rummy.rummikub.transcript import payoffs, replay
-from rummy.rummikub.turns import COLUMNS
+from rummy.rummikub.engine.game_loop import COLUMNS
+from rummy.rummikub.text.transcript import payoffs, replay
+from rummy.simulation.lineup import Lineup
 from tests.helpers import random_rules, transcripts
-from tests.naive.rummikub import judge, rack_sum, referee, tiles_on
+from tests.naive.rummikub import grader, rack_sum, referee, tiles_on
 
 BOTS = [
     *("random", "beginner", "rearranger(sets=1)", "rearranger(sets=4)", "steady", "steady(maximise=points)"),
@@ -31,7 +31,7 @@ def test_random_tables_under_random_rules(seed):
     rows = rummy.simulate(rules, bots, games=3, seed=seed).groupby("game")
     paid = Lineup.of(rules, bots, seed).play(range(3)).payoffs.reshape(3, -1)
     for transcript in transcripts(rules, bots, 3, seed):
-        (positions, places, due), game = judge(transcript), rows.get_group(transcript["game"])
+        (positions, places, due), game = grader(transcript), rows.get_group(transcript["game"])
         *_, (last, state) = replay(rules, transcript)
         assert game.score.tolist() == transcript["scores"] and game.place.tolist() == places
         assert paid[transcript["game"]].tolist() == payoffs(state) == due

@@ -7,8 +7,9 @@ import pytest
 
 import rummy
 from rummy import rummikub
-from rummy.play.transcripts import frames_of
-from rummy.rummikub import moves, notation, solver
+from rummy.rummikub.solver import solve
+from rummy.rummikub.text import legality, notation
+from rummy.storage.transcripts import frames_of
 from tests.helpers import transcripts
 from tests.naive import rummikub as naive
 from tests.rummikub.test_solver import gain
@@ -42,7 +43,7 @@ def locked_position(chance, width, sets, most_tiles):
 
 def accepts(rules, rack, table, after):
     try:
-        moves.check_play(rules, Counter(notation.read_places(rack)), True, *map(notation.read_table, (table, after)))
+        legality.check_play(rules, Counter(notation.read_places(rack)), True, *map(notation.read_table, (table, after)))
     except rummy.RummyError as error:
         assert "table_joker: locked" in str(error)
         return False
@@ -181,5 +182,5 @@ def test_as_plain_python_where_indexes_are_checked_the_solver_moves_the_same(mon
     chance = random.Random(1)
     positions = [locked_position(chance, 6, 5, 20) for _ in range(10)]
     compiled = [rummy.solve(rules, rack=rack, table=table) for rules, rack, table in positions]
-    monkeypatch.setattr(solver, "solve_position", solver.solve_position.__wrapped__)
+    monkeypatch.setattr(solve, "solve_position", solve.solve_position.__wrapped__)
     assert [rummy.solve(rules, rack=rack, table=table) for rules, rack, table in positions] == compiled

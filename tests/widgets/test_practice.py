@@ -8,9 +8,9 @@ import re
 import pytest
 
 import rummy
+from rummy.coach.practice_session import PracticeSession
 from rummy.core.language import speaking
-from rummy.hula.wording import move_of, request_for
-from rummy.play.sitting import Sitting
+from rummy.hula.text.move_parser import move_of, request_for
 from tests.helpers import random_rules, transcripts
 from tests.naive.hula import DECK, Referee
 
@@ -24,28 +24,28 @@ def press(table, do, cards=(), **more):
 def test_a_person_who_plays_as_a_bot_did_gets_that_bots_game(seed):
     rules = rummy.load_rules(random_rules("hula", seed), jokers=seed % 2)
     bots = random.Random(seed).choices(["steady", "master", "random", "expert(effort=9)"], k=rules.players - 1)
-    (expected,), sitting = transcripts(rules, ["steady", *bots], 1, seed), Sitting(rules, bots, seed)
-    while not sitting.round.over:
-        event = expected["events"][len([each for each in sitting.moments if each.move.do != "pass"])]
+    (expected,), session = transcripts(rules, ["steady", *bots], 1, seed), PracticeSession(rules, bots, seed)
+    while not session.round.over:
+        event = expected["events"][len([each for each in session.moments if each.move.do != "pass"])]
         move = move_of(event)._replace(cards=()) if event["do"] == "draw" else move_of(event)
-        is_next = event["seat"] == 0 and move in sitting.round.moves() + [move] * (len(move.cards) > 1)
-        sitting.move([request_for(move if is_next else rummy.hula.Move("pass"))])
-    assert sitting.transcripts == [expected | {"bots": ["you", *expected["bots"][1:]]}]
+        is_next = event["seat"] == 0 and move in session.round.moves() + [move] * (len(move.cards) > 1)
+        session.move([request_for(move if is_next else rummy.hula.Move("pass"))])
+    assert session.transcripts == [expected | {"bots": ["you", *expected["bots"][1:]]}]
 
 
 @pytest.mark.parametrize("lang", ["en", "ko"])
 def test_nothing_hidden_reaches_the_browser_and_the_totals_add_up(lang, capsys):
     rules = rummy.load_rules("hoola", jokers=2, reshuffles=1)
     table, chance = rummy.practice(rules, "steady", seed=987654, lang=lang), random.Random(1)
-    sitting = table._sitting
+    session = table._sitting
     for _ in range(4):
-        while not sitting.round.over:
-            sent, view = json.dumps(table.get_state()["_shown"], ensure_ascii=False), sitting.view
+        while not session.round.over:
+            sent, view = json.dumps(table.get_state()["_shown"], ensure_ascii=False), session.view
             sent = re.sub(r"JK=\w+.|\"lower\": \"[^\"]*\"", "", sent).translate(str.maketrans("♠♥♦♣", "SHDC"))
             public = {*view.hand, *view.discards, *(card for part in view.table + view.thrown for card in part)}
-            public |= {sitting.dealt.top_discard}
+            public |= {session.dealt.top_discard}
             assert set(re.findall(r"\w+", sent, re.ASCII)) & set(DECK) <= public and "987654" not in sent + repr(table)
-            move = chance.choice(sitting.round.moves())
+            move = chance.choice(session.round.moves())
             assert "refused" not in press(table, move.do, move.cards, meld=move.meld)
         Referee(table.transcript)
         assert all(each["cards"] is not None for each in table._shown["frames"][-1]["players"])

@@ -9,12 +9,12 @@ import math
 
 import numpy as np
 
-from rummy.hula import state as names
-from rummy.hula.engine import full_deck
-from rummy.hula.melds import beside, completing, lone_sevens
-from rummy.hula.scoring import settle
-from rummy.hula.state import JOKERS, SEATS
-from rummy.hula.turns import begin
+from rummy.hula.engine import state as names
+from rummy.hula.engine.actions import full_deck
+from rummy.hula.engine.game_loop import begin
+from rummy.hula.engine.melds import beside, completing, lone_sevens
+from rummy.hula.engine.scoring import settle
+from rummy.hula.engine.state import JOKERS, SEATS
 from rummy.kernel import streams
 from rummy.kernel.bits import EVERY_LANE, NATURALS, count, lowest, ranks_in
 from rummy.kernel.compiling import Record, compiled, kernel, record

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummy.core.values import Count
+from rummy.core.settings import Count
 from rummy.rules.definitions import HulaRules, as_numbers
 
 _units: list[float] = []

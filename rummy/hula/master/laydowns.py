@@ -1,9 +1,9 @@
 """Every distinct way to lay down. Two ways are the same if they leave the same hand and the same room on the table."""
 
-from rummy.hula import melds, moves
-from rummy.hula.master.mind import LISTED_IN_FULL
-from rummy.hula.solver import find_plan, first_jokers, hopeful
-from rummy.hula.state import JOKERS, NEW_MELD
+from rummy.hula.engine import melds, moves
+from rummy.hula.engine.planner import find_plan, first_jokers, hopeful
+from rummy.hula.engine.state import JOKERS, NEW_MELD
+from rummy.hula.master.buffers import LISTED_IN_FULL
 from rummy.kernel.bits import NATURALS, count
 from rummy.kernel.compiling import Record, compiled
 

@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.files import bundled, check_writable, replacing
+from rummy.core.files import bundled, check_format, check_writable, replacing
 from rummy.hula.master import inputs
-from rummy.hula.master.mind import LAYERS, MIND
+from rummy.hula.master.buffers import BUFFERS, LAYERS
 from rummy.rules.definitions import HulaRules
 
 FORMAT = 1
@@ -54,8 +54,8 @@ class Network:
 
     def mind(self, rules: HulaRules) -> np.ndarray:
         """An array of one record, for one thread to think in."""
-        room = np.zeros(MIND.itemsize + _CACHE_LINE, np.uint8)
-        minds = room[-room.ctypes.data % _CACHE_LINE :][: MIND.itemsize].view(MIND)
+        room = np.zeros(BUFFERS.itemsize + _CACHE_LINE, np.uint8)
+        minds = room[-room.ctypes.data % _CACHE_LINE :][: BUFFERS.itemsize].view(BUFFERS)
         for name, numbers in self.layers.items():
             minds[name][0] = numbers
         picks = inputs.of_rules(rules)
@@ -83,10 +83,7 @@ def own_folder() -> Path:
 def _read(path: Path) -> Network:
     try:
         with np.load(path) as stored:
-            if stored["format"] > FORMAT:
-                raise RummyError(
-                    f"{path} has format {stored['format']}, and this release reads {FORMAT}. Upgrade rummy-lab."
-                )
+            check_format(path, stored["format"], FORMAT)
             network = Network(path.stem.rpartition("-")[0], {name: stored[name] for name in LAYERS})
         if network.name == path.stem and all(network.layers[name].shape == kind.shape for name, kind in LAYERS.items()):
             return network

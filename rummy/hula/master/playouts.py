@@ -1,10 +1,10 @@
 """Play moves out to the end of the round, all against the same cards."""
 
-from rummy.hula import engine
-from rummy.hula import state as names
-from rummy.hula.master.choosing import intend
-from rummy.hula.master.mind import DRAW, PLAY_ON, STOP, TAKE
-from rummy.hula.scoring import settle
+from rummy.hula.engine import actions
+from rummy.hula.engine import state as names
+from rummy.hula.engine.scoring import settle
+from rummy.hula.master.buffers import DRAW, PLAY_ON, STOP, TAKE
+from rummy.hula.master.policy import intend
 from rummy.kernel.compiling import Record, compiled, record
 from rummy.kernel.linking import call
 
@@ -31,14 +31,14 @@ def play_out(trial: Record, world: Record, move: Record) -> None:
     if move.kind == PLAY_ON or move.kind == TAKE:
         trial.bots[trial.players[view.seat]].intent = move.intent
     if move.kind == TAKE:
-        engine.take(trial)
+        actions.take(trial)
     elif move.kind == DRAW:
-        engine.draw(trial)
+        actions.draw(trial)
     elif move.kind == STOP:
         view.stage, trial.answer = names.STOPPING, 1
     elif move.kind == DECLARE:
         view.stage, trial.answer = names.DECLARING if view.stage < names.SEVENS_DRAWN else names.SEVENS_DRAWN, 1
     elif move.kind != PLAY_ON:
-        engine.pass_claim(view)
+        actions.pass_claim(view)
     call(trial.engine, trial)
     settle(trial)

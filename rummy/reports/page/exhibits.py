@@ -16,6 +16,7 @@ from rummy.reports.markup import csv_text, markdown_table, with_index
 from rummy.reports.page.kernel import drawn, table_bundle
 from rummy.reports.page.prose import show, text
 from rummy.stats.estimate import FIELDS, Estimate
+from rummy.stats.numbers import typeset
 
 
 def _checked(name: str) -> str:
@@ -100,7 +101,7 @@ def table(
         if heading in line:
             raise RummyError(f"Two rows of {name} have the same keys. Add a column that tells them apart.")
         spec = style if isinstance(style, str) else style.get(row.get("measure"), "")
-        line[heading] = format(Estimate(*(row[field] for field in FIELDS)), spec)
+        line[heading] = typeset(format(Estimate(*(row[field] for field in FIELDS)), spec))
     headings = list(dict.fromkeys(heading for line in cells.values() for heading in line))
     body = ([*key, *(line.get(heading, "") for heading in headings)] for key, line in cells.items())
     header = ["" if key == "measure" else worded(str(key).replace("_", " ")) for key in keys]

@@ -1,6 +1,7 @@
 """An IPython extension for report runs. It adds to each output what a report needs and a notebook does not keep."""
 
 import hashlib
+import logging
 import re
 import traceback
 import warnings
@@ -10,13 +11,11 @@ import numpy as np
 import pandas as pd
 from IPython.display import display
 
-from rummy.analysis.memory import remember
 from rummy.core.language import translate
-from rummy.game.strategy import USED_WEIGHTS
+from rummy.experiments.result_cache import remember
 from rummy.reports.markup import csv_text, markdown_table, with_index
 from rummy.reports.page.prose import show
 from rummy.reports.parameters import as_parameter
-from rummy.rules.loading import OPENED
 from rummy.stats.estimate import SHAKY, SmallSampleWarning
 
 SHOWN_ROWS = 40
@@ -63,13 +62,25 @@ def _note_failure(result: Any) -> None:
         display({"text/plain": ""}, raw=True, metadata={"rummy": {"failure": failure}})
 
 
-def _note_sources(_: Any) -> None:
-    if OPENED or USED_WEIGHTS:
-        files = {name: as_parameter(rules) for name, rules in OPENED.items()}
-        about = {"rule_files": files, "weights": sorted(USED_WEIGHTS)}
-        display({"text/plain": ""}, raw=True, metadata={"rummy": about})
-        OPENED.clear()
-        USED_WEIGHTS.clear()
+class _Sources(logging.Handler):
+    """Collects the rule files and the weights that the package logs as used, for the report's record."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rule_files: dict[str, Any] = {}
+        self.weights: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.rule_files = getattr(record, "rule_files", {}) | self.rule_files
+        self.weights.update(getattr(record, "weights", ()))
+
+    def note(self, _: Any) -> None:
+        """Attach what was collected to the output of the cell that has just run."""
+        if self.rule_files or self.weights:
+            files = {name: as_parameter(rules) for name, rules in self.rule_files.items()}
+            about = {"rule_files": files, "weights": sorted(self.weights)}
+            display({"text/plain": ""}, raw=True, metadata={"rummy": about})
+            self.rule_files, self.weights = {}, set()
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -80,7 +91,11 @@ def load_ipython_extension(shell: Any) -> None:
     bundles.for_type_by_name(*styled, lambda style, **_: {"text/csv": csv_text(with_index(style.data))})
     bundles.for_type_by_name("matplotlib.figure", "Figure", lambda each, **_: ({}, {"rummy": {"drawn": drawn(each)}}))
     shell.events.register("post_run_cell", _note_failure)
-    shell.events.register("post_run_cell", _note_sources)
+    sources, log = _Sources(), logging.getLogger("rummy")
+    log.addHandler(sources)
+    log.setLevel(logging.DEBUG)
+    log.propagate = False
+    shell.events.register("post_run_cell", sources.note)
     usual = warnings.showwarning
 
     def on_the_page(message: Warning | str, category: type[Warning], *details: Any) -> None:

@@ -10,6 +10,7 @@ from rummy.core.errors import RummyError
 from rummy.core.language import singular, translate
 from rummy.reports.markup import plain
 from rummy.stats.estimate import Estimate
+from rummy.stats.numbers import typeset
 
 
 class _Filler(Formatter):
@@ -17,7 +18,9 @@ class _Filler(Formatter):
         self._markdown = markdown
 
     def format_field(self, value: Any, spec: str) -> str:
-        if isinstance(value, Number | Estimate):
+        if isinstance(value, Estimate):
+            return typeset(format(value, spec))
+        if isinstance(value, Number):
             return format(value, spec)
         words = str(value) if spec == "typed" else format(translate(value) if isinstance(value, str) else value, spec)
         return plain(words) if self._markdown else words

@@ -15,10 +15,10 @@ from rummy.core.errors import RummyError
 from rummy.core.files import as_path, read_text
 from rummy.core.language import LANGUAGES
 from rummy.reports.parameters import as_parameter
-from rummy.reports.running.carrying import TIMING
 from rummy.reports.running.index import MARK, index_path, index_text
-from rummy.reports.running.orders import Order, source_of
+from rummy.reports.running.notebook_export import TIMING
 from rummy.reports.running.records import RECORD, from_record, read_record, records_in
+from rummy.reports.running.report_spec import ReportSpec, source_of
 from rummy.reports.running.writing import Names, chosen_parameters, listed, run_orders
 from rummy.rules.loading import RulesLike, load_rules, parse_overrides
 
@@ -120,7 +120,7 @@ def check_reports(
     >>> check_reports(progress=False)
     []
     """
-    top, wanted = as_path("out", out), {Order(notebook).name for notebook in listed(names)}
+    top, wanted = as_path("out", out), {ReportSpec(notebook).name for notebook in listed(names)}
     records = {folder: records_in(folder) for folder in (top, *(top / language for language in LANGUAGES))}
     homes = [folder / name for folder in records for name in records[folder] if name in wanted or not wanted]
     if not homes or wanted - {home.name for home in homes}:

@@ -22,13 +22,13 @@ from tqdm.auto import tqdm
 from rummy.core.errors import RummyError
 from rummy.core.files import PACKAGE, cache_folder
 from rummy.core.machine import cores
-from rummy.reports.running.orders import Order
+from rummy.reports.running.report_spec import ReportSpec
 
 _STARTS = 3  # a kernel dies at birth if another program took one of its ports meanwhile
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def _manager(order: Order, environment: dict[str, str], started: list[Any]) -> type[AsyncKernelManager]:
+def _manager(order: ReportSpec, environment: dict[str, str], started: list[Any]) -> type[AsyncKernelManager]:
     class Manager(AsyncKernelManager):
         def __init__(self, **options: Any) -> None:
             # With no folders to look in, "python3" can only be the running interpreter.
@@ -49,7 +49,7 @@ def _seconds(cell: Any) -> float:
     return 0 if cell.cell_type != "code" or not cell.source.strip() else hint if isinstance(hint, int) else 0.5
 
 
-def _check_cell(order: Order, cell: Any, reply: dict[str, Any]) -> None:
+def _check_cell(order: ReportSpec, cell: Any, reply: dict[str, Any]) -> None:
     """Papermill takes ``sys.exit(0)`` for success, and has no words for a bad magic."""
     content, place = reply["content"], cell.metadata.get("place", "its parameters")
     if any(each.get("source") == "ask_exit" for each in content.get("payload", [])):
@@ -67,7 +67,7 @@ def _check_cell(order: Order, cell: Any, reply: dict[str, Any]) -> None:
 
 
 def _execute(
-    order: Order, environment: dict[str, str], started: list[Any], advance: Callable[[float], Any], stopping: Event
+    order: ReportSpec, environment: dict[str, str], started: list[Any], advance: Callable[[float], Any], stopping: Event
 ) -> Any:
     notebook = order.job.notebook
     notebook.metadata["kernelspec"] = _KERNEL
@@ -102,7 +102,7 @@ def _environment(settings: dict[str, Any]) -> dict[str, str]:
     return inherited | {key: str(value) for key, value in own.items() if value is not None}
 
 
-def _compile_ahead(orders: Sequence[Order], environment: dict[str, str]) -> list[subprocess.Popen[bytes]]:
+def _compile_ahead(orders: Sequence[ReportSpec], environment: dict[str, str]) -> list[subprocess.Popen[bytes]]:
     """Notebooks about both games would all wait for the same kernel in turn, while the other cores stood idle."""
     if cores() < 2 or environment.get("RUMMY_WORKERS") == "1" or all(len(each.job.rules) < 2 for each in orders):
         return []
@@ -113,7 +113,7 @@ def _compile_ahead(orders: Sequence[Order], environment: dict[str, str]) -> list
 
 
 def execute_all(
-    orders: Sequence[Order], settings: dict[str, Any], done: Callable[[int, Any], list[str]], progress: bool
+    orders: Sequence[ReportSpec], settings: dict[str, Any], done: Callable[[int, Any], list[str]], progress: bool
 ) -> None:
     """Call ``done(place, executed notebook)`` for each order, and show its warnings. A failure stops the rest."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from rummy.core.errors import RummyError
-from rummy.core.files import read_text
+from rummy.core.files import check_format, read_text
+from rummy.reports.catalogue import REPORTS
 from rummy.reports.parameters import as_parameter
-from rummy.reports.running.orders import REPORTS, Order, notebook_of
+from rummy.reports.running.report_spec import ReportSpec, notebook_of
 
 FORMAT, RECORD = 1, "record.json"
 
@@ -20,7 +21,7 @@ def _relative(path: Path, folder: Path) -> str:
         return path.resolve().as_posix()
 
 
-def record_of(order: Order, folder: Path) -> dict[str, Any]:
+def record_of(order: ReportSpec, folder: Path) -> dict[str, Any]:
     """Files are named relative to the report's folder, so that a project can be moved or cloned."""
 
     def named(source: Any) -> Any:
@@ -56,8 +57,7 @@ def read_record(folder: Path) -> dict[str, Any]:
         whole = False
     if not whole:
         raise RummyError(f"{path} is not a report's record. Delete its folder and write the report again.")
-    if newer:
-        raise RummyError(f"{path} has format {record['format']}, and this release reads {FORMAT}. Upgrade rummy-lab.")
+    check_format(path, record["format"], FORMAT)
     return dict(record)
 
 
@@ -67,11 +67,11 @@ def records_in(folder: Path) -> dict[str, dict[str, Any]]:
     return {name: read_record(folder / name) for name in names}
 
 
-def from_record(record: dict[str, Any], folder: Path) -> Order:
+def from_record(record: dict[str, Any], folder: Path) -> ReportSpec:
     """The rule file is read again, so that an edit to it shows."""
     notebook, rules = (
         Path(os.path.normpath(folder.resolve() / each["file"])) if isinstance(each, dict) and "file" in each else each
         for each in (record["notebook"], record["source"])
     )
     notebook = notebook if isinstance(notebook, Path) else notebook_of(notebook)
-    return Order(notebook, rules, record["overrides"], record["parameters"])
+    return ReportSpec(notebook, rules, record["overrides"], record["parameters"])

@@ -8,14 +8,14 @@ from typing import Any
 
 import nbformat
 
-from rummy.reports.running.carrying import Draft
 from rummy.reports.running.index import index_path
-from rummy.reports.running.orders import Order
+from rummy.reports.running.notebook_export import Draft
 from rummy.reports.running.pages import PAGE, as_page, menu_of
 from rummy.reports.running.records import RECORD, record_of
+from rummy.reports.running.report_spec import ReportSpec
 
 
-def render(notebook: Any, order: Order, folder: Path, home: Path) -> list[str]:
+def render(notebook: Any, order: ReportSpec, folder: Path, home: Path) -> list[str]:
     """Write the report into ``folder``, and return the warnings. ``home`` is where it will end up."""
     draft = Draft(deepcopy(notebook), order.path.parent)
     markdown, html = ("\n\n".join(block[side] for block in draft.blocks) + "\n" for side in (0, 1))

@@ -9,16 +9,16 @@ from typing import Any
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path, check_writable
 from rummy.core.language import LANGUAGE
-from rummy.core.values import GAMES, SEED, WORKERS, is_on, several
-from rummy.play.cluster import connected
+from rummy.core.settings import GAMES, SEED, WORKERS, is_on, several
 from rummy.reports.parameters import as_parameter
 from rummy.reports.running.execution import execute_all
 from rummy.reports.running.index import write_index
-from rummy.reports.running.orders import Order, default_reports, notebook_of, source_of
 from rummy.reports.running.records import RECORD, records_in
 from rummy.reports.running.rendering import render
+from rummy.reports.running.report_spec import ReportSpec, default_reports, notebook_of, source_of
 from rummy.reports.running.staging import clear_abandoned, staged
 from rummy.rules.loading import RulesLike, parse_overrides
+from rummy.simulation.cluster import connected
 
 Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -33,7 +33,7 @@ def chosen_parameters(games: float | None, seed: int | None) -> dict[str, Any]:
 
 
 def run_orders(
-    orders: Sequence[Order],
+    orders: Sequence[ReportSpec],
     folders: Sequence[tuple[Path, Path]],
     workers: int | None,
     client: Any,
@@ -52,7 +52,7 @@ def run_orders(
     execute_all(orders, settings, lambda place, notebook: render(notebook, orders[place], *folders[place]), progress)
 
 
-def _check_home(home: Path, order: Order) -> None:
+def _check_home(home: Path, order: ReportSpec) -> None:
     if home.exists() and not (home / RECORD).exists() and (home.is_file() or any(home.iterdir())):
         raise RummyError(f"{home} exists and is not a report. Choose another folder with --out.")
     if home.resolve() == order.path.resolve().parent:
@@ -88,7 +88,7 @@ def write_reports(
     given = chosen_parameters(games, seed) | {key: as_parameter(each, key) for key, each in (parameters or {}).items()}
     given |= {"lang": language} if language != "en" else {}
     notebooks = listed(names) or default_reports(rules, changes)
-    orders = [Order(notebook, source_of(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
+    orders = [ReportSpec(notebook, source_of(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
     folder = as_path("out", out) if out is not None else Path("reports", "" if language == "en" else language)
     homes = [folder / order.name for order in orders]
     if len(set(homes)) < len(homes):

@@ -1,1 +1,0 @@
-"""From games to estimates, each with its interval and sample size."""

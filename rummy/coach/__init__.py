@@ -1,0 +1,1 @@
+"""Help with one position or one round: advice, the solver, reviews and practice sessions."""

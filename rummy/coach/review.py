@@ -1,0 +1,94 @@
+"""``review``: grade one seat's choices in a round of Hula."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from rummy.coach.practice_session import YOU
+from rummy.coach.review_result import COLUMNS, Review, row_of, total_of
+from rummy.core.errors import RummyError, quoted
+from rummy.core.files import as_path, read_text
+from rummy.core.language import speaking
+from rummy.core.settings import GAME_NUMBER, SEED, Count
+from rummy.hula.master.grading import SAMPLES, Grader
+from rummy.hula.rounds.replay import apply_event, dealt
+from rummy.hula.rounds.round_parser import MAX_BYTES, read_round
+from rummy.hula.rounds.round_state import Round, hula_rules
+from rummy.simulation.lineup import BotsLike
+from rummy.storage.game_lookup import as_row, holds_games, transcript_of
+from rummy.storage.transcripts import frames_of
+
+
+def _played(source: Any, game: int | None, bots: BotsLike | None = None) -> tuple[Round, int, list[Any]]:
+    """The round, the seat that the source itself speaks of, and who sat where if that is known."""
+    if isinstance(source, Round):
+        return source, 0, []
+    if isinstance(source, str | os.PathLike):
+        path = None if isinstance(source, str) and "\n" in source else as_path("source", source)
+        if path is None or not holds_games(path):
+            if game is not None or bots is not None:
+                raise RummyError("A typed record holds one round, and no bots. Leave out game and bots.")
+            typed = read_round(read_text(path, MAX_BYTES) if path else str(source), path)
+            return typed, typed.known_seat, [YOU] * typed.rules.players
+    source = (
+        as_row(source, game) if isinstance(source, pd.DataFrame | pd.Series) else getattr(source, "transcript", source)
+    )
+    if not (
+        isinstance(source, str | os.PathLike | pd.DataFrame | pd.Series)
+        or (isinstance(source, Mapping) and "events" in source)
+    ):
+        raise RummyError(
+            f"Cannot review {quoted(source)}. Give a practice table, a replay, a transcript, a row of a games table, "
+            "or a typed round."
+        )
+    transcript = transcript_of(source, game, bots, 1, "a")
+    frames_of(transcript)
+    played = dealt(hula_rules(transcript["rules"]), transcript)
+    for event in transcript["events"]:
+        apply_event(played, event)
+    seated = transcript["bots"] if isinstance(transcript.get("bots"), list) else []
+    if isinstance(source, pd.Series) and "seat" in source:
+        return played, int(source["seat"]), seated
+    return played, seated.index(YOU) if YOU in seated else 0, seated
+
+
+def review(
+    source: Any,
+    game: int | None = None,
+    *,
+    seat: int | None = None,
+    bots: BotsLike | None = None,
+    samples: float = SAMPLES,
+    seed: int = 1,
+    lang: str | None = None,
+) -> Review:
+    """Grade one seat's choices in a round of Hula by the payoff that each gave away, on what that seat could see.
+
+    ``source`` is a practice table (its last finished round), a ``Round``, a replay, a transcript or a file of them, a
+    row of a games table, or what you remember of a round, as text or a file. ``game`` picks a game by its number. The
+    ``seat`` is by default your own or the row's, and else 0. A saved run of your own strategy needs its ``bots``.
+
+    >>> typed = '''
+    ... hand: AS 2C 5S 6S 7H 10D KC
+    ... upcard: 3D
+    ... me: draw QD, discard AS
+    ... '''
+    >>> review(typed).decisions.query("mistake").played.tolist()
+    ['discard AS']
+    """
+    samples, seed = Count(4, 10**6).read("samples", samples), SEED.read("seed", seed)
+    played, usual, seated = _played(source, None if game is None else GAME_NUMBER.read("game", game), bots)
+    seat = usual if seat is None else Count(0, played.rules.players - 1).read("seat", seat)
+    if seat != getattr(played, "known_seat", seat):
+        raise RummyError(f"A typed record knows only your own hand, in seat {usual}. Leave out seat.")
+    with speaking(lang) as spoken:
+        grader = Grader(played.rules, samples, seed)
+        grades = grader.grades([step for step in played._history if step.view.seat == seat])
+        decisions = pd.DataFrame([row_of(each, grader.slip) for each in grades], columns=COLUMNS).astype(
+            {"mistake": bool}
+        )
+    loss, player = total_of(decisions), str(seated[seat]) if seat < len(seated) else ""
+    about = played.rules.unit, grader.slip, samples, seed, grader.network.name, spoken, player
+    return Review(decisions, loss.value, loss.low, loss.high, seat, *about)

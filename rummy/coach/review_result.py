@@ -1,0 +1,170 @@
+"""A review's grades as a table, their totals, and how they are shown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from math import hypot
+from typing import Any
+
+import pandas as pd
+
+from rummy.coach.practice_session import YOU
+from rummy.core.language import say, speaking
+from rummy.core.terminal import text_columns
+from rummy.hula.master.grading import KINDS, LAYING, Grade
+from rummy.hula.rounds.view import View
+from rummy.hula.text.legality import PLAYS, Move
+from rummy.hula.text.move_parser import words
+from rummy.plots.drawing import html_pieces, html_rows, text_pieces, with_suits
+from rummy.stats.estimate import Estimate
+
+COLUMNS = "turn kind played best loss low high n mistake hand table discards hand_sizes stock".split()
+
+
+def in_words(view: View, moves: Sequence[Move], kind: str = "") -> str:
+    said = [words(move, view.table) for move in moves]
+    if kind == LAYING and not any(move.do in PLAYS for move in moves):
+        said.insert(0, say("lay nothing down"))
+    return ", ".join(said)
+
+
+def row_of(grade: Grade, slip: float) -> list[Any]:
+    kind, view, played, best, loss = grade
+    position = [list(map(str, view.hand)), [list(map(str, meld)) for meld in view.table], list(map(str, view.discards))]
+    moves = [in_words(view, each, kind) for each in (played, best)]
+    numbers = [max(float(loss.value), 0.0), float(loss.low), float(loss.high), loss.n, bool(loss.low > slip)]
+    return [view.turn, kind, *moves, *numbers, *position, view.hand_sizes, view.stock_size]
+
+
+def total_of(rows: pd.DataFrame) -> Estimate:
+    """Each decision has samples of its own, so their errors add in squares.
+
+    A negative gap counts as no loss, but not for the lower end: there it must cancel those that are positive by chance.
+    """
+    loss, gaps = float(rows["loss"].sum()), float((rows["low"] + rows["high"]).sum() / 2)
+    margin = hypot(*(rows["high"] - rows["low"]) / 2)
+    return Estimate(loss, min(max(gaps - margin, 0.0), loss), max(loss, gaps) + margin, int(rows["n"].sum()))
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    """The ``decisions`` of one seat, and the ``loss`` of them all, from ``low`` to ``high``, in ``unit``.
+
+    A row has the own ``turn``, the ``kind`` of decision, the move ``played`` and the ``best`` that was found. Their gap
+    is measured on ``n`` fresh samples, from ``low`` to ``high``, and is a ``mistake`` if even ``low`` is above
+    ``slip``. The ``loss`` is that gap, or 0 if it is negative. ``n`` is 0 if the move played was itself picked as the
+    best. The position follows: ``hand``, ``table``, ``discards``, ``hand_sizes`` and ``stock``.
+    """
+
+    decisions: pd.DataFrame
+    loss: float
+    low: float
+    high: float
+    seat: int
+    unit: str
+    slip: float
+    samples: int
+    seed: int
+    weights: str
+    lang: str = field(default="en", compare=False)
+    player: str = field(default="", compare=False)
+
+    @property
+    def totals(self) -> pd.DataFrame:
+        """By kind of decision: how many there were, how many were mistakes, and their loss with its interval."""
+        rows = []
+        for kind in KINDS:
+            own = self.decisions[self.decisions["kind"] == kind]
+            loss = total_of(own)
+            rows.append([kind, len(own), int(own["mistake"].sum()), loss.value, loss.low, loss.high])
+        return pd.DataFrame(rows, columns=["kind", "decisions", "mistakes", "loss", "low", "high"])
+
+    def _amount(self, row: Any) -> str:
+        return f"{Estimate(row.loss, row.low, row.high, self.samples)}" if row.high else "0"
+
+    def _heading(self) -> str:
+        name = say("You") if self.player == YOU else "".join(filter(str.isprintable, self.player))
+        who = say("Seat {seat}", seat=self.seat) + f" ({name})" * bool(name)
+        if self.decisions.empty:
+            return say("{who} had no choice to make in this round.", who=who)
+        counts = {"choices": len(self.decisions), "mistakes": int(self.decisions["mistake"].sum())}
+        heading = say("{who}. Choices: {choices}. Clear mistakes: {mistakes}.", who=who, **counts)
+        return f"{heading} {say('Payoff given away, in {unit}: {loss}.', unit=say(self.unit), loss=self._amount(self))}"
+
+    def _tables(self) -> list[list[list[str]]]:
+        choices = [[say(each) for each in ("Turn", "Choice", "Played", "Better", "Loss")] + [""]]
+        for row in self.decisions.itertuples():
+            doubt = say("slip" if row.low > 0 else "too close to call") if row.loss else ""
+            verdict = say("mistake") if row.mistake else doubt
+            loss = self._amount(row) if row.loss else "0"
+            choices.append([str(row.turn), say(row.kind), row.played, row.best * (row.loss > 0), loss, verdict])
+        totals = [[say(each) for each in ("Choice", "How many", "Mistakes", "Loss")]]
+        totals += [
+            [say(row.kind), str(row.decisions), str(row.mistakes), self._amount(row)]
+            for row in self.totals.itertuples()
+        ]
+        return [choices, totals]
+
+    def _mistakes(self) -> Iterator[tuple[str, list[tuple[str, Any]]]]:
+        """For each, the worst first: a title, and labelled cards or text."""
+        for row in (
+            self.decisions[self.decisions["mistake"]].sort_values("loss", ascending=False, kind="stable").itertuples()
+        ):
+            title = say(
+                "Turn {turn}, {kind}: you lost {loss}.", turn=row.turn, kind=say(row.kind), loss=self._amount(row)
+            )
+            others = ", ".join(map(str, row.hand_sizes[self.seat + 1 :] + row.hand_sizes[: self.seat]))
+            cards = [("Hand", [row.hand]), ("Table", row.table), ("Discards", [row.discards])]
+            texts = [("Others hold", say("{sizes} cards; stock {stock}", sizes=others, stock=row.stock))]
+            yield (
+                title,
+                [(say(label), each) for label, each in [*cards, *texts, ("Played", row.played), ("Better", row.best)]],
+            )
+
+    def _note(self) -> str:
+        return say(
+            "Masters played each move out, knowing only what this seat could see. A loss is measured on {samples:,} "
+            "samples that did not pick the better move. A mistake clearly loses more than {slip:,g}, and a slip "
+            "may lose less. 95% intervals, seed {seed}.",
+            slip=self.slip,
+            samples=self.samples,
+            seed=self.seed,
+        )
+
+    def _text(self, colour: bool) -> str:
+        with speaking(self.lang):
+            choices, totals = map(text_columns, self._tables())
+            positions = [
+                f"{title}\n"
+                + text_columns(
+                    ["", label, each if isinstance(each, str) else text_pieces("hula", each, colour)]
+                    for label, each in rows
+                )
+                for title, rows in self._mistakes()
+            ]
+            return "\n\n".join(
+                [self._heading(), *[choices, *positions, totals, self._note()] * bool(self.decisions.size)]
+            )
+
+    def __repr__(self) -> str:
+        return self._text(False)
+
+    def _repr_html_(self) -> str:
+        def table(rows: list[list[str]]) -> str:
+            def line(cells: list[str], tag: str) -> str:
+                style = "text-align:left;padding:3px 14px 3px 0;line-height:1.4"
+                return "".join(f'<{tag} style="{style}">{escape(with_suits(cell))}</{tag}>' for cell in cells)
+
+            lines = "".join(f"<tr>{line(cells, 'td' if place else 'th')}</tr>" for place, cells in enumerate(rows))
+            return f'<table style="margin:0.5em 0 1em">{lines}</table>'
+
+        def shown(each: Any) -> str:
+            return escape(with_suits(each)) if isinstance(each, str) else html_pieces("hula", each)
+
+        with speaking(self.lang):
+            choices, totals = map(table, self._tables())
+            positions = [
+                html_rows(title, ((label, shown(each)) for label, each in rows)) for title, rows in self._mistakes()
+            ]
+            heading, note = f"<p><b>{escape(self._heading())}</b></p>", f"<p>{escape(self._note())}</p>"
+            return "".join([heading, *[choices, *positions, totals, note] * bool(self.decisions.size)])

@@ -1,0 +1,188 @@
+"""``compare``: two strategies on the same deals."""
+
+import dataclasses
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rummy.core.settings import Amount, is_on
+from rummy.experiments.measures import DEALT, named
+from rummy.experiments.trials import CHANGE, DEALS, OWN, Trial, estimate_in
+from rummy.game.strategy import with_distinct_labels
+from rummy.rules.loading import RulesLike, load_rules
+from rummy.simulation.batches import ExecutionOptions
+from rummy.simulation.games_table import Columns, as_frame, check_memory, describe_run
+from rummy.simulation.lineup import BotLike, BotsLike, Lineup, read_bot, table_class
+from rummy.stats.estimate import SHAKY, Estimate
+from rummy.stats.sums import SumTable, add_up
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PRECISION = Amount(1e-9, 1e18)
+_MEASURES = named("measures", ["payoff", "score", "against_table"])
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """A less B, with 95% intervals, over ``games`` deals that each played in every seat.
+
+    ``gain`` is in payoff, counted in ``unit``, and high is good. ``winner`` goes by it: a strategy's name, or None if
+    it is too close to call. ``difference`` is in own score and ``against_table`` in score less the opponents' mean;
+    ``better`` and ``better_against_table`` go by those. ``shaky`` says that the sample is too small for its tail.
+    ``rows`` is there if it was asked for.
+    """
+
+    a: str
+    b: str
+    field: str
+    difference: float
+    low: float
+    high: float
+    games: int
+    seed: int
+    mean_a: float
+    mean_b: float
+    against_table: Estimate
+    better: str | None
+    better_against_table: str | None
+    precise: bool | None  # whether a wanted precision was reached
+    gain: float
+    gain_low: float
+    gain_high: float
+    winner: str | None
+    unit: str
+    shaky: bool
+    rows: "pd.DataFrame | None" = dataclasses.field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        gain = Estimate(self.gain, self.gain_low, self.gain_high, self.games)
+        own = Estimate(self.difference, self.low, self.high, self.games)
+        verdict = (
+            f"{self.winner} is better"
+            if self.winner
+            else "too close to call"
+            if gain.high > gain.low
+            else "no difference"
+        )
+        return (
+            f"{self.a} less {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% "
+            f"intervals)\nPayoff:    {gain:+} {self.unit}: {verdict}\nOwn score: {own:+} points"
+            + f"\n{SHAKY}" * self.shaky
+            + ("\nThe wanted precision was not reached: allow more games." if self.precise is False else "")
+        )
+
+
+def _change(ledger: SumTable, measure: str) -> Estimate:
+    return estimate_in(ledger, 1, CHANGE, (), measure)
+
+
+def _half(estimate: Estimate) -> float:
+    return (estimate.high - estimate.low) / 2
+
+
+def _is_precise(estimate: Estimate, precision: float) -> bool:
+    """A spread from few deals, or from none that differed yet, would stop the run too early."""
+    return estimate.n >= (1000 if _half(estimate) else 20_000) and _half(estimate) <= precision
+
+
+def _with_rows(trial: Trial, deals: range) -> tuple[SumTable, list[Columns]]:
+    """The batch's ledger, and B's and A's own rows, by deal and then seat."""
+    seatings = [trial.seatings(lineup, deals) for lineup in trial.lineups]
+    rows = [
+        {name: np.stack([games.columns[name][own] for games, own in each], 1).ravel() for name in each[0][0].columns}
+        for each in seatings
+    ]
+    return trial.ledger(deals, seatings), rows
+
+
+def _paired_rows(trial: Trial, batches: list[list[Columns]], deals: int) -> "pd.DataFrame":
+    b, a = (
+        as_frame(lineup, {name: np.concatenate([batch[side][name] for batch in batches]) for name in batches[0][side]})
+        for side, lineup in enumerate(trial.lineups)
+    )
+    shared = [name for name in DEALT if name in a]
+    rows = a[shared].assign(gain=a.payoff - b.payoff, difference=a.score - b.score)
+    for side, frame in ("a", a), ("b", b):
+        rows = rows.join(frame.drop(columns=[*shared, "bot"]).add_suffix(f"_{side}"))
+    of_b, of_a = (describe_run(lineup, deals) for lineup in trial.lineups)
+    rows.attrs = of_a | {f"{key}_b": of_b[key] for key in ("bots", "weights") if key in of_b}
+    return rows
+
+
+def compare(
+    rules: RulesLike,
+    a: BotLike,
+    b: BotLike,
+    field: BotsLike = "steady",
+    games: float | None = None,
+    seed: int = 1,
+    *,
+    precision: float | None = None,
+    rows: bool = False,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool = True,
+) -> Comparison:
+    """Put A, then B, in each seat of the same ``games`` deals (default 10,000), with ``field`` in the other seats.
+
+    ``field`` is one bot, or a list of the others in turn order. With ``precision``, play until the interval of the
+    payoff is within that much either way (and of the own score, at a table that adds up points), or ``games``
+    (default 100 million) are used up.
+
+    With ``rows=True`` the result's ``rows`` has a row for each deal and seat: ``gain``, ``difference``, and each
+    column of the games table for A and for B, like ``score_a`` and ``score_b``. ``replay`` takes any of them.
+
+    >>> compare("hula", "hoarder(give_up=0)", "steady", games=100).gain
+    0.0
+    >>> rows = compare("hula", "hoarder", "steady", games=100, rows=True).rows
+    >>> len(rows), bool(rows.gain.min() < 0)
+    (400, True)
+    """
+    loaded, execution, rows = load_rules(rules), ExecutionOptions(workers, client, progress), is_on("rows", rows)
+    listed: list[Any] = [a, b, *(field if isinstance(field, list | tuple) else [field])]
+    first, second, *others = with_distinct_labels([read_bot(loaded.game, each) for each in listed])
+    trial = Trial([Lineup.among(loaded, bot, others, seed) for bot in (second, first)], _MEASURES)
+    wanted = precision if precision is None else _PRECISION.read("precision", precision)
+    deals = DEALS.read("games", games if games is not None else (10**6 if rows else 10**8) if wanted else 10_000)
+    ledger: SumTable = {}
+    kept, narrowed = [], ["payoff", *["score"] * loaded._plays_for_points]
+    if rows:
+        check_memory(4 * deals * loaded.players, "Ask for fewer games, or leave out rows=True.")
+    if rows or wanted:
+        with closing(trial.batches(deals, execution, _with_rows if rows else None)) as batches:
+            for batch in batches:
+                add_up([batch[0] if rows else batch], ledger)
+                kept += [batch[1]] if rows else []
+                if wanted and all(_is_precise(_change(ledger, measure), wanted) for measure in narrowed):
+                    break
+    else:
+        ledger = trial.run(deals, execution)
+    (name_b, *rest), (name_a, *_) = (lineup.labels for lineup in trial.lineups)
+    gain, own, table = (_change(ledger, measure) for measure in _MEASURES)
+    ahead, good = {1: name_a, -1: name_b, 0: None}, -1 if table_class(loaded.game).LOW_SCORE_WINS else 1
+    return Comparison(
+        a=name_a,
+        b=name_b,
+        field=rest[0] if len(set(rest)) == 1 else ", ".join(rest),
+        difference=own.value,
+        low=own.low,
+        high=own.high,
+        games=own.n,
+        seed=trial.lineups[0].seed,
+        mean_a=ledger[1, OWN, (), "score"].mean,
+        mean_b=ledger[0, OWN, (), "score"].mean,
+        against_table=table,
+        better=ahead[good * own.sign],
+        better_against_table=ahead[good * table.sign],
+        precise=all(_half(_change(ledger, measure)) <= wanted for measure in narrowed) if wanted else None,
+        gain=gain.value,
+        gain_low=gain.low,
+        gain_high=gain.high,
+        winner=ahead[gain.sign],
+        unit=loaded.unit,
+        shaky=gain.shaky or own.shaky,
+        rows=_paired_rows(trial, kept, own.n) if rows else None,
+    )

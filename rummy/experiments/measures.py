@@ -1,0 +1,148 @@
+"""What a user may measure about games, and split them by: columns of the games table, or functions of it."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.game.strategy import Strategy
+from rummy.game.table import Results
+from rummy.simulation.games_table import Columns, as_frame, columns_of, describe_run
+from rummy.simulation.lineup import Lineup, table_class
+from rummy.stats.estimate import as_numbers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Reading = str | Callable[..., Any]
+Readings = Reading | Iterable[Reading] | Mapping[Any, Reading]
+DEALT = ("game", "seat", "sevens_dealt", "jokers_dealt")  # all that is settled before the first move
+_PROBE_GAMES = 60
+
+
+class Games:
+    """A batch of games. Its DataFrame is made only if a function asks for it."""
+
+    def __init__(self, lineup: Lineup, numbers: range, results: Results | None = None) -> None:
+        self.lineup, self._numbers = lineup, numbers
+        self.columns: Columns = columns_of(lineup, numbers, results or lineup.play(numbers))
+
+    @cached_property
+    def _frame(self) -> "pd.DataFrame":
+        # The engine's 32-bit columns would overflow silently in a user's arithmetic.
+        wide = {name: each.astype(np.int64) if each.dtype == np.int32 else each for name, each in self.columns.items()}
+        frame = as_frame(self.lineup, wide)
+        frame.attrs = {key: describe_run(self.lineup, 0)[key] for key in ("rules", "seed")}
+        return frame
+
+    def _against_table(self) -> np.ndarray:
+        scores, players = self.columns["score"], self.lineup.rules.players
+        totals = np.einsum("gs->g", scores.reshape(-1, players)).repeat(players)
+        return (players * scores - totals) / (players - 1)
+
+    def read(self, name: Hashable, reading: Reading, only: Iterable[str] | None = None) -> Any:
+        """A value for each row. A function is shown ``only`` these columns, if any are named."""
+        if isinstance(reading, str):
+            if reading in self._frame["ending"].cat.categories:
+                return self._frame["ending"] == reading
+            if reading not in (*self.columns, "against_table"):
+                bots = ", ".join(dict.fromkeys(self.lineup.labels))
+                raise RummyError(
+                    f"A table of {bots} has no column {quoted(reading)}. Measure it in a sweep of its own."
+                )
+            return self._against_table() if reading == "against_table" else self._frame[reading]
+        shown = (self._frame if only is None else self._frame.filter(only)).copy()  # a function may change it
+        values = reading(shown)
+        rows = getattr(values, "index", None)
+        if np.ndim(values) not in (1, 2) or len(values) != len(shown):
+            raise RummyError(
+                f"{quoted(name)} must give a value for each row of the games table, like "
+                "lambda games: games.score > 50. To leave rows out, use .where(...)."
+            )
+        return values if callable(rows) or rows is None else values.reindex(shown.index)
+
+    def measure(self, name: Hashable, reading: Reading) -> Iterator[tuple[Hashable, np.ndarray, bool]]:
+        """(name, floats with NaN for missing, whether it is a share): one, or one for each category or column."""
+        if reading == "ending":
+            for code, ending in enumerate(table_class(self.lineup.rules.game).ENDINGS):
+                yield ending, self.columns["ending"] == code, True
+        elif reading == "against_table":
+            yield name, self._against_table(), False
+        elif isinstance(reading, str) and reading in ("score", "payoff", "won"):
+            yield name, self.columns[reading], reading == "won"
+        else:
+            values = self.read(name, reading)
+            for part, column in values.items() if hasattr(values, "columns") else [(name, values)]:
+                yield part, *as_numbers(f"The measure {quoted(part)}", column)
+
+
+def named(kind: str, readings: Readings | None) -> dict[Any, Reading]:
+    """A function that has no name in a mapping goes by its own."""
+    if isinstance(readings, Mapping):
+        pairs = list(readings.items())
+    else:
+        one = isinstance(readings, str) or callable(readings) or not isinstance(readings, Iterable)
+        listed: list[Any] = [] if readings is None else [readings] if one else list(readings)  # type: ignore[arg-type]
+        pairs = [(getattr(each, "__name__", each), each) for each in listed]
+    for _, reading in pairs:
+        if not (isinstance(reading, str) or callable(reading)):
+            raise RummyError(f"{kind} takes columns of the games table, or functions of it, not {quoted(reading)}.")
+    pairs = [(("group" if kind == "by" else "custom") if name == "<lambda>" else name, each) for name, each in pairs]
+    if len(dict(pairs)) < len(pairs):
+        raise RummyError(f"Two of {kind} have one name. Name each, like {kind}={{'ruined': ..., 'lucky': ...}}.")
+    return dict(pairs)
+
+
+def _decided_by_play(name: Hashable) -> RummyError:
+    return RummyError(
+        f"A difference cannot be split by {quoted(name)}: the play decides that, so the two strategies' groups would "
+        f"hold different deals. Split by what is known before the first move ({', '.join(DEALT)}), or leave out the "
+        "baseline to describe one strategy's games."
+    )
+
+
+def _quick(strategy: Strategy) -> Strategy | str:
+    """Itself, or a stand-in that gives the games table the same columns."""
+    if strategy._microseconds() < 500 and not strategy._own_classes():
+        return strategy
+    return "master" if strategy._network else "steady"
+
+
+def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool) -> list[list[Any]]:
+    """Try them on a few quick games, so that a fault shows before any work, and never as a wrong number.
+
+    Returns the categories of each split, in their order, if it has any.
+    """
+    import pandas as pd
+
+    table = Lineup.of(lineup.rules, [_quick(each) for each in lineup.strategies], lineup.seed)
+    whole, *parts = (
+        Games(table, each) for each in (range(_PROBE_GAMES), range(1), range(1, 7), range(7, _PROBE_GAMES))
+    )
+    known = [*whole.columns, "against_table", *table_class(lineup.rules.game).ENDINGS]
+    for is_split, readings in (False, measures), (True, by):
+        for name, reading in readings.items():
+            if isinstance(reading, str):
+                if reading not in known:
+                    raise RummyError(f"The games table has no column {quoted(reading)}. {nearest(reading, known)}")
+                if is_split and paired and reading not in DEALT:
+                    raise _decided_by_play(reading)
+                continue
+            values = pd.DataFrame(whole.read(name, reading)).astype(object)
+            if is_split and paired:
+                try:
+                    whole.read(name, reading, DEALT)
+                except (AttributeError, KeyError, NameError):
+                    raise _decided_by_play(name) from None
+            # Games are measured in batches, so a rank or a distance from the mean would depend on the batch.
+            pieced = pd.concat([pd.DataFrame(part.read(name, reading)).astype(object) for part in parts])
+            try:
+                pd.testing.assert_frame_equal(pieced.reset_index(drop=True), values, check_names=False)
+            except AssertionError:
+                raise RummyError(
+                    f"{quoted(name)} gives a game another value when other games are in the table. It must depend on "
+                    "each game alone. For a rank or a quantile over all games, use simulate and Estimate.of."
+                ) from None
+    return [list(getattr(pd.Series(whole.read(*split)).dtype, "categories", [])) for split in by.items()]

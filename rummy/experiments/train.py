@@ -1,0 +1,83 @@
+"""``train``: fit the learned Hula player to one set of rules, and keep the result if it is better."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from tqdm.auto import tqdm
+
+from rummy.core.errors import RummyError
+from rummy.core.files import check_writable, write_text
+from rummy.core.machine import cores
+from rummy.core.settings import SEED, Count
+from rummy.experiments.compare import compare
+from rummy.hula.bots.strategies import Master
+from rummy.hula.master import networks
+from rummy.rules.definitions import HulaRules
+from rummy.rules.loading import RulesLike, describe, load_rules
+from rummy.simulation.batches import ExecutionOptions
+from rummy.stats.estimate import Estimate
+
+
+@dataclass(frozen=True, repr=False)
+class Training:
+    """``gain`` is the payoff of the new ``weights`` less that of the ``earlier`` ones, at a table of the earlier.
+
+    Only if it is clearly above zero are they ``kept``: ``master`` then plays with them under just these rules.
+    """
+
+    rules: str
+    weights: str
+    earlier: str
+    gain: Estimate
+    unit: str
+    kept: bool
+    file: str | None
+
+    def __repr__(self) -> str:
+        outcome = (
+            f"master now plays with them under these rules. They are in {self.file}; runs that name them need it."
+            if self.kept
+            else "That is no clear gain, so master plays as before. More --rounds may find one."
+        )
+        return (
+            f"Trained new weights, {self.weights}, for {self.rules}.\nOver the current ones, {self.earlier}, they "
+            f"gain {self.gain:+} {self.unit} a "
+            f"game ({self.gain.n:,} fresh deals, 95% interval).\n{outcome}"
+        )
+
+
+def train(
+    rules: RulesLike = "hula", rounds: int = 200, seed: int = 1, *, workers: int | None = None, progress: bool = True
+) -> Training:
+    """Go on training ``master`` under these rules alone. A round of self-play takes a few seconds.
+
+    The shipped networks read the rules, so this is seldom needed: it helps most with rules far from any preset.
+
+    >>> train("hula", rounds=1).gain.n
+    250
+    """
+    loaded, count, seed = load_rules(rules), Count(1, 100_000).read("rounds", rounds), SEED.read("seed", seed)
+    if not isinstance(loaded, HulaRules):
+        raise RummyError("train is for Hula's master. Name Hula rules, like: rummy train hula --set jokers=1")
+    from rummy.hula.master.training.loop import Schedule, follow
+
+    execution, earlier, pointer = (
+        ExecutionOptions(workers, None, progress),
+        networks.for_rules(loaded),
+        networks.pointer(loaded),
+    )
+    check_writable(pointer)
+    seed ^= int(earlier.name[-8:], 16)  # so that training again meets other deals
+    schedule = Schedule(count, 1e-4, (1000, 2000), masters=0.5)
+    steps = follow(schedule, earlier.family, earlier, lambda _: loaded, seed, execution.workers or cores())
+    (network,) = deque(tqdm(steps, total=count, unit=" rounds", leave=False, disable=execution.quiet), maxlen=1)
+
+    old, new = (Master()._with(each) for each in (earlier, network))
+    options = {"workers": workers, "progress": progress, "seed": networks.TRAINING_SEEDS - 1 - seed % 2**32}
+    found = compare(loaded, new, old, old, 250 * count, **options)  # type: ignore[arg-type]
+    file = None
+    if found.gain_low > 0:
+        file = str(network.save(pointer.parent))
+        write_text(pointer, f"{network.name}\n")
+    gain = Estimate(found.gain, found.gain_low, found.gain_high, found.games)
+    return Training(describe(loaded), network.name, earlier.name, gain, loaded.unit, bool(file), file)

@@ -1,0 +1,140 @@
+"""A trial: play some tables on the same deals, measure each row, and add up. Every analysis is made of these."""
+
+from collections.abc import Generator, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rummy.core.errors import RummyError, quoted
+from rummy.core.settings import GAMES, Count
+from rummy.experiments.measures import DEALT, Games, Reading
+from rummy.experiments.result_cache import remembered
+from rummy.simulation.batches import ExecutionOptions, in_batches
+from rummy.simulation.lineup import Lineup
+from rummy.stats.estimate import Estimate
+from rummy.stats.sums import Sums, SumTable, add_up
+
+DEALS = Count(2, GAMES.high)  # one deal has no spread
+OWN, CHANGE = "own", "change"
+MOST_GROUPS = 1000
+_TELLING = 2000  # with fewer deals, even ordinary scores may look heavy-tailed
+Measured = dict[Hashable, tuple[np.ndarray, bool]]  # by name: values by seat and deal, and whether it is a share
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Its ledger has the keys (place of the lineup, OWN or CHANGE, group, measure).
+
+    If ``one_seat``, each lineup's first strategy plays every deal in every seat, and only its rows count. If
+    ``paired`` too, CHANGE is each lineup's value less the first lineup's.
+    """
+
+    lineups: Sequence[Lineup]
+    measures: dict[Any, Reading]
+    by: dict[Any, Reading] = field(default_factory=dict)
+    one_seat: bool = True
+    paired: bool = True
+
+    def seatings(self, lineup: Lineup, deals: range) -> list[tuple[Games, slice]]:
+        """Each table that is played, and its rows that count."""
+        players = lineup.rules.players
+        if not self.one_seat:
+            return [(Games(lineup, deals), slice(None))]
+        table, numbers = lineup.table(), np.arange(deals.start, deals.stop, dtype=np.int64)
+        played = (table.play(numbers, np.full(len(deals), -seat % players, np.int64)) for seat in range(players))
+        return [(Games(lineup.turned(n), deals, each), slice(n, None, players)) for n, each in enumerate(played)]
+
+    def _by_seat(self, parts: list[np.ndarray], players: int) -> np.ndarray:
+        return np.stack(parts) if self.one_seat else parts[0].reshape(-1, players).T
+
+    def measured(self, seatings: list[tuple[Games, slice]]) -> Measured:
+        found: dict[Hashable, list[tuple[np.ndarray, bool]]] = {}
+        for games, rows in seatings:
+            for name, reading in self.measures.items():
+                for part, values, is_share in games.measure(name, reading):
+                    found.setdefault(part, []).append((values[rows], is_share))
+        for name, parts in found.items():
+            if len(parts) != len(seatings):
+                raise RummyError(f"The measure {quoted(name)} must come exactly once for every table. Rename it.")
+        players = seatings[0][0].lineup.rules.players
+        return {
+            name: (self._by_seat([values for values, _ in parts], players).astype(float, copy=False), parts[0][1])
+            for name, parts in found.items()
+        }
+
+    def _groups(self, seatings: list[tuple[Games, slice]]) -> dict[tuple[Any, ...], np.ndarray | None]:
+        """For each group, which rows are in it. A row whose group is missing is in none."""
+        if not self.by:
+            return {(): None}
+        import pandas as pd
+
+        players, only = seatings[0][0].lineup.rules.players, DEALT if self.paired else None
+        keys = pd.concat(
+            pd.DataFrame({name: pd.Series(games.read(name, each, only)) for name, each in self.by.items()})[rows]
+            for games, rows in seatings
+        )
+        groups = keys.groupby(list(self.by), observed=True, sort=False).indices
+        if len(groups) > MOST_GROUPS:
+            raise RummyError(f"by makes over {MOST_GROUPS:,} groups. Make them coarser, with pd.cut or .clip.")
+        chosen = {}
+        for group, places in groups.items():
+            mask = np.zeros(len(keys), bool)
+            mask[places] = True
+            chosen[group if len(self.by) > 1 else (group,)] = self._by_seat(np.split(mask, len(seatings)), players)
+        return dict(chosen)
+
+    def ledger(self, deals: range, played: list[list[tuple[Games, slice]]] | None = None) -> SumTable:
+        ledger: SumTable = {}
+        baseline: Measured = {}
+        for place, lineup in enumerate(self.lineups):
+            seatings = played[place] if played else self.seatings(lineup, deals)
+            measured = self.measured(seatings)
+            if place == 0 or not self.paired:
+                baseline, groups = measured, self._groups(seatings)
+            differs = self.paired and lineup.identities[0] != self.lineups[0].identities[0]
+            for name, (values, is_share) in measured.items():
+                kinds = [(OWN, values, is_share)]
+                if self.paired and place:
+                    kinds.append((CHANGE, _change(name, values, baseline[name][0]), False))
+                for kind, each, share in kinds:
+                    for group, mask in groups.items():
+                        sums = _sums(each, mask, share)
+                        ledger[place, kind, group, name] = sums._replace(gaps=kind == CHANGE and is_share and differs)
+        return ledger
+
+    def batches(self, deals: int, execution: ExecutionOptions, work: Any = None) -> Generator[Any, None, None]:
+        """Each batch's ledger, or whatever ``work(trial, deals)`` makes of it."""
+        cost = sum(lineup.microseconds * (lineup.rules.players if self.one_seat else 1) for lineup in self.lineups)
+        cost /= min(max(len(self.lineups) / 2, 1), 4)  # many small tables would spend their time being set up
+        strategies = [strategy for lineup in self.lineups for strategy in lineup.strategies]
+        return in_batches(partial(work or Trial.ledger, self), range(deals), cost, execution, strategies)
+
+    def run(self, deals: int, execution: ExecutionOptions, work: Any = None) -> SumTable:
+        question = [self.lineups, self.measures, self.by, self.one_seat, self.paired, deals, work]
+        return remembered(question, lambda: add_up(self.batches(deals, execution, work)))
+
+
+def estimate_in(ledger: SumTable, place: int, kind: str, group: tuple[Any, ...], name: Hashable) -> Estimate:
+    """Pairing hides a tail that has not yet come between two strategies, but their own scores show it."""
+    found, scores = (ledger.get(key, Sums()) for key in [(place, kind, group, name), (place, OWN, group, "score")])
+    hidden = kind == CHANGE and name in ("payoff", "score") and scores.deals >= _TELLING and bool(scores.tail)
+    return Estimate(*found.interval())._marked(bool(found.tail) or hidden)
+
+
+def _sums(values: np.ndarray, chosen: np.ndarray | None, share: bool) -> Sums:
+    """Of the chosen rows that have a value."""
+    if chosen is None and not np.isnan(totals := values.sum(axis=0)).any():
+        return Sums.of(totals, len(values), share)
+    counted = ~np.isnan(values) & (True if chosen is None else chosen)
+    return Sums.of(np.where(counted, values, 0).sum(axis=0), counted.sum(axis=0), share)
+
+
+def _change(name: Hashable, values: np.ndarray, baseline: np.ndarray) -> np.ndarray:
+    if (np.isnan(values) != np.isnan(baseline)).any():
+        raise RummyError(
+            f"{quoted(name)} is missing in some games of one strategy only, so its difference would rest on deals that "
+            "the play picked. Fill it in with .fillna(...), or leave out the baseline."
+        )
+    return values - baseline

@@ -1,0 +1,1 @@
+"""The hand-written Hula bots, and the table that seats compiled and Python players."""

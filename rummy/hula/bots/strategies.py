@@ -1,0 +1,285 @@
+"""The Hula bots, as classes to play or to subclass."""
+
+import json
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from rummy.core.errors import RummyError
+from rummy.core.settings import Amount, Choice, Count, Digits, Name, Setting, several
+from rummy.game.strategy import Strategy, copy_of
+from rummy.hula.bots import policies
+from rummy.hula.engine import state
+from rummy.hula.master import networks
+from rummy.hula.rounds.view import View
+from rummy.hula.text.legality import Move
+from rummy.hula.text.notation import Card
+from rummy.kernel.compiling import Record
+from rummy.rules.definitions import HulaRules, Rules
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_text(encoding="utf-8"))
+THOUGHT_OUT = sum(1 << each for each in (state.STOPPING, state.CLAIMING, state.TAKING, state.PLAYING, state.DISCARDING))
+
+
+class HulaStrategy(Strategy):
+    """Override any decision; each is asked only when there is a choice. ``super()`` gives the parent's answer."""
+
+    _game = "hula"
+    _style: ClassVar[int] = policies.PLAIN
+    _weights: ClassVar[dict[str, Any]] = {}
+    _stages: ClassVar[dict[str, tuple[int, ...]]] = {
+        "should_declare": (state.DECLARING, state.SEVENS_DRAWN),
+        "should_stop": (state.STOPPING,),
+        "should_take": (state.CLAIMING, state.TAKING),
+        "should_register": (state.PLAYING,),
+        "hold_back": (state.PLAYING,),
+        "next_play": (state.PLAYING,),
+        "discard": (state.DISCARDING,),
+    }
+
+    def should_declare(self, view: View) -> bool:
+        """Whether to win by a special."""
+        return view._suggested("should_declare")
+
+    def should_stop(self, view: View) -> bool:
+        """Whether to call stop."""
+        return view._suggested("should_stop")
+
+    def should_take(self, view: View) -> bool:
+        """Whether to take the top discard, which must then be played."""
+        return view._suggested("should_take")
+
+    def should_register(self, view: View) -> bool:
+        """Whether to lay a first meld now. Not asked after taking a discard, nor when the hand can go out."""
+        return view._suggested("should_register")
+
+    def hold_back(self, view: View) -> Iterable[str]:
+        """The cards to keep in hand. Of the rest, as many as possible are laid down."""
+        return view._suggested("hold_back")
+
+    def next_play(self, view: View) -> Move | str | None:
+        """One of ``view.plays``, or text like ``"meld 4H 5H JK=3H"``. It is asked again until it returns None."""
+        return view._suggested("next_play")
+
+    def discard(self, view: View) -> Card | str:
+        """The card to throw."""
+        return view._suggested("discard")
+
+    def _install(self, bot: Record) -> None:
+        parameters = self._parameters()
+        bot["style"], bot["stop_at"] = self._style, parameters.get("stop_at", 0)
+        bot["stop"] = policies.STOP_RULES.index(parameters.get("stop", "never"))
+        records = {"unregistered": bot["keeping"][0], "registered": bot["keeping"][1]}
+        for group, weights in self._weights.items():
+            for name, weight in weights.items():
+                (records[group] if group in records else bot[group])[name] = weight
+
+    def _microseconds(self) -> float:
+        return 1
+
+
+class Random(HulaStrategy):
+    """Makes a legal move by chance: takes half the discards it could, holds back some cards, throws any.
+
+    >>> rummy.compare("hula", Random, Beginner, games=100).gain_high < 0
+    True
+    """
+
+    name = "random"
+    _style = policies.RANDOM
+
+
+class Beginner(HulaStrategy):
+    """Lays down all it can, takes any discard it can use, throws its highest card, and never calls stop.
+
+    >>> "stop" in set(rummy.simulate("hula", Beginner, games=100).ending)
+    False
+    """
+
+    name = "beginner"
+
+
+class Steady(HulaStrategy):
+    """As the beginner, but keeps pairs and connected cards, and calls stop when it expects to gain on the table.
+
+    >>> "stop" in set(rummy.simulate("hula", Steady(stop="never"), games=100).ending)
+    False
+    """
+
+    name = "steady"
+    _weights = WEIGHTS["steady"]
+    _settings: ClassVar[dict[str, Setting]] = {
+        "stop": Setting("judged", Choice(policies.STOP_RULES), "When to call stop, of the times it may."),
+        "stop_at": Setting(1000, Count(0, 1000), "Never call stop with a sum above this."),
+    }
+
+
+class Hoarder(Steady):
+    """As steady, but holds cards back for its first turns, unless it can go out.
+
+    >>> Hoarder(give_up=2, hold="sevens")
+    hoarder(give_up=2, hold=sevens)
+    """
+
+    name = "hoarder"
+    _style = policies.HOARDER
+    _settings: ClassVar[dict[str, Setting]] = Steady._settings | {
+        "give_up": Setting(3, Count(0, 10_000), "The number of own turns for which it holds back."),
+        "hold": Setting("both", Choice(tuple(policies.HOARDS)), "7s and jokers, one of the two, or every meld."),
+        "then": Setting("meld", Choice(("meld", "discard")), "How it gets rid of its 7s or jokers on giving up."),
+    }
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        parameters = self._parameters()
+        if parameters["hold"] == "melds" and parameters["then"] == "discard":
+            raise RummyError("then=discard throws away 7s or jokers. Use it with hold=sevens, jokers or both.")
+        bot["give_up"], bot["hoard"] = parameters["give_up"], policies.HOARDS[parameters["hold"]]
+        bot["sheds"] = parameters["then"] == "discard"
+
+
+class Charted(Steady):
+    """As steady, but looks up "hold or register" in a chart of ``positions()``.
+
+    When it plays, the games table has the columns ``held_1`` to ``held_4``: the position in which it held back in
+    that own turn, or -1.
+
+    >>> early = Charted.holding(Charted.positions().query("turn == 1 and strays == 2").index)
+    """
+
+    name = "charted"
+    _style = policies.CHARTED
+    _settings: ClassVar[dict[str, Setting]] = Steady._settings | {
+        "chart": Setting(WEIGHTS["chart"], Digits(state.CHART_CELLS // 4), "A bit for each cell; 1 is hold."),
+    }
+
+    @staticmethod
+    def positions() -> "pd.DataFrame":
+        """The kinds of position in which an unregistered player could meld, but not go out.
+
+        ``strays`` are the cards that could not be laid down, and ``shortest`` is the opponents' shortest hand: 1 for
+        one or two cards, 3 for three or four. In each column but ``turn``, the highest value means that or more.
+        """
+        import pandas as pd
+
+        axes = {"turn": range(1, 5), "strays": [2, 3, 4], "sevens": [0, 1, 2], "jokers": [0, 1], "shortest": [1, 3, 5]}
+        return pd.MultiIndex.from_product(axes.values(), names=axes).to_frame(index=False).rename_axis("position")
+
+    @classmethod
+    def holding(cls, positions: Iterable[int]) -> "Charted":
+        """The bot that holds in the positions with these numbers, and registers in all others."""
+        cells = {Count(0, state.CHART_CELLS - 1).read("position", each) for each in several(positions)}
+        return cls(chart=f"{sum(1 << cell for cell in cells):0{state.CHART_CELLS // 4}x}")
+
+    def _columns(self, engine: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        cells = [engine["_held_in"] >> 7 * turn & 127 for turn in range(policies.CHART_TURNS)]
+        return {f"held_{n + 1}": np.where(cell, n * state.CELLS_A_TURN + cell, 0) - 1 for n, cell in enumerate(cells)}
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        chart = int(self._parameters()["chart"], 16)
+        bot["chart"][:] = [chart >> cell & 1 for cell in range(state.CHART_CELLS)]
+
+
+class Counter(Steady):
+    """Remembers the discards, and who threw and took what: for its own draws, for safe discards, and for stop.
+
+    >>> rummy.compare("hula", Counter, Beginner, games=2000).gain_low > 0
+    True
+    """
+
+    name = "counter"
+    _style = policies.COUNTER
+    _weights = WEIGHTS["counter"]
+
+
+class Expert(Counter):
+    """Deals the hidden cards in ways that agree with all it has seen, and plays each candidate move out.
+
+    >>> Expert(effort=100)
+    expert(effort=100)
+    """
+
+    name = "expert"
+    _settings: ClassVar[dict[str, Setting]] = Counter._settings | {
+        "effort": Setting(7000, Count(0, 1_000_000), "Rounds played out for one decision."),
+        "rivalry": Setting(0.3, Amount(0, 1), "What the others' points count: 0 for its own score, 1 for a match."),
+    }
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        bot["effort"], bot["rivalry"] = self._parameters()["effort"], self._parameters()["rivalry"]
+        if bot["effort"]:
+            bot["pauses"] = THOUGHT_OUT
+
+    def _microseconds(self) -> float:
+        return 500 + 8 * self._parameters()["effort"]
+
+
+class Master(HulaStrategy):
+    """Makes the move that a network, trained by self-play, expects the best payoff from under the table's rules.
+
+    When it plays, the games table has the columns ``held_back``, ``held_seven`` and ``held_joker``: whether, in some
+    turn, it kept a card that it could have laid down, and whether one was a 7 or a joker.
+
+    >>> int(rummy.simulate("hula", Master(hold="never"), games=20).held_back.sum())
+    0
+    """
+
+    name = "master"
+    _settings: ClassVar[dict[str, Setting]] = {
+        "search": Setting(0, Count(0, 1_000_000), "Samples of the hidden cards on which it plays its best moves out."),
+        "hold": Setting(
+            "judged", Choice(("judged", "never", *policies.HOARDS)), "When it pays, never, or as a hoarder."
+        ),
+        "give_up": Hoarder._settings["give_up"],
+        "weights": Setting("best", Name(), "The name of its network. The best is the one trained for the rules."),
+    }
+
+    _pinned = False
+
+    def _with(self, network: networks.Network) -> "Master":
+        """A copy that plays with this network at any table."""
+        other = copy_of(self)
+        other._network, other._pinned = network, True
+        return other
+
+    def _at(self, rules: Rules, weights: str | None = None) -> "Master":
+        assert isinstance(rules, HulaRules)
+        weights = weights if self._parameters()["weights"] == "best" else None  # its label must stay true
+        if weights and weights != getattr(self._network, "name", None):
+            return self._with(networks.named(Name().read("weights", weights)))
+        if weights or self._pinned:
+            return self._with(self._network)
+        name, seated = self._parameters()["weights"], copy_of(self)
+        seated._network = networks.for_rules(rules) if name == "best" else networks.named(name)
+        logging.getLogger(__name__).debug("Seated %s", name, extra={"weights": [seated._network.name]})
+        return seated
+
+    def _columns(self, engine: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        flags = {"held_back": state.HELD_ANY, "held_seven": state.HELD_SEVEN, "held_joker": state.HELD_JOKER}
+        return {name: engine["_held_in"] & flag != 0 for name, flag in flags.items()}
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        parameters = self._parameters()
+        if parameters["hold"] not in policies.HOARDS and hasattr(self, "give_up"):
+            raise RummyError("give_up is for a master that hoards. Add hold=sevens, jokers, both or melds.")
+        bot["give_up"], bot["hoard"] = parameters["give_up"], policies.HOARDS.get(parameters["hold"], 0)
+        bot["never_holds"], bot["effort"] = parameters["hold"] == "never", parameters["search"]
+        if bot["effort"]:
+            bot["pauses"] = THOUGHT_OUT
+
+    def _microseconds(self) -> float:
+        return 25 + (search := self._parameters()["search"]) * 200 + 1000 * (search > 0)
+
+
+BOTS: dict[str, type[Strategy]] = {
+    kind.name: kind for kind in (Random, Beginner, Steady, Hoarder, Charted, Counter, Expert, Master)
+}

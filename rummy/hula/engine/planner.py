@@ -1,0 +1,128 @@
+"""Plan a turn's melds and lay-offs together: an exact search for the plays that leave the fewest cards.
+
+The cards are decided one by one. Each is melded, laid off or kept; what is kept is never looked at again.
+"""
+
+from rummy.hula.engine import melds, moves
+from rummy.hula.engine.melds import above, below, beside
+from rummy.hula.engine.scoring import hand_sum
+from rummy.hula.engine.state import JOKERS, NEW_MELD, SEVENS
+from rummy.kernel.bits import EVERY_LANE, NATURALS, count, ranks_twice
+from rummy.kernel.compiling import Record, compiled
+
+_KEEP = -2
+
+
+@compiled
+def first_jokers(hand: int, wanted: int) -> int:
+    jokers = hand & JOKERS
+    return 0 if wanted == 0 else jokers if wanted == 2 else jokers & -jokers
+
+
+@compiled
+def _worth(view: Record, naturals: int, jokers: int) -> int:
+    """More cards first; then the 7s and jokers, for their penalties; then points."""
+    return (
+        ((count(naturals) + jokers) << 16)
+        + ((count(naturals & SEVENS) + jokers) << 12)
+        + hand_sum(view.rules, naturals)
+    )
+
+
+@compiled
+def hopeful(view: Record, naturals: int, jokers: int) -> int:
+    """Leaves out cards that no plan could play."""
+    if jokers == 2:
+        return naturals
+    reach = melds.in_melds(view, naturals) | view.wanted
+    if jokers:
+        partnered = beside(naturals) | above(above(naturals)) | below(below(naturals))
+        return naturals & (reach | beside(view.wanted) | partnered | ranks_twice(naturals) * EVERY_LANE)
+    reach &= naturals
+    while beside(reach) & naturals & ~reach:
+        reach |= beside(reach) & naturals
+    return reach
+
+
+@compiled
+def _list_choices(view: Record, plan: Record, step: Record, taken: int) -> None:
+    step.next_play = plan.play_count
+    if taken:
+        moves.list_first_plays(view, plan, taken, step.free, step.jokers)
+    elif step.free:
+        cards = step.free & SEVENS or step.free  # a lone 7 must be down before its neighbour is decided
+        card = cards & -cards
+        # Of equal plans the first is kept, so a 7 joins another if it can: that leaves the others fewer lay-offs.
+        moves.list_layoffs(view, plan, card, step.free, step.jokers)
+        moves.list_lone_seven(view, plan, card)
+        moves.list_melds(view, plan, card, step.free, step.jokers)
+        moves.note(plan, _KEEP, card, 0)
+    elif step.jokers:
+        for index in range(plan.meld_count):
+            names = melds.open_to_joker(plan.melds[index])
+            if names:
+                moves.note(plan, index, 0, names & -names)
+                break
+    step.end, step.meld_count = plan.play_count, plan.meld_count
+
+
+@compiled
+def _keep_as_best(plan: Record, depth: int, hand: int) -> None:
+    plan.length = plan.cards = jokers = 0
+    for level in range(depth):
+        play = plan.plays[plan.steps[level].next_play - 1]
+        if play.meld != _KEEP:
+            plan.best[plan.length] = play
+            plan.length += 1
+            plan.cards |= play.naturals
+            jokers += count(play.wilds)
+    plan.cards |= first_jokers(hand, jokers)
+
+
+@compiled
+def find_plan(view: Record, plan: Record, hand: int, taken: int) -> int:
+    """Put the best plays for these cards in ``plan.best`` and return the cards that they use.
+
+    ``taken``, if any, is one of the cards and is part of the first play.
+    """
+    moves.copy_table(view, plan)
+    plan.length = plan.cards = best = depth = 0
+    step = plan.steps[0]
+    step.jokers, step.worth = count(hand & JOKERS), 0
+    step.free = hopeful(view, hand & NATURALS, step.jokers)
+    _list_choices(view, plan, step, taken)
+    while True:
+        step = plan.steps[depth]
+        if step.next_play == step.end or step.worth + _worth(view, step.free, step.jokers) <= best:
+            if depth == 0:
+                return plan.cards
+            depth -= 1
+            step = plan.steps[depth]
+            plan.play_count, plan.meld_count = step.end, step.meld_count
+            undone = plan.plays[step.next_play - 1].meld
+            if undone >= 0:
+                plan.melds[undone] = step.undo
+            continue
+        play = plan.plays[step.next_play]
+        step.next_play += 1
+        depth += 1
+        after = plan.steps[depth]
+        after.free, after.jokers, after.worth = step.free & ~play.naturals, step.jokers - count(play.wilds), step.worth
+        if play.meld == NEW_MELD:
+            melds.begin(view, plan.melds[plan.meld_count], play.naturals, play.wilds)
+            plan.meld_count += 1
+        elif play.meld != _KEEP:
+            step.undo = plan.melds[play.meld]
+            melds.add(view, plan.melds[play.meld], play.naturals, play.wilds)
+        if play.meld != _KEEP:
+            after.worth += _worth(view, play.naturals, count(play.wilds))
+        if after.worth > best and (moves.is_registered(view) or plan.meld_count > view.meld_count):
+            best = after.worth
+            _keep_as_best(plan, depth, hand)
+        _list_choices(view, plan, after, 0)
+
+
+@compiled
+def goes_out(hand: int, played: int) -> bool:
+    """The last card can be discarded."""
+    return played != 0 and count(hand & ~played) <= 1

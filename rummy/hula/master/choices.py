@@ -1,0 +1,77 @@
+"""``master_choices``: what the learned Hula player was asked, and what it made of each answer."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rummy.core.errors import RummyError
+from rummy.core.settings import Count
+from rummy.hula.bots.strategies import THOUGHT_OUT
+from rummy.hula.bots.table import Table
+from rummy.hula.engine import state as names
+from rummy.hula.master.buffers import STOP, SURE, TAKE
+from rummy.hula.master.networks import SPREAD
+from rummy.hula.text.notation import CARDS, write_hand
+from rummy.kernel.compiling import Record
+from rummy.kernel.vectors import FRACTION_BITS
+from rummy.rules.definitions import HulaRules
+from rummy.rules.loading import RulesLike, load_rules
+from rummy.simulation.lineup import Lineup
+
+_QUESTIONS = {
+    names.STOPPING: "stop",
+    names.CLAIMING: "take",
+    names.TAKING: "take",
+    names.PLAYING: "lay down",
+    names.DISCARDING: "discard",
+}
+
+
+def _answers(question: str, mind: Record) -> Iterator[tuple[Any, ...]]:
+    """(yes, laid, discard, the network's value)."""
+    moves = mind["moves"][: mind["move_count"]]
+    if question in ("stop", "take"):
+        said = moves["kind"] == (STOP if question == "stop" else TAKE)
+        yield from ((yes, None, None, moves["value"][said == yes].max()) for yes in (False, True))
+        return
+    laid = [write_hand(cards) for cards in mind["laydowns"]["cards"][: mind["laydown_count"]].tolist()]
+    for _, laydown, discard, value in moves.tolist():
+        yield bool(laydown), laid[laydown], CARDS[discard.bit_length() - 1], value
+
+
+class _Watched(Table):
+    rows: list[tuple[Any, ...]]
+
+    def _on_pause(self) -> None:
+        view, mind, self.state["answer"] = self._view(), next(iter(self.minds.values()))[0], self.state["suggestion"]
+        best = mind["moves"]["value"][mind["best"]]
+        if self.state["bots"]["thought"][view.seat] and mind["move_count"] > 1 and best < SURE:
+            question, number = _QUESTIONS[view._field("stage")], self.rows[-1][1] + 1 if self.rows else 0
+            start = int(self.state["game"]), number, question, view
+            self.rows += [(*start, *answer, best - value) for *answer, value in _answers(question, mind)]
+
+
+def master_choices(rules: RulesLike = "hula", games: float = 1000, seed: int = 1) -> pd.DataFrame:
+    """Watch a table of masters, and return a row for each answer that was open to one of them.
+
+    The rows of one ``choice`` share the ``game``, the ``question`` ("stop", "take", "lay down" or "discard") and the
+    ``view``. An answer is ``yes`` or no, to stopping, taking or laying anything down, and after the draw also the
+    cards ``laid`` and the ``discard``. ``loss`` is the payoff that it gives away, so the answer given has 0. That is
+    the network's own opinion, with no interval: ``advise`` measures it. Turns that go out are left out.
+
+    >>> bool((master_choices(games=5).groupby("choice").loss.min() == 0).all())
+    True
+    """
+    loaded, count = load_rules(rules), Count(1, 100_000).read("games", games)
+    if not isinstance(loaded, HulaRules):
+        raise RummyError("master plays Hula. Name Hula rules.")
+    lineup = Lineup.of(loaded, "master", seed)
+    table = _Watched(loaded, lineup.strategies, lineup.seed)
+    table.rows, table.state["bots"]["pauses"] = [], THOUGHT_OUT
+    table.play(np.arange(count), np.zeros(count, np.int64))
+    choices = pd.DataFrame(table.rows, columns="game choice question view yes laid discard loss".split(), dtype=object)
+    choices = choices.astype({"game": int, "choice": int, "yes": bool, "loss": float})
+    spread = Lineup.of(loaded, "steady", 0).play(range(2000)).payoffs.std()  # as in training
+    return choices.assign(loss=(choices["loss"] * spread / (SPREAD * 2**FRACTION_BITS)).round(6))

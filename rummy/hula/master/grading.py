@@ -1,0 +1,178 @@
+"""What a seat's choices gave away, judged on what it could see. One set of samples picks, and another measures."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy.core.errors import RummyError
+from rummy.core.language import say
+from rummy.game.move_race import MoveRace, payoff
+from rummy.hula.bots.strategies import Master
+from rummy.hula.engine import state as names
+from rummy.hula.master.buffers import DRAW, PASS, PASS_OUT_OF_TURN, PLAY_ON, STOP, TAKE
+from rummy.hula.master.candidates import plays_in, trials_at
+from rummy.hula.master.playouts import DECLARE, TRIAL_MOVE
+from rummy.hula.master.search import Search
+from rummy.hula.rounds.round_state import Round, Step
+from rummy.hula.rounds.view import View
+from rummy.hula.text import legality
+from rummy.hula.text.legality import PLAYS, Move
+from rummy.hula.text.notation import pick, read_places, write_hand
+from rummy.kernel.compiling import Record
+from rummy.rules.definitions import HulaRules
+from rummy.stats.estimate import Estimate
+
+KINDS = STOPPING, TAKING, LAYING, DISCARDING = "stopping", "taking", "laying down", "discarding"
+SAMPLES = 3000
+_SLIP = 1 / 25  # of a payoff's standard deviation. Masters themselves often give away less than that.
+_RIVALS = 12  # of the network's favourites
+_WORDLESS = {
+    DRAW: legality.DRAW,
+    STOP: legality.STOP,
+    DECLARE: legality.SPECIAL,
+    PASS: legality.PASS,
+    PASS_OUT_OF_TURN: legality.PASS,
+}
+
+
+class Grade(NamedTuple):
+    """``loss`` is how far ``played`` fell short of ``best``, on samples that did not pick it. It may be negative."""
+
+    kind: str
+    view: View
+    played: list[Move]
+    best: list[Move]
+    loss: Estimate
+
+
+def moves_in(view: View, trial: Record) -> list[Move]:
+    if trial.kind in _WORDLESS:
+        return [_WORDLESS[trial.kind]]
+    taking = [Move("take", tuple(write_hand(trial.intent.taken)))] * int(trial.kind == TAKE)
+    throwing = [Move("discard", (card,)) for card in write_hand(trial.intent.discard)]
+    return [*taking, *plays_in(view._array[0], trial.intent), *throwing]
+
+
+def _trial(kind: int, view: View, plays: Sequence[Move] = (), discard: int = 0) -> Record:
+    """These plays from this position, and then the discard."""
+    trial = np.zeros(1, TRIAL_MOVE)[0]
+    intent, laid = trial.intent, [card.partition("=")[0] for play in plays for card in play.cards]
+    trial.kind, intent.hand, intent.taken, intent.length = kind, view._hand, view._field("taken"), len(plays)
+    intent.left, intent.discard = view._hand ^ pick(read_places(laid), view._hand, "in the hand"), discard
+    for place, play in enumerate(plays):
+        intent.plays[place] = names.NEW_MELD if play.meld is None else play.meld, *legality.bits_of(play)
+    return trial
+
+
+def _laid_down(view: View, trial: Record) -> tuple[object, ...]:
+    """What a move leaves before its discard. Two that leave the same are one."""
+    turn = Round._seen(view)
+    for meld, naturals, wilds in trial.intent.plays[: trial.intent.length].tolist():
+        turn._make(legality.play_of(meld, naturals, wilds))
+    if trial.kind != DECLARE and turn._hand.bit_count() <= 1:
+        return ("out",)
+    melds = turn._public.melds[: turn._public.meld_count]
+    return (
+        trial.kind,
+        write_hand(turn._hand),
+        sorted(zip(melds["naturals"].tolist(), melds["wants"].tolist(), strict=True)),
+    )
+
+
+class Grader:
+    def __init__(self, rules: HulaRules, samples: int, seed: int) -> None:
+        self.network = Master()._at(rules)._network
+        self._rules, self._samples, self._seed, self._search = rules, samples, seed, Search(rules, self.network)
+        self.slip = float(f"{self._search.spread * _SLIP:.2g}")
+
+    def _trials(self, view: View, stage: int | None = None) -> list[Record]:
+        """From here on the search knows this view, and nothing else."""
+        known = self._search.known
+        known["public"], known["hands"] = view._array[0], 0
+        known["hands"][view.seat], known["public"]["stage"] = view._hand, stage or view._field("stage")
+        return trials_at(self._search)
+
+    def _weigh(self, trials: list[Record], samples: int, purpose: int) -> MoveRace:
+        public = self._search.known["public"]
+        entropy = [self._seed, purpose, *(int(public[name]) for name in ("turns", "stage", "pile_size"))]
+        seed = int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0]) >> 2
+        moves = np.array(trials, TRIAL_MOVE)
+        return MoveRace(self._rules, self.network, self._search.known, moves, payoff, samples, seed)
+
+    def _pick(self, trials: list[Record]) -> Record:
+        return trials[self._weigh(trials, max(self._samples // 2, 2), 0).best if len(trials) > 1 else 0]
+
+    def _against(self, played: Record, rivals: list[Record]) -> tuple[Record, Estimate]:
+        """The better move and what it gains. The move played stands if none is found, or the fresh samples deny it."""
+        best = self._pick([played, *rivals[:_RIVALS]])
+        if best is played:
+            return played, Estimate(0, 0, 0, 0)
+        fresh = self._weigh([played, best], self._samples, 1).outcomes
+        gap = Estimate.of(payoff(fresh[1]) - payoff(fresh[0]))
+        return best if gap.value > 0 else played, gap
+
+    def hint(self, view: View) -> list[Move]:
+        """The best move and, unless that is a draw, the rest of the turn."""
+        return moves_in(view, self._pick(self._trials(view)[:_RIVALS]))
+
+    def _after_draw(self, made: list[Step], grades: list[Grade]) -> Record | None:
+        """Grade the discard, and then the lay-down as if its best discard had followed. Returns the best of all."""
+        start, (view, last) = made[0].view, made[-1]
+        plays, discard = [move for _, move in made if move.do in PLAYS], 0
+        if last.do == "discard":
+            discard = pick(read_places(last.cards), view._hand, "in the hand")
+            others = [each for each in self._trials(view, names.DISCARDING) if each.intent.discard not in (0, discard)]
+            if others:
+                best, loss = self._against(_trial(PLAY_ON, view, (), discard), others)
+                grades.append(Grade(DISCARDING, view, [last], moves_in(view, best), loss))
+                discard = pick(read_places(moves_in(view, best)[0].cards), view._hand, "in the hand")
+        elif last.do in PLAYS and len(last.cards) < len(view.hand):  # the record ends within the turn
+            return None
+        played = _trial(DECLARE, start) if last == legality.SPECIAL else _trial(PLAY_ON, start, plays)
+        if discard:
+            played.intent.discard = pick(read_places(write_hand(discard)), played.intent.left, "in the hand")
+        same = _laid_down(start, played)
+        rivals = [each for each in self._trials(start)[: 3 * _RIVALS] if _laid_down(start, each) != same]
+        if not rivals:
+            return played
+        best, loss = self._against(played, rivals)
+        done = [last] if last == legality.SPECIAL else moves_in(start, _trial(PLAY_ON, start, plays))
+        kind = STOPPING if DECLARE in (played.kind, best.kind) else LAYING
+        grades.insert(0, Grade(kind, start, done, done if best is played else moves_in(start, best), loss))
+        return best
+
+    def _before_draw(self, step: Step, rest: Record | None) -> Iterator[Grade]:
+        """A take is judged with the best rest of its turn, which has been graded already."""
+        view, move = step
+        trials = self._trials(view)
+        own = [each for each in trials if moves_in(view, each)[0] == move]
+        rivals = [each for each in trials if moves_in(view, each)[0] != move]
+        if not rivals or (rest is not None and rest.kind == DECLARE and move.do == "take"):
+            return
+        played = own[0].copy()
+        if move.do == "take" and rest is not None:
+            played["intent"] = rest["intent"]
+        rivals.sort(key=lambda each: each.kind == TAKE)  # however many ways there are to take, the other moves stay in
+        best, loss = self._against(played, rivals)
+        stakes = (played.kind, best.kind) if best is not played else (played.kind, *(each.kind for each in rivals))
+        kind = STOPPING if {STOP, DECLARE} & {*stakes} else TAKING
+        yield Grade(kind, view, [move], [move] if best is played else moves_in(view, best), loss)
+
+    def grades(self, history: Sequence[Step]) -> Iterator[Grade]:
+        """``history`` has one seat's moves. Only those that had an alternative are graded."""
+        for _, turn in groupby(history, lambda step: step.view.turn):
+            made, later = list(turn), list[Grade]()
+            drawn = [step for step in made if legality.has_drawn(step.view._array[0])]
+            rest = self._after_draw(drawn, later) if drawn else None
+            for step in made[: len(made) - len(drawn)]:
+                if step.move != legality.PASS or legality.may_take(step.view._array[0], step.view._hand):
+                    yield from self._before_draw(step, rest)
+            yield from later
+
+
+def hint_for(view: View) -> list[Move]:
+    if view._field("stage") == names.OVER:
+        raise RummyError(say("The round is over."))
+    return Grader(view.rules, SAMPLES, 1).hint(view)

@@ -1,0 +1,68 @@
+"""One table's worth of labelled moves, as the arrays that a fit takes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from rummy.hula.bots.strategies import HulaStrategy, Master, Steady
+from rummy.hula.bots.table import Table
+from rummy.hula.engine.state import STATE
+from rummy.hula.master.inputs import UNITS
+from rummy.hula.master.networks import SPREAD, Network
+from rummy.hula.master.training.labelling import LABELLING, label
+from rummy.kernel.vectors import FRACTION_BITS
+from rummy.rules.definitions import HulaRules
+
+_DOUBT, _STRAYS = 0.2, 0.1
+
+
+class TrainingBatch(NamedTuple):
+    """``inputs`` and ``payoffs`` have a row for each move. Each choice is so many rows as ``sizes`` says."""
+
+    inputs: sparse.csr_array
+    payoffs: np.ndarray
+    sizes: np.ndarray
+
+
+def play_batch(
+    rules: HulaRules, network: Network, others: Sequence[HulaStrategy], samples: int, rows: int, seed: int
+) -> TrainingBatch:
+    """The network's choices at a table with these others, among whom a Master stands for itself."""
+    seated = [each._with(network) if isinstance(each, Master) else each for each in (Master(), *others)]
+    table = Table(rules, seated, seed)
+    table.link()
+    states, lessons = np.zeros(3, STATE), np.zeros(1, LABELLING)
+    states[:] = table.states
+    states[2]["in_step"] = True
+    states[0]["bots"]["pauses"] = -(states[0]["bots"]["think"] != 0).astype(np.int64)
+    lessons["samples"], lessons["doubt"], lessons["strays"] = samples, _DOUBT * 2**FRACTION_BITS, _STRAYS * 256
+    lessons["luck"]["key"] = seed
+    picks, ends = np.empty((rows * 100 + 2000, 2), np.int16), np.zeros(rows + 1, np.int32)
+    payoffs, sizes = np.empty(rows, np.float32), np.empty(rows, np.int32)
+    label(states, table.minds[network], lessons, picks, ends[1:], payoffs, sizes)
+
+    done = lessons[0]
+    numbers, amounts = picks[: done["picks"]].T
+    inputs = sparse.csr_array(
+        (amounts * UNITS[numbers], numbers.astype(np.int32), ends[: done["rows"] + 1]), (done["rows"], len(UNITS))
+    )
+    usual = (
+        Table(rules, [Steady() if each._network else each for each in seated], seed)
+        .play(np.arange(-1000, 0), np.zeros(1000, np.int64))
+        .payoffs
+    )
+    return TrainingBatch(
+        inputs, payoffs[: done["rows"]] * np.float32(SPREAD / (usual.std() or 1)), sizes[: done["choices"]]
+    )
+
+
+def joined(lessons: Sequence[TrainingBatch], luck: np.random.Generator) -> TrainingBatch:
+    """In a random order of choices, with the moves of each still together."""
+    inputs, payoffs, sizes = zip(*lessons, strict=True)
+    counts = np.concatenate(sizes)
+    order = luck.permutation(len(counts))
+    starts, new_starts = (np.cumsum(each) - each for each in (counts, counts[order]))
+    rows = np.repeat(starts[order] - new_starts, counts[order]) + np.arange(counts.sum())
+    return TrainingBatch(sparse.vstack(inputs, format="csr")[rows], np.concatenate(payoffs)[rows], counts[order])

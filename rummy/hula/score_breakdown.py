@@ -1,0 +1,49 @@
+"""``score_parts``: where each point of a score came from."""
+
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from rummy.core.errors import RummyError
+from rummy.hula.engine.scoring import penalty
+from rummy.hula.engine.state import RULES
+from rummy.rules.definitions import HulaRules, as_numbers
+from rummy.rules.loading import load_rules
+
+
+@cache
+def _shares(rules: HulaRules) -> np.ndarray:
+    """What each penalty adds to the factor, by 7s, jokers and being unregistered."""
+    record, shares = np.array([as_numbers(rules)], RULES)[0], np.zeros((3, 5, 3, 2))
+    for held in np.ndindex(shares.shape[1:]):
+        for order in permutations(range(3)):
+            applied, before = [0, 0, 0], 1
+            for cause in order:
+                applied[cause] = held[cause]
+                after = penalty(record, applied[0], applied[1], not applied[2])
+                shares[cause][held] += (after - before) / 6
+                before = after
+    return shares
+
+
+def score_parts(games: pd.DataFrame) -> pd.DataFrame:
+    """Each score of a games table in five parts that add up to it.
+
+    They are ``hand_sum``, ``seven_penalty``, ``joker_penalty``, ``unregistered_penalty``, and ``by_ending`` for what
+    a hula, a special or a failed stop made of it. Penalties multiply, so each is charged its mean effect over the
+    orders in which they could apply (Shapley's rule).
+
+    >>> import rummy
+    >>> games = rummy.simulate("hula-jokers", "random", games=50)
+    >>> bool(np.allclose(score_parts(games).sum(axis=1), games.score))
+    True
+    """
+    if getattr(games, "attrs", {}).get("rules", {}).get("game") != "hula" or "hand_sum" not in games:
+        raise RummyError("score_parts takes a Hula games table, as simulate or load_run gives it.")
+    held = games.sevens_left.to_numpy(), games.jokers_left.to_numpy(), games.opened_turn.isna().to_numpy(np.intp)
+    points, causes = games.hand_sum.to_numpy(), ("seven_penalty", "joker_penalty", "unregistered_penalty")
+    shares = _shares(load_rules(games.attrs["rules"]))
+    parts = {"hand_sum": points, **{cause: points * share[held] for cause, share in zip(causes, shares, strict=True)}}
+    return pd.DataFrame(parts | {"by_ending": games.score.to_numpy() - sum(parts.values())}, games.index)

@@ -1,1 +1,0 @@
-"""Self-play and fitting for the learned Hula player."""

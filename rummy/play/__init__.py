@@ -1,1 +1,0 @@
-"""Playing many games: seats, batches, threads and Dask, saved runs, transcripts and matches."""

@@ -1,0 +1,18 @@
+"""The bundled reports. To add one, put its notebook in ``notebooks/`` and name it here."""
+
+# In the order of the index page, with the games that each runs for by default.
+REPORTS = {
+    "opening-odds": ("hula", "rummikub"),
+    "deck-exhaustion": ("hula", "rummikub"),
+    "hoarding-cost": ("hula",),
+    "strategy-card": ("hula",),
+    "hula-claims": ("hula",),
+    "rare-endings": ("hula",),
+    "rummikub-tactics": ("rummikub",),
+    "rule-diff": (),
+}
+FORMER_NAMES = {"hold-or-register": "strategy-card"}  # such a report is still written under the name asked for
+OTHER_GAME = {
+    "hula": "This report is about Hula. For Rummikub, run `rummy report rummikub-tactics`.",
+    "rummikub": "This report is about Rummikub. For Hula, run `rummy report hoarding-cost`.",
+}

@@ -1,0 +1,1 @@
+"""The candidate moves of a typed Rummikub position, and their play-outs."""

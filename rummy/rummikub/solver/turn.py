@@ -1,0 +1,147 @@
+"""A typed position, and its best move."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from rummy.core.errors import RummyError, quoted
+from rummy.core.notation import JOKER, Typed, TypedTable, as_meld
+from rummy.kernel.bits import rank_sum
+from rummy.rules.definitions import RummikubRules, as_numbers
+from rummy.rummikub.engine.melds import is_meld
+from rummy.rummikub.engine.state import STATE
+from rummy.rummikub.solver import solve
+from rummy.rummikub.text import notation
+from rummy.rummikub.text.legality import check_box
+from rummy.rummikub.text.notation import NOTATION, Melds, places_on
+
+
+class Position(NamedTuple):
+    rack: Counter[int]
+    table: Melds
+    opening: bool
+
+
+class Turn(NamedTuple):
+    """The ``table`` after a whole turn, and the sets of its ``opening`` as they were first laid, if it has one."""
+
+    table: Melds
+    opening: Melds
+
+
+def _arranged(rules: RummikubRules, text: str, tiles: Counter[int]) -> Melds:
+    """Loose tiles as sets."""
+    check_box(rules, tiles)
+    sets = best_move(rules, Position(tiles, [], False), False)[0]
+    if left := tiles - places_on(sets):
+        raise RummyError(
+            f"{quoted(text)} is not a legal set, nor tiles that make up sets: {notation.listed(left.elements())} would "
+            "be left over. A set is three or more in a row of one colour, or one number in three or four colours."
+        )
+    if tiles[JOKER] and rules.table_joker == "locked":
+        raise RummyError(
+            "Under table_joker: locked it matters which set a joker is in. Part that set from the rest with |."
+        )
+    return sets
+
+
+def read_position(rules: RummikubRules, rack: Typed, table: TypedTable, opening: bool) -> Position:
+    """All parts of the table that are no sets are taken for one heap of loose tiles."""
+    melds, texts, loose = [], [], Counter[int]()
+    for text, pieces in NOTATION.read_melds(table):
+        meld = as_meld(pieces, is_meld)
+        if not meld and len(pieces) < 6 and any(piece.stands_for is not None for piece in pieces):
+            notation.read_table([text])  # it can be only one set, so its joker's name is wrong
+        if meld:
+            melds.append(meld)
+        else:
+            texts.append(text)
+            loose.update(piece.place for piece in pieces)
+    if loose:
+        melds += _arranged(rules, " ".join(texts), loose)
+    position = Position(Counter(notation.read_places(rack)), melds, opening)
+    check_box(rules, position.rack + places_on(position.table))
+    if not position.rack:
+        raise RummyError("The rack is empty. Give its tiles, like 'R10 B10 J'.")
+    return position
+
+
+def as_states(rules: RummikubRules, position: Position) -> np.ndarray:
+    states = np.zeros(1, STATE)
+    view = states[0]["public"]
+    view["rules"], view["opened_turn"][0] = as_numbers(rules), not position.opening
+    states[0]["racks"][0] = notation.as_heap(position.rack)
+    notation.set_board(view["table"], position.table)
+    return states
+
+
+def best_move(rules: RummikubRules, position: Position, by_points: bool) -> tuple[Melds, int]:
+    """The table after the best move, and the move's gain: an opening's worth, or else tiles or points."""
+    states = as_states(rules, position)
+    gain = solve.solve_position(states, solve.workspace(), int(by_points), 1)
+    return notation.melds_on(states[0]["move"]) if gain else position.table, gain
+
+
+def worth(sets: Melds) -> int:
+    return sum(rank_sum(naturals | wilds) for naturals, wilds in sets)
+
+
+def rack_sum(rules: RummikubRules, tiles: Counter[int]) -> int:
+    return sum(rules.joker_penalty if place == JOKER else (place & 15) + 1 for place in tiles.elements())
+
+
+def _sets_in(rack: Counter[int]) -> Melds:
+    """Of all stretches of one colour, and all choices of one number, those that the rack can make into a set."""
+    runs = [range(lane + low, lane + high) for lane in range(0, 64, 16) for low, high in combinations(range(14), 2)]
+    groups = [each for number in range(13) for size in range(5) for each in combinations(range(number, 64, 16), size)]
+    found = []
+    for places in *runs, *groups:
+        held = [place for place in places if rack[place]]
+        for size in range(max(len(places) - rack[JOKER], 1), len(held) + 1):
+            for naturals in (sum(1 << place for place in kept) for kept in combinations(held, size)):
+                found.append((naturals, sum(1 << place for place in places) ^ naturals))
+    return [meld for meld in found if is_meld(*meld)]
+
+
+def _openings(rack: Counter[int], sets: Melds, needed: int) -> Iterator[Melds]:
+    """Every opening that stops as soon as it is worth enough. Further sets can be laid after it."""
+    for index, meld in enumerate(sets):
+        if not (used := places_on([meld])) - rack:
+            rests = [[]] if worth([meld]) >= needed else _openings(rack - used, sets[index:], needed - worth([meld]))
+            yield from ([meld, *rest] for rest in rests)
+
+
+def best_turn(rules: RummikubRules, position: Position, by_points: bool) -> Turn:
+    """As ``best_move``, but an opening goes on as a play if the rules allow.
+
+    No opening leads to more than an opened player could play. Usually the first one tried reaches that.
+    """
+    rack, table = position.rack, position.table
+
+    def opening_from(tiles: Counter[int]) -> Melds:
+        return best_move(rules, Position(tiles, [], True), by_points or rules.play_after_opening)[0]
+
+    def gain(after: Melds) -> int:
+        played = places_on(after) - places_on(table)
+        return rack_sum(rules, played) if by_points else played.total()
+
+    first = opening_from(rack) if position.opening else []
+    if not (first and rules.play_after_opening):
+        return Turn(table + first if position.opening else best_move(rules, position, by_points)[0], first)
+    locked = rules.table_joker == "locked"
+    ceiling = best_move(rules, position._replace(opening=False), by_points)[0]
+    usable = rack if rules.joker_may_open else rack - Counter({JOKER: rack[JOKER]})
+    likely = [opening_from(places_on(ceiling) - places_on(table)), first]
+    best, tried = Turn(table, []), set[tuple[object, ...]]()
+    for opening in filter(None, chain(likely, _openings(usable, _sets_in(usable), rules.opening_points))):
+        laid = places_on(opening)
+        if (key := (*sorted(laid.items()), *sorted(meld for meld in opening if meld[1] and locked))) not in tried:
+            tried.add(key)
+            after = best_move(rules, Position(rack - laid, table + opening, False), by_points)[0]
+            best = Turn(after, opening) if not best.opening or gain(after) > gain(best.table) else best
+        if gain(best.table) >= gain(ceiling):
+            break
+    return best

@@ -1,0 +1,1 @@
+"""Tiles, positions and transcripts as text: reading them, writing them, and saying why a move is refused."""

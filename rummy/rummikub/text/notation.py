@@ -1,0 +1,102 @@
+"""Tiles as text: ``B1 R13 O7 K10`` (K is black), a joker ``J``, and on the table ``J=R3``."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from rummy.core.errors import RummyError, quoted
+from rummy.core.notation import JOKER, Notation, Typed, TypedTable, as_meld
+from rummy.kernel.bits import indexes
+from rummy.kernel.compiling import Record
+from rummy.rummikub.engine.melds import is_meld
+
+NOTATION = Notation(
+    unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J.",
+    no_range="Cannot read {text} as a range. Write one like R1-R3: one colour, low to high. Part sets with |.",
+    lanes=(
+        "B 🔵 🟦 blue 파랑 파란 파란색 파랑색",
+        "R 🔴 🟥 red 빨강 빨간 빨간색 빨강색",
+        "O Y 🟠 🟡 🟧 🟨 orange yellow 주황 주황색 노랑 노란 노란색",
+        "K ⚫ ⬛ black 검정 검은 검은색 검정색",
+    ),
+    ranks={},
+    jokers="joker|jk(?![0-9])|j|조커|🃏",
+)
+Melds = list[tuple[int, int]]
+
+
+class Tile(str):
+    """A tile's name, such as ``"R13"``, with its ``number`` (joker 0) and ``colour`` (joker "").
+
+    >>> Tile("R13").number, Tile("R13").colour
+    (13, 'R')
+    """
+
+    @property
+    def number(self) -> int:
+        return 0 if self == "J" else int(self.removeprefix("J=")[1:])
+
+    @property
+    def colour(self) -> str:
+        return "" if self == "J" else self.removeprefix("J=")[0]
+
+    @property
+    def is_joker(self) -> bool:
+        return self.startswith("J")
+
+
+TILES = {16 * lane + place: Tile(f"{colour}{place + 1}") for lane, colour in enumerate("BROK") for place in range(13)}
+TILES[JOKER] = Tile("J")
+
+
+def places_in(heap: Record) -> Counter[int]:
+    once, twice, thrice, jokers = heap.item()
+    return Counter([*indexes(once), *indexes(twice), *indexes(thrice), *[JOKER] * jokers])
+
+
+def places_on(melds: Melds) -> Counter[int]:
+    return Counter(place for naturals, wilds in melds for place in (*indexes(naturals), *[JOKER] * wilds.bit_count()))
+
+
+def as_heap(places: Counter[int]) -> tuple[int, ...]:
+    layers = [sum(1 << place for place in places if place != JOKER and places[place] > copy) for copy in range(3)]
+    return (*layers, places[JOKER])
+
+
+def melds_on(board: Record) -> Melds:
+    return board["melds"][: board["length"]].tolist()
+
+
+def set_board(board: Record, melds: Melds) -> None:
+    board["length"], board["melds"][: len(melds)] = len(melds), melds
+
+
+def write_hand(places: Counter[int]) -> list[Tile]:
+    return [TILES[place] for place in sorted(places.elements(), key=lambda place: (place == JOKER, place))]
+
+
+def write_table(melds: Melds) -> list[list[Tile]]:
+    return [
+        [Tile(f"J={TILES[index]}") if wilds >> index & 1 else TILES[index] for index in indexes(naturals | wilds)]
+        for naturals, wilds in melds
+    ]
+
+
+def read_places(typed: Typed) -> list[int]:
+    return [piece.place for piece in NOTATION.read(typed)]
+
+
+def read_table(table: TypedTable) -> Melds:
+    melds = []
+    for text, pieces in NOTATION.read_melds(table):
+        meld = as_meld(pieces, is_meld)
+        if meld is None:
+            raise RummyError(
+                f"{quoted(text)} is not a legal set: three or more in a row of one colour, or one number in three or "
+                "four colours, with a natural tile. Part sets with |."
+            )
+        melds.append(meld)
+    return melds
+
+
+def listed(places: Iterable[int]) -> str:
+    return " ".join(write_hand(Counter(places)))

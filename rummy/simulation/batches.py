@@ -1,0 +1,82 @@
+"""Cut work into batches and run them, in order, on threads or on a cluster.
+
+Batch boundaries depend on the work alone, so sums come out the same to the last digit however it is run.
+"""
+
+import os
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from rummy.core.machine import cores
+from rummy.core.settings import WORKERS, is_on
+from rummy.core.threads import on_threads
+from rummy.game.strategy import Strategy
+from rummy.simulation.cluster import on_cluster
+from rummy.simulation.repeatability import RepeatabilityCheck, warn_of
+
+T = TypeVar("T")
+BATCH_MICROSECONDS = 50_000  # short enough for Ctrl-C and the progress bar
+LARGEST_BATCH = 2**13
+
+
+@dataclass(frozen=True)
+class ExecutionOptions:
+    """Who does the work: so many threads (None: all cores), or a Dask client or scheduler address.
+
+    ``rummy report`` passes its own choice to every notebook through the environment.
+    """
+
+    workers: int | None = None
+    client: Any = None
+    progress: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "progress", is_on("progress", self.progress))
+        workers = os.environ.get("RUMMY_WORKERS") if self.workers is None else self.workers
+        if workers is not None:
+            object.__setattr__(self, "workers", WORKERS.read("workers", workers))
+        if self.client is None:
+            object.__setattr__(self, "client", os.environ.get("RUMMY_SCHEDULER"))
+
+    @property
+    def quiet(self) -> bool | None:
+        """For tqdm's ``disable``: a bar appears only in a terminal or a notebook that someone is watching."""
+        return None if self.progress and "RUMMY_IN_REPORT" not in os.environ else True
+
+
+def _watched(
+    work: Callable[[range], T], batches: Iterable[range], strategies: Sequence[Strategy]
+) -> Generator[T, None, None]:
+    """On one thread: Python code gains nothing from more, and need not expect them."""
+    watch = RepeatabilityCheck(strategies)
+    with suppress(GeneratorExit):  # a run that is precise enough ends early
+        for batch in batches:
+            yield work(batch)
+    warn_of(watch.complaints())
+
+
+def in_batches(
+    work: Callable[[range], T],
+    numbers: range,
+    microseconds: float,
+    execution: ExecutionOptions,
+    strategies: Sequence[Strategy] = (),
+) -> Generator[T, None, None]:
+    """``work(batch)`` for each batch of the numbers. ``microseconds`` is a guess at the cost of one number."""
+    from tqdm.auto import tqdm
+
+    size = max(1, min(LARGEST_BATCH, int(BATCH_MICROSECONDS / microseconds)))
+    batches = (numbers[start : start + size] for start in range(0, len(numbers), size))
+    if execution.client is not None:
+        results = on_cluster(work, batches, execution.client, strategies)
+    elif any(strategy._overridden() for strategy in strategies):
+        results = _watched(work, batches, strategies)
+    else:
+        results = on_threads(work, batches, min(execution.workers or cores(), -(-len(numbers) // size) or 1))
+    bar = tqdm(total=len(numbers), unit=" games", unit_scale=True, delay=1, leave=False, disable=execution.quiet)
+    with closing(results), bar:
+        for index, result in enumerate(results):
+            bar.update(min(size, len(numbers) - index * size))
+            yield result

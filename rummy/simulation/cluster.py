@@ -1,0 +1,164 @@
+"""Run batches on a Dask cluster. Dask is imported only when one is named."""
+
+import functools
+import io
+import logging
+import pickle
+import sys
+import time
+from asyncio import CancelledError
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from itertools import islice
+from math import inf
+from typing import Any, TypeVar
+
+from rummy.core.errors import RummyError, quoted
+from rummy.core.files import engine_fingerprint
+from rummy.game.fingerprint import Fingerprint, is_library
+from rummy.game.local_imports import LocalImports
+from rummy.game.strategy import Strategy, fingerprint_of
+from rummy.simulation.repeatability import RepeatabilityCheck, warn_of
+
+T = TypeVar("T")
+BATCHES_PER_TASK = 8
+POLL_SECONDS, PATIENCE_SECONDS = 0.25, 60
+_RESUME = "A run to a file goes on with --resume."
+
+
+@contextmanager
+def connected(client: Any) -> Iterator[Any]:
+    """A client as it is, or one for this address."""
+    if not isinstance(client, str):
+        if not hasattr(client, "nthreads"):
+            raise RummyError(f"client must be a Dask client or a scheduler's address, not {quoted(client)}.")
+        yield client
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise RummyError("A cluster needs Dask. Install it with: pip install distributed") from None
+    try:
+        own = Client(client, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise RummyError(f"No Dask scheduler answers at {client} ({error}). Start one with: dask scheduler") from None
+    log = logging.getLogger("distributed.client")  # it would put tracebacks before our own message
+    usual, log.disabled = log.disabled, True
+    try:
+        with own:
+            yield own
+    finally:
+        log.disabled = usual
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def _packed(work: Callable[[range], Any], strategies: Sequence[Strategy]) -> bytes:
+    """Users' strategies and measures travel as code, with all of theirs that they use: a worker's files may differ."""
+    import cloudpickle
+
+    class Packer(cloudpickle.Pickler):
+        def reducer_override(self, thing: Any) -> Any:
+            """A function under ``functools.cache`` would be sent by its name alone."""
+            if isinstance(thing, functools._lru_cache_wrapper) and not is_library(thing.__module__):
+                return _cached, (thing.__wrapped__, thing.cache_parameters())
+            return super().reducer_override(thing)
+
+    own = [each for each in strategies if each._own_classes() or each._overridden()]
+    accounts = [Fingerprint(work), *(fingerprint_of(each) for each in own)]
+    late = accounts[0].late  # a strategy from a file carries its own
+    names = {name for account in accounts for name in account.modules} - cloudpickle.list_registry_pickle_by_value()
+    modules = [sys.modules[name] for name in names if name in sys.modules]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        Packer(packed := io.BytesIO()).dump((work, own, LocalImports(modules=late) if late else nullcontext()))
+        return packed.getvalue()
+    except (TypeError, pickle.PicklingError) as error:
+        raise RummyError(
+            f"A strategy cannot be sent to the cluster: {error}. Keep only plain data in it and in its modules."
+        ) from None
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _run_task(work: bytes, batches: list[range], engine: str) -> tuple[list[Any], list[str]]:
+    if engine != engine_fingerprint():
+        raise RummyError("A worker has another version of rummy-lab. Install the same one everywhere.")
+    try:
+        play, strategies, imports = pickle.loads(work)
+    except Exception as error:
+        raise RummyError(f"A worker cannot load the work: {error}. Install the same packages everywhere.") from None
+    with imports:
+        watch = RepeatabilityCheck(strategies)
+        return list(map(play, batches)), watch.complaints()
+
+
+class _Workers:
+    """Their threads, counted anew every so often, since they come and go."""
+
+    def __init__(self, cluster: Any) -> None:
+        self._cluster, self._threads, self._warned = cluster, 0, False
+        self._counted, self._seen = -inf, time.monotonic()
+
+    def threads(self) -> int:
+        if (now := time.monotonic()) - self._counted >= POLL_SECONDS:
+            self._threads, self._counted = sum(self._cluster.nthreads().values()), now
+            if self._threads:
+                self._seen, self._warned = now, False
+            elif now - self._seen > PATIENCE_SECONDS:
+                raise RummyError(f"The cluster has no workers. Start some with: dask worker ADDRESS. {_RESUME}")
+            elif now - self._seen > PATIENCE_SECONDS / 20 and not self._warned:
+                self._warned = True
+                print(f"The cluster has no workers. Waiting up to {PATIENCE_SECONDS} s for one.", file=sys.stderr)
+        return self._threads
+
+
+def _finished(cluster: Any, submit: Callable[[Any], Any], tasks: Iterator[Any]) -> Generator[Any, None, None]:
+    """The tasks' futures, in order, each when it is done."""
+    flying: deque[Any] = deque()
+    workers = _Workers(cluster)
+    try:
+        while True:
+            flying.extend(map(submit, islice(tasks, max(3 * max(workers.threads(), 1) - len(flying), 0))))
+            if not flying:
+                return
+            with suppress(TimeoutError):
+                flying[0].exception(timeout=POLL_SECONDS)
+            if flying[0].done():
+                yield flying.popleft()
+    finally:
+        with suppress(Exception):  # the scheduler may be gone
+            if flying and cluster.status == "running":
+                cluster.cancel(list(flying))
+
+
+def on_cluster(
+    work: Callable[[range], T], batches: Iterator[range], client: Any, strategies: Sequence[Strategy]
+) -> Generator[T, None, None]:
+    with connected(client) as cluster:
+        packed, tasks = _packed(work, strategies), iter(lambda: list(islice(batches, BATCHES_PER_TASK)), [])
+        futures = _finished(
+            cluster, lambda task: cluster.submit(_run_task, packed, task, engine_fingerprint(), pure=False), tasks
+        )
+        told: set[str] = set()
+        with closing(futures):
+            while outcome := _next_outcome(futures):
+                warn_of(set(outcome[1]) - told)
+                told.update(outcome[1])
+                yield from outcome[0]
+
+
+def _next_outcome(futures: Iterator[Any]) -> Any:
+    try:
+        future = next(futures, None)
+        return future and future.result()
+    except (RummyError, MemoryError):
+        raise
+    except (Exception, CancelledError) as error:  # Dask has many ways to say so
+        cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}"
+        raise RummyError(f"The cluster failed or its scheduler is gone ({cause}). Start it again. {_RESUME}") from error

@@ -1,0 +1,80 @@
+"""Matches: several rounds, each started by the last one's winner."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rummy.core.settings import GAMES, Count
+from rummy.rules.loading import RulesLike
+from rummy.simulation.batches import ExecutionOptions, in_batches
+from rummy.simulation.games_table import PAYOFF_PARTS, check_memory
+from rummy.simulation.lineup import BotsLike, Lineup, table_class
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ROUNDS = Count(1, 100)
+
+
+def _play(lineup: Lineup, rounds: int, matches: range) -> tuple[np.ndarray, ...]:
+    """(payoffs in sixtieths, totals, rounds won, rounds started), each by match and player."""
+    table, players = lineup.table(), lineup.rules.players
+    numbers, rows = np.arange(matches.start, matches.stop, dtype=np.int64), np.arange(len(matches))[:, None]
+    totals, wins, starts = np.zeros((3, len(matches), players), np.int64)
+    payoffs = np.zeros((len(matches), players))
+    starters = np.array([table.first_starter(match) for match in matches], np.int64)
+    for round_ in range(rounds):
+        results = table.play(numbers * rounds + round_, starters)
+        seated = (starters[:, None] + np.arange(players)) % players
+        won = results.columns[table.COLUMNS.index("won")].reshape(-1, players)
+        totals[rows, seated] += results.scores.reshape(-1, players)
+        payoffs[rows, seated] += np.rint(results.payoffs * PAYOFF_PARTS).reshape(-1, players)
+        wins[rows, seated] += won
+        starts[rows[:, 0], starters] += 1
+        starters = (starters + won.argmax(axis=1)) % players
+    return payoffs, totals, wins, starts
+
+
+def play_matches(
+    rules: RulesLike = "hula",
+    bots: BotsLike = "steady",
+    matches: float = 1000,
+    seed: int = 1,
+    *,
+    rounds: int = 4,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool = True,
+) -> "pd.DataFrame":
+    """Play matches and return a row for each match and player.
+
+    The highest sum of the rounds' ``payoff`` has ``won``, and equals share the win. Beside it are the ``total`` of the
+    scores, ``rounds_won`` and ``rounds_started``. Round r of match m has the deal of game ``m * rounds + r``.
+
+    >>> len(play_matches("hula", matches=5, rounds=3))
+    20
+    """
+    import pandas as pd
+
+    lineup, count, rounds = Lineup.of(rules, bots, seed), GAMES.read("matches", matches), ROUNDS.read("rounds", rounds)
+    players, execution = lineup.rules.players, ExecutionOptions(workers, client, progress)
+    check_memory(count * players, "Play fewer matches at a time.")
+    batches = in_batches(
+        partial(_play, lineup, rounds), range(count), lineup.microseconds * rounds, execution, lineup.strategies
+    )
+    payoffs, totals, wins, starts = (np.vstack(arrays) for arrays in zip(*batches, strict=True))
+    low_wins = table_class(lineup.rules.game).LOW_SCORE_WINS
+    standing = (-totals if low_wins else totals) if lineup.rules._plays_for_points else payoffs  # totals are exact
+    return pd.DataFrame(
+        {
+            "match": np.arange(count).repeat(players),
+            "player": np.tile(np.arange(players), count),
+            "bot": lineup.labels * count,
+            "total": totals.ravel(),
+            "rounds_won": wins.ravel(),
+            "rounds_started": starts.ravel(),
+            "won": (standing == standing.max(axis=1, keepdims=True)).ravel(),
+            "payoff": payoffs.ravel() / PAYOFF_PARTS,
+        }
+    )

@@ -1,0 +1,100 @@
+"""A strategy from the command line: ``path/to/file.py:Name(key=value, ...)``."""
+
+import ast
+import importlib
+import inspect
+import re
+from contextlib import suppress
+from difflib import get_close_matches
+from types import ModuleType
+from typing import Any
+
+from rummy.core.errors import RummyError, nearest, quoted, reason_for
+from rummy.core.files import as_path
+from rummy.core.settings import Amount, Switch, read_pairs, tidy, word
+from rummy.game.local_imports import LocalImports
+from rummy.game.strategy import Strategy
+from rummy.simulation.lineup import BotLike, instance_of
+
+_FILE = re.compile(r"(.+\.py):(\w+)\s*(?:\((.*)\))?", re.DOTALL)
+_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|.""", re.DOTALL)
+_NAMED = re.compile(r"[^\W\d][\w -]*?\s*=")
+_SUM = re.compile(r"[\[({]|[-+\d. ]+[-+*/%][-+*/%\d. ]+$")
+_WORDS = {"true": True, "false": False, "none": None, "null": None}
+_SWITCHES = ("yes", "no", "on", "off")
+
+
+def _items(text: str) -> list[str]:
+    """Parted at the commas that are outside brackets and quotes."""
+    items, depth = [""], 0
+    for token in _TOKEN.findall(text):
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        items[-1:] = [items[-1], ""] if token == "," and not depth else [items[-1] + token]
+    return [item.strip() for item in items if item.strip()]
+
+
+def _value(name: str, text: str, default: Any) -> Any:
+    """As Python would read a literal, and of the default's kind. Nothing is evaluated."""
+    value: Any = _WORDS.get(tidy(text), text)
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+        value = ast.literal_eval(text)
+    if isinstance(default, str):
+        return value if isinstance(value, str | bool) or text == "None" else text
+    if value is None:
+        return None
+    if isinstance(default, bool) or (value is text and tidy(text) in _SWITCHES):
+        return Switch().read(name, text)
+    if isinstance(default, int | float) and isinstance(value, str):
+        number = Amount(-1e300, 1e300).read(name, value)
+        return int(number) if isinstance(default, int) and number.is_integer() else number
+    if value is text and (_SUM.match(text) or get_close_matches(tidy(text), ["true", "false"], cutoff=0.8)):
+        raise RummyError(f"Cannot read {name}={text}. Write it as in Python, with no sums, and quotes round any text.")
+    return value
+
+
+def _arguments(kind: type[Strategy], text: str) -> tuple[list[Any], dict[str, Any]]:
+    defaults = {key: getattr(kind, key, None) for key in dir(kind)}
+    signature = inspect.signature(kind).parameters
+    defaults |= {key: each.default for key, each in signature.items()}
+    items, names = _items(text), iter(signature)
+    unnamed = [_value(key := next(names, ""), item, defaults.get(key)) for item in items if not _NAMED.match(item)]
+    pairs = read_pairs(filter(_NAMED.match, items), lambda key: key.strip() if key.strip() in defaults else word(key))
+    named = {
+        key: typed if key in kind._settings and key not in signature else _value(key, typed, defaults.get(key))
+        for key, typed in pairs.items()
+    }
+    return unnamed, named
+
+
+def from_command_line(text: str) -> BotLike:
+    """This runs the file. Only a user's own argument comes here, never a name from data."""
+    match = _FILE.fullmatch(text.strip())
+    if not match:
+        if text.strip().endswith(".py"):
+            raise RummyError(f"Name the class in the file too, like {text}:MyBot.")
+        if ".py:" in text:
+            raise RummyError(f"Cannot read the bot {quoted(text)}. Write it like 'mine.py:Patient(wait=3)'.")
+        return text
+    path = as_path("A strategy's file", match[1])
+    if not path.is_file():
+        raise RummyError(f"There is no file {path}. Give a strategy as path/to/file.py:Name.")
+    module = ModuleType("_strategy_file")
+    module.__file__ = str(path.resolve())
+    neighbours = LocalImports(path.resolve().parent)
+    neighbours.modules[module.__name__] = module
+    importlib.invalidate_caches()
+    with neighbours:
+        try:
+            exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            raise RummyError(f"{path} failed to load: {reason_for(error)}") from None
+        found = {
+            key: each for key, each in vars(module).items() if isinstance(each, type) and issubclass(each, Strategy)
+        }
+        if match[2] not in found:
+            help_ = nearest(match[2], found) if found else "Subclass a bot, like rummy.hula.Steady."
+            raise RummyError(f"{path} has no strategy {match[2]}. {help_}")
+        strategy = instance_of(found[match[2]], *_arguments(found[match[2]], match[3] or ""))
+    if strategy._own_classes():
+        vars(strategy)["_rummy_neighbours"] = neighbours
+    return strategy

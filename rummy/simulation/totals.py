@@ -1,0 +1,53 @@
+"""A run's totals, which take the same memory for any number of games."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from rummy.simulation.games_table import PAYOFF_PARTS, Columns
+from rummy.simulation.lineup import Lineup, table_class
+from rummy.stats.estimate import Estimate
+from rummy.stats.sums import Sums, SumTable, add_up
+
+
+@dataclass(frozen=True)
+class Totals:
+    """What ``simulate`` returns in place of rows. The lists are by seat; ``score`` and ``payoff`` have intervals."""
+
+    games: int
+    seed: int
+    bots: list[str]
+    endings: dict[str, int]
+    wins: list[int]
+    mean_score: list[float]
+    score_deviation: list[float]
+    mean_payoff: list[float]
+    score: list[Estimate]
+    payoff: list[Estimate]
+
+
+def sums_of(lineup: Lineup, columns: Columns) -> SumTable:
+    players, endings = lineup.rules.players, table_class(lineup.rules.game).ENDINGS
+    values = {"score": columns["score"], "payoff": np.rint(columns["payoff"] * PAYOFF_PARTS), "won": columns["won"]}
+    ledger: SumTable = {
+        (name, seat): Sums.of(values[name][seat::players]) for name in values for seat in range(players)
+    }
+    return ledger | {ending: Sums.of(columns["ending"][::players] == code) for code, ending in enumerate(endings)}
+
+
+def as_totals(lineup: Lineup, batches: Iterable[SumTable]) -> Totals:
+    total, seats = add_up(batches), range(lineup.rules.players)
+    scores, payoffs, wins = ([total[name, seat] for seat in seats] for name in ("score", "payoff", "won"))
+    return Totals(
+        games=scores[0].deals,
+        seed=lineup.seed,
+        bots=lineup.labels,
+        endings={ending: int(total[ending].x) for ending in table_class(lineup.rules.game).ENDINGS},
+        wins=[int(each.x) for each in wins],
+        mean_score=[each.mean for each in scores],
+        score_deviation=[each.deviation for each in scores],
+        mean_payoff=[each.mean / PAYOFF_PARTS for each in payoffs],
+        score=[Estimate._from(each) for each in scores],
+        payoff=[Estimate._from(each) * (1 / PAYOFF_PARTS) for each in payoffs],
+    )

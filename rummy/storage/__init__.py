@@ -1,0 +1,1 @@
+"""Games on disk: saved runs, their checkpoints, and transcripts."""

@@ -1,0 +1,137 @@
+"""An unfinished run: its games so far, in whole parts, in a folder beside the file that it will become."""
+
+import hashlib
+import json
+import re
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from filelock import FileLock, Timeout
+
+from rummy.core.errors import RummyError
+from rummy.core.files import engine_fingerprint, replacing, write_text
+from rummy.simulation.games_table import describe_run
+from rummy.simulation.lineup import Lineup
+
+_PART = re.compile(r"(\d+)-(\d+)-\w+\.part")
+
+
+def _name(numbers: range, data: Any) -> str:
+    """A part's name holds a checksum of its games' numbers and its bytes."""
+    games = f"{numbers.start:014}-{numbers.stop:014}"
+    return f"{games}-{zlib.crc32(data, zlib.crc32(games.encode())):08x}.part"
+
+
+def identity(lineup: Lineup, games: int) -> dict[str, Any]:
+    """All that must be the same for two halves to be one run."""
+    run = json.loads(json.dumps(describe_run(lineup, games)))
+    code = hashlib.sha256("".join(lineup.identities).encode()).hexdigest()[:16]
+    return run | {"engine": engine_fingerprint(), "strategy_code": code}
+
+
+def refuse_other(path: Path, earlier: dict[str, Any], wanted: dict[str, Any]) -> None:
+    before, now = ({**run.get("rules", {}), **run} for run in (earlier, wanted))
+    changed = [key for key in now if key not in ("rules", "rules_name") and before.get(key) != now[key]]
+    if changed:
+        said = {"engine": "rummy-lab has changed"}
+        if not {"bots", "engine", "weights"} & set(changed):
+            said["strategy_code"] = "a strategy's code, its attributes or what it imports has changed"
+        changed = [key for key in changed if key in said or key != "strategy_code"]
+        listed = "; ".join(said.get(key, f"{key} was {before.get(key)}, not {now[key]}") for key in changed[:4])
+        raise RummyError(f"Cannot resume {path}: {listed}. Use the same settings, or leave out --resume to start anew.")
+
+
+def _mark(path: Path) -> str:
+    """Of a file as it is now, by its size and both its ends."""
+    if not path.exists():
+        return ""
+    with path.open("rb") as file:
+        head, size = file.read(2**16), path.stat().st_size
+        file.seek(max(size - 2**16, 0))
+        return f"{size}-{zlib.crc32(head + file.read()):08x}"
+
+
+class Checkpoints:
+    def __init__(self, targets: list[Path], run: dict[str, Any]) -> None:
+        target = targets[0]
+        self._target, self._targets, self._run = target, targets, run
+        self._home = target.with_name(f"{target.name}.partial")
+        # A folder for each identity, so that starting another run never harms an unfinished one.
+        key = hashlib.sha256(json.dumps(run | {"rules_name": ""}, sort_keys=True).encode()).hexdigest()[:12]
+        self.folder = self._home / key
+
+    def finished(self) -> list[Path]:
+        """The targets that are there, but for those that this run set out to replace. If only other runs were begun,
+        refuse."""
+        there = [path for path in self._targets if path.exists()]
+        if (self.folder / "run.json").exists():
+            return [path for path in there if not (self.folder / f"{_mark(path)}.replaces").exists()]
+        for other in sorted(self._home.glob("*/run.json")):
+            with suppress(json.JSONDecodeError, UnicodeError):
+                refuse_other(self._target, json.loads(other.read_text(encoding="utf-8")), self._run)
+        return there
+
+    @contextmanager
+    def opened(self, resume: bool) -> Iterator[None]:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.folder / "lock", timeout=0):
+                for stale in [*self.folder.glob(".*.tmp"), *([] if resume else self.folder.glob("*.part"))]:
+                    stale.unlink()
+                for path in self._targets:
+                    (self.folder / f"{_mark(path)}.replaces").touch()
+                write_text(self.folder / "run.json", json.dumps(self._run))
+                yield
+        except Timeout:
+            raise RummyError(f"Another process is writing this run to {self._target}. Wait for it.") from None
+        except RummyError:
+            if not self._parts():
+                self._remove()
+            raise
+        self._remove()
+
+    def _remove(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        with suppress(OSError):
+            self._home.rmdir()
+
+    def _parts(self) -> list[tuple[range, Path]]:
+        named = [(_PART.fullmatch(path.name), path) for path in sorted(self.folder.glob("*.part"))]
+        return [(range(int(match[1]), int(match[2])), path) for match, path in named if match]
+
+    def missing(self, games: int) -> list[range]:
+        """The games that no sound part holds. Other parts are deleted."""
+        reached, gaps = 0, []
+        for numbers, path in self._parts():
+            if numbers.start < reached or numbers.stop > games or path.name != _name(numbers, path.read_bytes()):
+                path.unlink()
+                continue
+            gaps.append(range(reached, numbers.start))
+            reached = numbers.stop
+        return [gap for gap in (*gaps, range(reached, games)) if gap]
+
+    def add(self, batches: list[pa.RecordBatch]) -> None:
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(
+            sink, batches[0].schema, options=pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+        ) as writer:
+            for batch in batches:
+                writer.write_batch(batch)
+        data, numbers = sink.getvalue(), range(batches[0]["game"][0].as_py(), batches[-1]["game"][-1].as_py() + 1)
+        with replacing(self.folder / _name(numbers, data)) as scratch:
+            scratch.write_bytes(data)
+
+    def read(self, games: int) -> Iterator[pa.RecordBatch]:
+        reached = 0
+        for numbers, path in self._parts():
+            if numbers.start != reached or path.name != _name(numbers, data := path.read_bytes()):
+                break
+            yield from pa.ipc.open_stream(data, options=pa.ipc.IpcReadOptions(use_threads=False))
+            reached = numbers.stop
+        if reached != games:
+            raise RummyError(f"A part in {self.folder} was lost or damaged during the run. Add --resume to mend it.")

@@ -1,0 +1,93 @@
+"""Open a saved run."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.files import as_path, check_format
+from rummy.core.settings import several
+from rummy.rules.loading import load_rules
+from rummy.simulation.games_table import FORMAT, check_memory
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+METADATA_KEY = b"rummy"
+
+
+def read_metadata(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        unfinished = path.with_name(f"{path.name}.partial").exists()
+        fix = "Its run is unfinished: repeat the command with --resume." if unfinished else "Check the name."
+        raise RummyError(f"There is no file {path}. {fix}")
+    try:
+        run = json.loads((pq.read_metadata(path).metadata or {})[METADATA_KEY])
+        version = int(run["format"])
+    except (pa.ArrowException, OSError, KeyError, TypeError, ValueError):
+        raise RummyError(f"{path} is not a whole run in Parquet. Write one with --out FILE.parquet.") from None
+    check_format(path, version, FORMAT)
+    return run
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[pq.ParquetFile]:
+    """What is read from it is checked against the file's checksums, if it has any."""
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as parquet:
+            yield parquet
+    except (pa.ArrowException, OSError):
+        raise RummyError(f"{path} is damaged. Play it again: its seed is {read_metadata(path)['seed']}.") from None
+
+
+def stored_scores(path: Path, game: int) -> list[int]:
+    """By seat. Only the row groups that hold the game are read."""
+    with opened(path) as parquet:
+        column = parquet.schema_arrow.names.index("game")
+        spans = [parquet.metadata.row_group(n).column(column).statistics for n in range(parquet.num_row_groups)]
+        groups = [n for n, span in enumerate(spans) if not span or span.min <= game <= span.max]
+        rows = parquet.read_row_groups(groups, ["game", "score"])
+    return rows["score"].to_numpy()[rows["game"].to_numpy() == game].tolist()
+
+
+def _with_payoffs(frame: "pd.DataFrame", run: dict[str, Any]) -> "pd.DataFrame":
+    """A run from before there were stakes was played for points. Its ``place`` is missing where it cannot be told."""
+    if run["rules"]["game"] != "hula":
+        return frame.assign(payoff=frame["score"].astype(float))
+    from rummy.hula.bots.table import Table, recover
+
+    codes = frame["ending"].cat.set_categories(Table.ENDINGS).cat.codes
+    found = recover(load_rules(run["rules"]), {**frame, "ending": codes, "opened_turn": frame["opened_turn"].fillna(0)})
+    frame = frame.assign(place=found["place"], payoff=found["payoff"])
+    return frame.astype({"place": "Int32" if frame["place"].hasnans else "int32"})
+
+
+def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+    """Open a Parquet file written by ``simulate``, or only some columns. Its rules, bots and seed are in ``.attrs``.
+
+    >>> totals = rummy.simulate("hula", games=10, out="games.parquet")
+    >>> load_run("games.parquet", ["seat", "score"]).shape
+    (40, 2)
+    """
+    path = as_path("file", file)
+    run = read_metadata(path)
+    with opened(path) as parquet:
+        stored = parquet.schema_arrow.names
+        names = list(dict.fromkeys([*stored, "place", "payoff"]))
+        wanted = names if columns is None else several(columns)
+        for name in [each for each in wanted if each not in names]:
+            raise RummyError(f"{path} has no column {quoted(name)}. {nearest(str(name), names)}")
+        needed = wanted if set(wanted) <= set(stored) else stored
+        check_memory(
+            parquet.metadata.num_rows * len(needed) // len(stored), "Name fewer columns, or query it with DuckDB."
+        )
+        frame = parquet.read(needed).to_pandas()
+    frame = frame if needed is wanted else _with_payoffs(frame, run)[wanted]
+    frame.attrs = run
+    return frame

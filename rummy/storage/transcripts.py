@@ -1,0 +1,165 @@
+"""Transcripts: one game as JSON, complete enough for another program to referee."""
+
+import json
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rummy.core.errors import RummyError, StrategyError, quoted
+from rummy.core.files import check_format, decoded
+from rummy.core.settings import Count, word
+from rummy.game.table import TRANSCRIPT_FORMAT, BaseTable, Frame, Results
+from rummy.rules.loading import load_rules
+from rummy.simulation.lineup import Lineup, table_class
+
+MAX_GAME_CHARACTERS = 5_000_000
+_NUMBERED = re.compile(r'"game": ?(\d{1,18})[,}]')
+_WHOLE = Count(-(2**63), 2**63)
+Transcript = dict[str, Any]
+
+
+def _header(lineup: Lineup, game: int) -> Transcript:
+    origin = {"rules": lineup.rules.to_dict(), "seed": lineup.seed, "game": game, "bots": lineup.labels}
+    return {"format": TRANSCRIPT_FORMAT, **origin, **lineup.weights}
+
+
+def _record(lineup: Lineup, table: BaseTable, game: int) -> tuple[Transcript, Results]:
+    story, results = table.record(game)
+    columns = dict(zip(table.COLUMNS, results.columns, strict=True))
+    outcome = {
+        "ending": table.ENDINGS[columns["ending"][0]],
+        "winners": np.flatnonzero(columns["won"]).tolist(),
+        "scores": results.scores.tolist(),
+        "payoffs": results.payoffs.tolist(),
+    }
+    return _header(lineup, game) | story | outcome, results
+
+
+def record_games(lineup: Lineup, numbers: range) -> tuple[list[Transcript], Results]:
+    table = lineup.table()
+    transcripts, results = zip(*(_record(lineup, table, game) for game in numbers), strict=True)
+    return list(transcripts), Results(*(np.hstack(arrays) for arrays in zip(*results, strict=True)))
+
+
+def record_until_failure(lineup: Lineup, game: int) -> Transcript:
+    """If a strategy fails, the game so far, with the reason under ``failure``."""
+    table = lineup.table()
+    try:
+        return _record(lineup, table, game)[0]
+    except StrategyError as error:
+        return _header(lineup, game) | table.story() | {"failure": str(error).splitlines()[0]}
+
+
+def tidied(fields: Any) -> Any:
+    """A transcript with its numbers and words as we write them: other tools make 2 into 2.0 or "2"."""
+    if not isinstance(fields, dict):
+        return fields
+    tidy = dict(fields)
+    for key, value in fields.items():
+        if key in ("format", "game", "seed", "seat", "meld"):
+            tidy[key] = _WHOLE.read(key, value)
+        elif key in ("winners", "scores") and isinstance(value, list):
+            tidy[key] = [_WHOLE.read(key, each) for each in value]
+        elif key in ("do", "ending") and isinstance(value, str):
+            tidy[key] = word(value)
+        elif key == "events" and isinstance(value, list):
+            tidy[key] = [tidied(event) for event in value]
+    return tidy
+
+
+def frames_of(transcript: Transcript) -> list[Frame]:
+    """Play a transcript through the engine, which checks every move and the outcome, and fills in ``payoffs``."""
+    frames: list[Frame] = []
+    try:
+        check_format("It", transcript["format"], TRANSCRIPT_FORMAT)
+        rules = load_rules(dict(transcript["rules"]))
+        game = import_module("rummy.hula.rounds.replay" if rules.game == "hula" else "rummy.rummikub.text.transcript")
+        for frame, state in game.replay(rules, transcript):  # noqa: B007
+            frames.append(frame)
+        if "failure" in transcript:
+            return frames
+        if state.public.stage:
+            raise RummyError("The events end before the game does.")
+        outcome = (
+            table_class(rules.game).ENDINGS[state.ending],
+            game.winners(state),
+            state.scores[: rules.players].tolist(),
+        )
+        if outcome != (transcript["ending"], transcript["winners"], transcript["scores"]):
+            raise RummyError(f"The events lead to another ending, winners or scores: {outcome}.")
+        payoffs = game.payoffs(state)
+        stated = [float(each) for each in transcript.get("payoffs", payoffs)]
+        if len(stated) != len(payoffs) or not np.allclose(stated, payoffs, rtol=1e-9, atol=0.0051):  # it may be rounded
+            raise RummyError(f"The events lead to other payoffs: {payoffs}.")
+        transcript["payoffs"] = payoffs
+    except RummyError as error:
+        raise RummyError(
+            f"The transcript fails at {f'event {len(frames)}' if frames else 'its start'}: {error}"
+        ) from None
+    except KeyError as error:
+        raise RummyError(f"The transcript lacks {error}. Write it again with --transcripts.") from None
+    except (TypeError, ValueError, IndexError, AttributeError):
+        raise RummyError("The transcript has a field of the wrong kind. Write it again with --transcripts.") from None
+    return frames
+
+
+def _texts(path: Path) -> Iterator[tuple[int, str]]:
+    """Each game's text and first line. An editor may have spread a game over many lines, or made a list of them."""
+    with path.open("rb") as raw:
+        head = raw.read(2**16) + raw.readline(MAX_GAME_CHARACTERS)  # a file may be too large to decode at once
+    encoding = decoded(head[: len(head) // 4 * 4], path).encoding  # a UTF-16 or UTF-32 character is never cut
+    with path.open(encoding=encoding, errors="replace") as file:
+        pending: list[str] = []
+        start, size = 1, 0
+        for number, line in enumerate(iter(lambda: file.readline(MAX_GAME_CHARACTERS + 1), ""), 1):
+            line = line.replace("\ufeff", "").rstrip("\x1a\0\n\t \xa0")
+            if line.startswith(("//", "#")) or not (line or pending):
+                continue
+            start, size = start if pending else number, size + len(line)
+            if size > MAX_GAME_CHARACTERS:
+                raise RummyError(
+                    f"{path}, line {start}: over {MAX_GAME_CHARACTERS:,} characters. Keep one game a line."
+                )
+            pending.append(line)
+            if line in ("}", "]") or (len(pending) == 1 and line.strip() not in ("{", "[")):
+                yield start, "\n".join(pending)
+                pending, size = [], 0
+        if pending:
+            yield start, "\n".join(pending)
+
+
+def read_transcripts(path: Path, wanted: int | None = None) -> Iterator[Transcript]:
+    """Lines that plainly hold another game than the one ``wanted`` are left out, unread."""
+    try:
+        for line, text in _texts(path):
+            if (
+                wanted is not None
+                and text[0] == "{"
+                and (number := _NUMBERED.search(text))
+                and int(number[1]) != wanted
+            ):
+                continue
+            try:
+                parsed = json.loads(text)
+            except (ValueError, RecursionError):
+                parsed = None
+            for transcript in parsed if isinstance(parsed, list) else [parsed]:
+                if not isinstance(transcript, dict):
+                    raise RummyError(
+                        f"{path}, line {line}: {quoted(text)} is not a whole game. Keep one game a line, as JSON."
+                    )
+                yield tidied(transcript)
+    except OSError as error:
+        raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def find_transcript(path: Path, game: int | None) -> Transcript:
+    """The game with this number, or the first."""
+    for transcript in read_transcripts(path, game):
+        if game is None or transcript.get("game") == game:
+            return transcript
+    raise RummyError(f"{path} holds no game{'' if game is None else f' {game}'}. Games are numbered from 0.")

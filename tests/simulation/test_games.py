@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+import rummy
+from rummy.simulation.lineup import Lineup
+from tests.helpers import transcripts
+
+
+@pytest.mark.parametrize(("rules", "games"), [("hula-jokers", 20_000), ("rummikub", 300)])
+def test_a_game_depends_on_its_seed_and_number_alone(rules, games):
+    bots = ["random", "steady", "beginner", "steady"]
+    table = rummy.simulate(rules, bots, games, seed=7, workers=1)
+    assert table.equals(rummy.simulate(rules, bots, games, seed=7, workers=3))
+    assert table[:40].equals(rummy.simulate(rules, bots, 10, seed=7))
+    assert Lineup.of(rules, bots, 7).play(range(games - 1, games)).scores.tolist() == table.score[-4:].tolist()
+    assert not table[:40].equals(rummy.simulate(rules, bots, 10, seed=8))
+    assert list(table.columns[:8]) == ["game", "seat", "bot", "score", "won", "ending", "turns", "opened_turn"]
+    assert table.bot[:4].tolist() == bots
+
+    totals = rummy.simulate(rules, bots, games, seed=7, totals=True)
+    assert totals.endings == table[table.seat == 0].ending.value_counts().to_dict()
+    assert totals.mean_score == pytest.approx(table.groupby("seat").score.mean().tolist())
+    assert totals.mean_payoff == pytest.approx(table.groupby("seat").payoff.mean().tolist())
+    assert totals.score_deviation == pytest.approx(table.groupby("seat").score.std().tolist())
+
+
+def test_the_shuffle_is_even():
+    games = transcripts("hula", "steady", 2600)
+    for cards in [game["upcard"] for game in games], [game["stock"][-1] for game in games]:
+        counts = np.unique(cards, return_counts=True)[1]
+        assert len(counts) == 52 and ((counts - 50) ** 2 / 50).sum() < 88  # chi-square, 51 degrees, 1 in 1,000
+
+
+def test_more_rows_than_memory_holds():
+    with pytest.raises(rummy.RummyError, match="--out"):
+        rummy.simulate("hula", games=1e12)
+
+
+@pytest.mark.parametrize("rules", ["hula", "hula-places", "hula-casual", "rummikub"])
+def test_in_a_match_the_winner_starts_the_next_round(rules):
+    bots = ["steady", "beginner", "random", "steady"]
+    matches, table = rummy.play_matches(rules, bots, matches=6, rounds=3), Lineup.of(rules, bots, 1).table()
+    for match, rows in matches.groupby("match"):
+        starter, totals, payoffs = table.first_starter(match), np.zeros(4, int), np.zeros(4)
+        for game in range(3 * match, 3 * match + 3):
+            played = transcripts(rules, bots[starter:] + bots[:starter], game + 1)[game]
+            totals += np.roll(played["scores"], starter)
+            payoffs += np.roll(played["payoffs"], starter)
+            starter = (starter + played["winners"][0]) % 4
+        assert rows.total.tolist() == totals.tolist()
+        assert rows.payoff.tolist() == pytest.approx(payoffs)
+        assert rows.won.tolist() == list(np.isclose(payoffs, payoffs.max()))
+
+
+def test_the_draw_for_the_first_turn_is_fair():
+    starts = rummy.play_matches("rummikub", "random", matches=2000, rounds=1).groupby("player").rounds_started.sum()
+    assert starts.between(430, 570).all()
