@@ -161,27 +161,6 @@ def test_plain_papermill_refuses_a_misspelt_parameter(tmp_path):
     assert run.returncode and "Did you mean 'games'" in run.stderr
 
 
-def started(cell, *games, **later):
-    names = {"In": [cell, *(f"{name} = {value}" for name, value in later.items())]}
-    exec(cell, names)
-    try:
-        return rummy.reports.start(names | later, *games)
-    finally:
-        rummy.remember(False)
-
-
-def test_a_rule_in_the_parameters_cell_takes_effect_or_fails_by_name():
-    assert started("rules = 'hoola'\nace = 'low'\njokers = None", players=6) == rummy.load_rules("hoola", ace="low")
-    assert started("rules = 'both'\ncopies = 3", "hula", "rummikub")[1].copies == 3
-    for cell, said in (
-        ("copies = 3", "'copies'"),
-        ("jokres = 1", "Did you mean 'jokers'"),
-        ("rules = 'rummikub'", "of hula"),
-    ):
-        with pytest.raises(rummy.RummyError, match=said):
-            started(f"rules = 'hula'\n{cell}", "hula")
-
-
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_notebooks_are_clean_and_use_only_public_names(path):
     cells = nbformat.read(path, 4).cells

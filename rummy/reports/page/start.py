@@ -19,17 +19,46 @@ from rummy.rules.loading import describe, load_both, load_rules, parse_overrides
 _INJECTED = "# Parameters\n"  # how Papermill begins its cell
 
 
+def _parameter_cell(history: list[str]) -> int | None:
+    """Return the place of the parameters cell among the cells that have been run, or None if there is none.
+
+    It is the last that set ``rules`` and a rule key. A scratch cell that sets only ``rules`` is thus not taken for it.
+    """
+    cells = {place: assigned(cell) for place, cell in enumerate(history) if not cell.startswith(_INJECTED)}
+    with_rules = [place for place in cells if "rules" in cells[place]]
+    with_keys = [place for place in with_rules if cells[place].keys() & {*RULE_KEYS, "overrides"}]
+    return max(with_keys or with_rules, default=None)
+
+
+def _warn_of_other_cells(names: Mapping[str, Any], history: list[str], place: int) -> None:
+    """Say so if another cell that set ``rules`` leaves the rules in force other than the parameters cell shows them."""
+    others = {n: assigned(cell) for n, cell in enumerate(history) if n != place and not cell.startswith(_INJECTED)}
+    others = {n: cell for n, cell in others.items() if "rules" in cell}
+    if any(n > place for n in others):
+        print(
+            "A later cell has changed `rules`. The new value is in force, with the other settings of the parameters "
+            "cell. To go back, run the parameters cell again.",
+            file=sys.stderr,
+        )
+    own = assigned(history[place])
+    for key in RULE_KEYS:
+        if key not in own and names.get(key) is not None and any(key in cell for cell in others.values()):
+            print(
+                f"{key} = {quoted(names[key])} is not in force, as the last cell that set `rules` does not set it. "
+                f"If you want it, run a cell that sets both. If not, run: del {key}",
+                file=sys.stderr,
+            )
+
+
 def _parameter_names(names: Mapping[str, Any]) -> list[str]:
-    """Those set by the last cell that set ``rules``, and by Papermill after it. A later loop's are no parameters."""
-    own: list[str] = []
-    injected: list[str] = []
-    for cell in names.get("In", []):
-        if cell.startswith(_INJECTED):
-            injected = list(assigned(cell))
-        elif "rules" in assigned(cell):
-            own, injected = list(assigned(cell)), []
-    if not own:
+    """Return the names that the parameters cell set, and Papermill after it. A later loop's are not among them."""
+    history = list(names.get("In", []))
+    place = _parameter_cell(history)
+    if place is None:
         return [name for name in names if name in RULE_KEYS]
+    _warn_of_other_cells(names, history, place)
+    own = list(assigned(history[place]))
+    injected = [name for cell in history[place:] if cell.startswith(_INJECTED) for name in assigned(cell)]
     refuse_unknown([name for name in injected if name not in RULE_KEYS], own, "This notebook")
     for name in own:
         if name in (*RULE_KEYS, "rules"):
@@ -45,9 +74,18 @@ def _parameter_names(names: Mapping[str, Any]) -> list[str]:
 def start(names: Mapping[str, Any], *games: str) -> Any:
     """Begin a report: ``hula = start(globals(), "hula")``, in the cell after the parameters.
 
-    It reads ``rules``, ``overrides`` and ``lang`` there, and any rule key that is not None, such as ``players = 5``.
-    It says which rules are in force, turns ``remember`` on, and returns the rules: of either game if none is named,
-    and one set for each if several are. A named game that ``rules`` is not about gets its default rules.
+    It says which rules are in force, and turns ``remember`` on.
+
+    Args:
+        names: The notebook's variables. ``rules``, ``overrides`` and ``lang`` are read, and so is any rule key that
+            the parameters cell sets to something other than None, such as ``players = 5``.
+        *games: The games that the notebook is about. With none, it is about whichever ``rules`` names.
+
+    Returns:
+        The rules, or one set for each game if several are named. A game that ``rules`` is not about gets its defaults.
+
+    Raises:
+        RummyError: If a parameter looks like a misspelt rule, or the rules are not of the notebook's game.
 
     >>> start({"rules": "hoola", "players": 3}, "hula").players
     {'text/markdown': '*Rules: hoola (players=3).*', ...}
@@ -65,7 +103,8 @@ def start(names: Mapping[str, Any], *games: str) -> Any:
         raise RummyError(f"This notebook needs rules of {games[0] if games else 'one game'}. Change rules, at its top.")
     listed, seed = ", ".join(map(describe, asked.values())), names.get("seed")
     line = text("Rules: {rules:typed}.", rules=listed)
-    line += " " + text("Seed {seed}. Intervals are 95%.", seed=SEED.read("seed", seed)) if seed is not None else ""
+    if seed is not None:
+        line += " " + text("Seed {seed}. Intervals are 95%.", seed=SEED.read("seed", seed))
     show(f"*{plain(line)}*", heading=plain(line), rules=[as_parameter(each) for each in asked.values()])
     remember()
     found = [asked.get(game) or load_rules(game) for game in games or asked]
