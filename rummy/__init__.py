@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rummy.coach.solve import solve
     from rummy.experiments.compare import compare
     from rummy.experiments.diff import diff
+    from rummy.experiments.metadata import combine
     from rummy.experiments.odds import deal_racks, opening_odds
     from rummy.experiments.result_cache import remember
     from rummy.experiments.simulate import simulate
@@ -36,6 +37,7 @@ __all__ = [
     "RummyError",
     "StrategyError",
     "advise",
+    "combine",
     "compare",
     "deal_racks",
     "diff",
@@ -64,6 +66,7 @@ __getattr__, __dir__ = lazy_names(
         "hula.master.choices": ["master_choices"],
         "experiments.compare": ["compare"],
         "experiments.diff": ["diff"],
+        "experiments.metadata": ["combine"],
         "experiments.odds": ["deal_racks", "opening_odds"],
         "experiments.result_cache": ["remember"],
         "coach.review": ["review"],

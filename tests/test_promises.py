@@ -13,7 +13,7 @@ from tests.helpers import FIXTURES, ROOT
 
 FORMAT_1 = FIXTURES / "format-1"
 PUBLIC = {
-    rummy: "Estimate RummyError StrategyError advise compare deal_racks diff explore load_rules load_run "
+    rummy: "Estimate RummyError StrategyError advise combine compare deal_racks diff explore load_rules load_run "
     "master_choices opening_odds play_matches practice remember replay review simulate solve sweep tournament train",
     rummy.hula: "Beginner Card Charted Counter Expert Hoarder Master Move Random Round Steady View env score_parts",
     rummy.rummikub: "Beginner Fallible Random Rearranger Steady Tile View",

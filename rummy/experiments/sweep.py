@@ -61,7 +61,7 @@ class _Point(NamedTuple):
     def setup(self) -> Setup:
         bot, *others = self.lineup.labels
         baseline = self.baseline.labels[0] if self.baseline else None
-        return Setup(self.labels, self.lineup.rules, bot, others if self.one_seat else [], baseline)
+        return Setup(self.lineup.rules, bot, others if self.one_seat else [], baseline)
 
 
 def _label(key: str, value: Any, rules: Rules) -> Any:
@@ -205,6 +205,7 @@ def sweep(
     given = {"rules": base, "bot": strategy, "field": field, "baseline": baseline}
     points = [_point(dict(zip(axes, pairs, strict=True)), given, own, seed) for pairs in product(*axes.values())]
 
+    setups = [point.setup for point in points]  # before a baseline is added that the user did not ask for
     readings = named("measures", measures)
     against_field = not readings and points[0].one_seat and not points[0].baseline
     if against_field:
@@ -216,15 +217,17 @@ def sweep(
     readings = readings or (named("measures", ["payoff", "score"]) if points[0].baseline else _WHOLE_TABLE)
 
     found: dict[int, list[tuple[Any, ...]]] = {}
+    shares: set[Any] = set()
     trials = list(_trials(points, readings, splits))  # every point is checked before any is played
     for trial, places, orders in tqdm(trials, unit=" tables", delay=1, leave=False, disable=execution.quiet):
         ledger = trial.run(count, execution)
+        shares |= {key[3] for key, sums in ledger.items() if key[1] == OWN and not sums.others}  # type: ignore[index]
         for lineup, place in enumerate(places, trial.paired):
             rows = _rows(ledger, lineup, CHANGE if trial.paired else OWN, against_field, orders)
             found[place] = [(*points[place].labels.values(), *row) for row in rows]
     every = [row for place in sorted(found) for row in found[place]]
     table = pd.DataFrame([row[:-1] for row in every], columns=[*axes, *splits, "measure", *FIELDS])
-    table.attrs = metadata_of(base, [point.setup for point in points], count, points[0].lineup.seed)
+    table.attrs = metadata_of(setups, count, points[0].lineup.seed, readings, shares)
     if shaky := [place for place, row in enumerate(every) if row[-1]]:
         table.attrs["shaky"] = shaky
         names = "; ".join(", ".join(map(str, every[place][:-5])) for place in shaky[:3]) + "; ..." * (len(shaky) > 3)

@@ -1,4 +1,4 @@
-"""A table of estimates in, Matplotlib axes out. Each function takes ``ax=``, and returns the axes to go on with."""
+"""Plots of estimates, cards and tiles. Each function draws on ``ax`` or on a new figure, and returns the axes."""
 
 from typing import TYPE_CHECKING
 

@@ -10,7 +10,8 @@ from matplotlib.patches import FancyBboxPatch
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import JOKER
 from rummy.plots.drawing import looks
-from rummy.plots.style import WIDTH, drawing_on, worded, wrapped
+from rummy.plots.labels import worded
+from rummy.plots.style import WIDTH, drawing_on, wrapped
 
 _ACROSS, _TALL, _LINE, _GAP = 11, 1.45, 0.48, 0.4  # in widths of a piece
 

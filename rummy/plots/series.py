@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rummy.core.settings import is_on
-from rummy.plots.style import COLOURS, FONT_SIZE, MARKERS, drawing_on, series_of, worded, wrapped
+from rummy.plots.labels import are_shares, heading, label, metadata, value_axis
+from rummy.plots.style import COLOURS, FONT_SIZE, MARKERS, drawing_on, series_of, wrapped
 from rummy.stats.estimate import Estimate
 from rummy.stats.numbers import typeset
 
@@ -20,7 +21,7 @@ def _ticks(percent: bool) -> FuncFormatter:
 
 
 def _label_ends(ax: Axes, ends: list[tuple[float, float, str, str]]) -> None:
-    """Each line's name at its end, moved apart where they would collide."""
+    """Write each line's name at its end, and move the names apart where they would collide."""
     bottom, top = ax.get_ylim()
     points = 0.9 * ax.get_window_extent().height * 72 / ax.figure.dpi
     floor, moved = 0.0, []
@@ -33,25 +34,35 @@ def _label_ends(ax: Axes, ends: list[tuple[float, float, str, str]]) -> None:
         ax.annotate(name, end, offset, textcoords="offset points", color=colour, va="center", annotation_clip=False)
 
 
-def lines(table: pd.DataFrame, x: str, *, by: str | None = None, percent: bool = False, ax: Axes | None = None) -> Axes:
-    """``value`` over the column ``x`` with its interval as a band, and a line for each value of ``by``.
+def lines(
+    table: pd.DataFrame, x: str, *, by: str | None = None, percent: bool | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw estimates as lines, with their intervals as bands, and return the axes.
 
-    Without ``by``, the lines are told apart by whichever other columns vary. ``percent`` is for shares.
+    Args:
+        table: Estimates, as ``sweep`` returns them. A sweep's result labels the axes and the lines itself.
+        x: The column along the horizontal axis.
+        by: The column whose values each get a line. By default the other columns that vary tell the lines apart.
+        percent: Whether to write the values as percentages. By default they are if a sweep measured only shares.
+        ax: The axes to draw on. By default a new figure is made.
+
+    Raises:
+        RummyError: If the table is empty or lacks a column, or if several rows would be drawn in one place.
 
     >>> import rummy
     >>> ax = lines(rummy.sweep("hula", {"players": [3, 4]}, measures=["turns"], games=50), x="players")
     >>> ax.get_xlabel(), ax.get_ylabel()
     ('players', 'turns')
     """
-    percent = is_on("percent", percent)
     series = series_of(table, [x], by)
-    with drawing_on(ax, 3.3) as ax:
+    percent = are_shares(table) if percent is None else is_on("percent", percent)
+    with drawing_on(ax, 3.3, table) as ax:
         ends = []
         styles = cycle([*zip(COLOURS, MARKERS, strict=True)][len(ax.collections) % len(COLOURS) :])
         for (name, line), (colour, marker) in zip(series, styles, strict=False):
             numeric = pd.api.types.is_numeric_dtype(line[x].infer_objects())
             line = (line.sort_values(x) if numeric else line).dropna(subset="value")
-            places = line[x].to_numpy(float) if numeric else [worded(each) for each in line[x]]
+            places = line[x].to_numpy(float) if numeric else [label(table, x, each) for each in line[x]]
             ax.fill_between(places, line["low"], line["high"], color=colour, alpha=0.2, linewidth=0)
             ax.plot(places, line["value"], color=colour, marker=marker if len(line) < 25 else "", ms=4, label=name)
             if name and len(line):
@@ -61,29 +72,38 @@ def lines(table: pd.DataFrame, x: str, *, by: str | None = None, percent: bool =
             ax.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6, steps=[1, 2, 5, 10]))
         ax.yaxis.set_major_formatter(_ticks(percent))
         ax.grid(axis="y")
-        ax.set(xlabel=x, ylabel=_measure(table))
+        ax.set(xlabel=heading(table, x), ylabel=value_axis(table))
         _label_ends(ax, ends)
     return ax
 
 
-def _measure(table: pd.DataFrame) -> str:
-    return str(table["measure"].iloc[0]) if "measure" in table and table["measure"].nunique() == 1 else ""
+def bars(
+    table: pd.DataFrame, y: str, *, by: str | None = None, percent: bool | None = None, ax: Axes | None = None
+) -> Axes:
+    """Draw estimates as horizontal bars, with their intervals as whiskers, and return the axes.
 
+    Args:
+        table: Estimates, as ``sweep`` returns them. A sweep's result labels the axis and the bars itself.
+        y: The column whose values each get a bar, or a group of bars.
+        by: The column whose values each get a colour. By default the other columns that vary tell the bars apart.
+        percent: Whether to write the values as percentages. By default they are if a sweep measured only shares.
+        ax: The axes to draw on. By default a new figure is made.
 
-def bars(table: pd.DataFrame, y: str, *, by: str | None = None, percent: bool = False, ax: Axes | None = None) -> Axes:
-    """A bar for each value of the column ``y``, with its interval as a whisker, in a colour for each value of ``by``.
+    Raises:
+        RummyError: If the table is empty or lacks a column, or if several rows would be drawn in one place.
 
     >>> import rummy
-    >>> ax = bars(rummy.sweep("hula", {}, measures=["ending"], games=50), y="measure", percent=True)
+    >>> ax = bars(rummy.sweep("hula", {}, measures=["ending"], games=50), y="measure")
     >>> len(ax.patches)
     6
     """
-    percent = is_on("percent", percent)
     series = series_of(table, [y], by)
+    percent = are_shares(table) if percent is None else is_on("percent", percent)
     labels = list(dict.fromkeys(pd.concat([part for _, part in series])[y]))
-    names, thickness = [wrapped(worded(each), 20) for each in labels], 0.8 / len(series)
+    names, thickness = [wrapped(label(table, y, each), 20) for each in labels], 0.8 / len(series)
     row = 0.12 + 0.2 * max(len(series), *(name.count("\n") + 1 for name in names))
-    with drawing_on(ax, 0.8 + 0.3 * (len(series) > 1) + row * len(labels)) as ax:
+    margin = 1.1 if len(series) > 1 else 0.8  # a legend needs room
+    with drawing_on(ax, margin + row * len(labels), table) as ax:
         for kind, ((name, rows), colour) in enumerate(zip(series, cycle(COLOURS))):
             rows = rows.dropna(subset="value")
             places = np.array([labels.index(each) for each in rows[y]]) + (kind + 0.5) * thickness - 0.4
@@ -97,7 +117,9 @@ def bars(table: pd.DataFrame, y: str, *, by: str | None = None, percent: bool = 
         ax.tick_params(axis="y", length=0)
         ax.xaxis.set_major_locator(MaxNLocator(nbins=4, steps=[1, 2, 2.5, 5, 10]))
         ax.xaxis.set_major_formatter(_ticks(percent))
-        ax.set(ylim=(len(labels) - 0.5, -0.5), xlabel=_measure(table))
+        ax.set(ylim=(len(labels) - 0.5, -0.5), xlabel=value_axis(table))
+        if metadata(table) and pd.api.types.is_numeric_dtype(series[0][1][y]):  # bare numbers do not explain themselves
+            ax.set(ylabel=heading(table, y))
         ax.grid(axis="x")
         if len(series) > 1:
             across = 1 if sum(len(name) + 5 for name, _ in series) > 40 else len(series)

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import matplotlib as mpl
 import pandas as pd
@@ -16,23 +17,27 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rummy.core.errors import RummyError, nearest, quoted
-from rummy.core.language import translate
+from rummy.plots.labels import series_label
 from rummy.stats.estimate import FIELDS
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#B07A00", "#555555", "#56B4E9")  # after Okabe and Ito
 MARKERS = "osD^vPX"
 WIDTH, FONT_SIZE, DPI = 4.8, 11, 150
 
+# The tables that were drawn on each axes, so that a report can save the numbers behind a figure.
+DRAWN: WeakKeyDictionary[Axes, list[pd.DataFrame]] = WeakKeyDictionary()
+
 
 @cache
 def settings() -> Any:
+    """Return the Matplotlib settings of this style, with a Korean font if one is installed."""
     # The package is not imported, as that would change Matplotlib's settings for the user's own figures.
     spec = find_spec("koreanize_matplotlib")
     fonts = sorted(Path(spec.origin).parent.glob("fonts/NanumGothic*.ttf")) if spec and spec.origin else []
     for font in fonts:
         font_manager.fontManager.addfont(font)
     return {
-        "font.family": ["DejaVu Sans", *["NanumGothic"] * bool(fonts)],
+        "font.family": ["DejaVu Sans", "NanumGothic"] if fonts else ["DejaVu Sans"],
         "font.size": FONT_SIZE,
         "text.parse_math": False,
         "axes.spines.top": False,
@@ -46,6 +51,7 @@ def settings() -> Any:
 
 
 def as_png(figure: Figure) -> bytes:
+    """Render a figure in this style."""
     buffer = io.BytesIO()
     with mpl.rc_context(settings()):
         figure.savefig(buffer, format="png", dpi=DPI, metadata={"Software": None})
@@ -58,13 +64,14 @@ class _Picture(Figure):
 
 
 def detached_axes(height: float) -> Axes:
-    """On a figure that pyplot does not know, which a notebook shows when it is a cell's value."""
+    """Return axes on a figure that pyplot does not know. A notebook shows it when it is a cell's value."""
     with mpl.rc_context(settings()):
         return _Picture(figsize=(WIDTH, height), layout="constrained").subplots()
 
 
 @contextmanager
-def drawing_on(ax: Axes | None, height: float) -> Iterator[Axes]:
+def drawing_on(ax: Axes | None, height: float, table: pd.DataFrame | None = None) -> Iterator[Axes]:
+    """Apply this style while ``table`` is drawn on ``ax``, or on a new figure of this height in inches."""
     if not isinstance(ax, Axes | None):
         raise RummyError(f"ax must be one of Matplotlib's axes, not {quoted(ax)}. Leave it out for a new figure.")
     if ax is None:
@@ -76,10 +83,12 @@ def drawing_on(ax: Axes | None, height: float) -> Iterator[Axes]:
             ax = pyplot.subplots(figsize=(WIDTH, height), layout="constrained")[1]
         ax.tick_params(labelfontfamily=settings()["font.family"])  # ticks are made later, outside this style
         yield ax
+    if table is not None:
+        DRAWN.setdefault(ax, []).append(table.copy())
 
 
 def wrapped(text: str, columns: float) -> str:
-    """Korean letters count nearly double."""
+    """Break text into lines of about so many columns. A Korean letter is nearly two columns wide."""
     lines, used = [""], 0.0
     for word in str(text).split():
         width = sum(1.7 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in word) + 1
@@ -91,23 +100,20 @@ def wrapped(text: str, columns: float) -> str:
 
 
 def entitle(figure: Figure, title: str) -> None:
-    """Across the whole figure, which makes room for it."""
+    """Put a title across the top of a figure, and make the figure taller to fit it."""
     text = wrapped(title, figure.get_figwidth() * 9)
     figure.set_figheight(figure.get_figheight() + 0.21 * (text.count("\n") + 1))
     with mpl.rc_context(settings()):
         figure.suptitle(text, x=0.01, ha="left", fontsize=FONT_SIZE + 1, fontweight="bold")
 
 
-def worded(value: object) -> str:
-    return translate(value) if isinstance(value, str) else str(value)
-
-
 def series_of(table: pd.DataFrame, axes: list[str], by: str | None) -> list[tuple[str, pd.DataFrame]]:
-    """The table split by ``by``, or else by whichever other columns vary, in order of first appearance."""
+    """Split a table into named series by ``by``, or else by the other columns that vary, in order of appearance."""
     if not isinstance(table, pd.DataFrame) or table.empty:
         raise RummyError("There is nothing to draw. Give a table with rows, as sweep returns it.")
     table = table.reset_index() if any(table.index.names) else table
-    for name in *axes, *[by] * (by is not None), *FIELDS[:3]:
+    needed = axes if by is None else [*axes, by]
+    for name in *needed, *FIELDS[:3]:
         if not isinstance(name, Hashable) or name not in table:
             raise RummyError(f"The table has no column {quoted(name)}. {nearest(str(name), map(str, table.columns))}")
     varying = [name for name in table if name not in (*axes, *FIELDS) and table[name].nunique() > 1]
@@ -122,7 +128,6 @@ def series_of(table: pd.DataFrame, axes: list[str], by: str | None) -> list[tupl
         return [("", table)]
 
     def name_of(values: tuple[Any, ...]) -> str:
-        pairs = zip(keys, values, strict=True)
-        return ", ".join(worded(each) if isinstance(each, str) else f"{worded(key)} {each}" for key, each in pairs)
+        return ", ".join(series_label(table, key, value) for key, value in zip(keys, values, strict=True))
 
     return [(name_of(values), part) for values, part in table.groupby(keys, sort=False, observed=True)]

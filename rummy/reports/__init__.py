@@ -1,5 +1,6 @@
-"""Reports. A notebook writes with ``start``, ``say``, ``answer``, ``text``, ``figure`` and ``table``;
-``write_reports`` runs notebooks through Papermill into Markdown, figures, tables and HTML.
+"""Reports. A notebook begins with ``start``, and writes with ``say``, ``answer``, ``text``, ``figure`` and ``table``.
+
+``write_reports`` runs notebooks through Papermill, and turns them into Markdown, figures, tables and HTML.
 """
 
 from typing import TYPE_CHECKING

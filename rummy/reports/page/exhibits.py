@@ -5,18 +5,23 @@ import re
 import sys
 from collections.abc import Mapping
 from typing import Any
+from uuid import uuid4
 
 import pandas as pd
-from IPython.display import display
+from IPython.display import display, update_display
 
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.language import translate
-from rummy.plots.style import as_png, entitle, settings, worded, wrapped
-from rummy.reports.markup import csv_text, markdown_table, with_index
+from rummy.plots.labels import heading, label, metadata, sample_of, series_label, style_of, worded
+from rummy.plots.style import DRAWN, as_png, entitle, settings, wrapped
+from rummy.reports.markup import csv_text, markdown_table, plain, with_index
 from rummy.reports.page.kernel import drawn, table_bundle
 from rummy.reports.page.prose import show, text
 from rummy.stats.estimate import FIELDS, Estimate
 from rummy.stats.numbers import typeset
+
+# By name, the outputs in which a figure saved its numbers unasked. A table of the same name replaces them.
+_unasked: dict[str, str] = {}
 
 
 def _checked(name: str) -> str:
@@ -26,61 +31,133 @@ def _checked(name: str) -> str:
 
 
 def _flat(numbers: pd.DataFrame) -> pd.DataFrame:
-    """Estimates that their own columns tell apart need no row numbers, which a filter or a concat has left."""
+    """Turn the index into columns, but drop row numbers that a filter or a concat has left on distinct estimates."""
     keys = [key for key in getattr(numbers, "columns", []) if key not in FIELDS]
     if keys and set(FIELDS) <= set(numbers) and not any(numbers.index.names) and not numbers.duplicated(keys).any():
         return numbers.reset_index(drop=True) if numbers.index.dtype.kind == "i" else with_index(numbers)
     return with_index(numbers)
 
 
-def _keep(numbers: pd.DataFrame, name: str, of: str, above: str = "") -> None:
-    note = ""
+def _keep(numbers: pd.DataFrame, name: str, of: str | None, above: str = "", display_id: str | None = None) -> None:
+    """Attach the numbers as a CSV, under any Markdown ``above`` and a note on the size of their sample."""
+    note, of = "", of or sample_of(numbers)
     if set(FIELDS) <= set(numbers):
         sampled = numbers["n"][numbers["low"] < numbers["high"]]  # an exact count is no sample
         sizes = [f"{n:,.0f}" for n in (sampled if len(sampled) else numbers["n"]).agg(["min", "max"]).unique()]
         words = "Exact counts of all hands." if of == "exact" else "From {size:typed} {of}."
         note = f"*{text(words, size='–'.join(sizes), of=of)}*"
-    show(f"{above}\n\n{note}".lstrip(), {"text/csv": csv_text(numbers)}, name=name)
+    show(f"{above}\n\n{note}".lstrip(), {"text/csv": csv_text(numbers)}, display_id, name=name)
 
 
-def figure(ax: Any, name: str, numbers: pd.DataFrame | None = None, of: str = "deals") -> None:
-    """Show Matplotlib axes or a figure as ``name.png``, with its title across the top and its ``numbers`` as a CSV.
+def _lay_out(whole: Any, title: str | None) -> str:
+    """Translate and wrap the labels of a figure's axes, and move its title to the top. Return that title."""
+    for axes in whole.axes:
+        size = axes.get_position().size * whole.get_size_inches()
+        for words, room in (axes.xaxis.label, 0.8 * size[0]), (axes.yaxis.label, size[1]):
+            words.set(text=wrapped(translate(words.get_text()), 12 * room), fontfamily=settings()["font.family"])
+    if title is None and not whole.get_suptitle() and len(whole.axes) == 1:
+        title = whole.axes[0].get_title()
+        whole.axes[0].set_title("")
+    if title:
+        entitle(whole, worded(title))
+    return str(whole.get_suptitle())
 
-    ``of`` is what the sample counts, or ``"exact"``. Titles and the axes' labels are put in the report's language.
+
+def figure(
+    ax: Any, name: str, numbers: pd.DataFrame | None = None, of: str | None = None, *, title: str | None = None
+) -> None:
+    """Show a figure as ``name.png``, in the report's language, and keep the numbers behind it as ``name.csv``.
+
+    Args:
+        ax: Matplotlib axes, or a whole figure.
+        name: The name of the files.
+        numbers: What to keep as the CSV. By default it is the table that ``rummy.plots`` drew, if that came from a
+            sweep or ``of`` is given.
+        of: What the sample counts, such as ``"racks"``, or ``"exact"``. A sweep's result knows this itself.
+        title: The title across the top. By default it is the title of the axes.
+
+    Raises:
+        RummyError: If ``ax`` is no figure, or ``name`` cannot name a file.
 
     >>> turns = rummy.sweep("hula", {"players": [3, 4]}, measures=["turns"], games=50)
-    >>> ax = rummy.plots.lines(turns, "players")
-    >>> title = ax.set_title("Turns in a round")
-    >>> figure(ax, "turns", turns)
-    {'image/png': ...Turns in a round...
+    >>> figure(rummy.plots.lines(turns, "players"), "turns", title="Turns in a round")
+    {'image/png': ...Turns in a round...From 50 rounds...
     """
     whole, name = getattr(ax, "figure", None), _checked(name)
     if whole is None:
         raise RummyError(f"figure takes Matplotlib axes or a figure first, not {quoted(type(ax).__name__)}.")
-    for axes in whole.axes:
-        size = axes.get_position().size * whole.get_size_inches()
-        for label, room in (axes.xaxis.label, 0.8 * size[0]), (axes.yaxis.label, size[1]):
-            label.set(text=wrapped(translate(label.get_text()), 12 * room), fontfamily=settings()["font.family"])
-    title = whole.get_suptitle()
-    if not title and len(whole.axes) == 1 and (title := translate(whole.axes[0].get_title())):
-        whole.axes[0].set_title("")
-        entitle(whole, title)
+    title = _lay_out(whole, title)
     about = {"name": name, "title": " ".join(title.split()), "drawn": drawn(whole)}
-    image = {"image/png": base64.b64encode(as_png(whole)).decode(), "text/plain": title}
+    image = {"image/png": base64.b64encode(as_png(whole)).decode(), "text/plain": about["title"]}
     display(image, raw=True, metadata={"rummy": about, "image/png": {"width": round(whole.get_figwidth() * 115)}})
     if "matplotlib.pyplot" in sys.modules:
         sys.modules["matplotlib.pyplot"].close(whole)  # or the end of the cell would show it again
+    plotted = [each for axes in whole.axes for each in DRAWN.get(axes, [])]
     if numbers is not None:
         _keep(_flat(numbers), name, of)
+    elif len(plotted) == 1 and (of or metadata(plotted[0])):
+        _unasked[name] = uuid4().hex
+        _keep(_flat(plotted[0]), name, of, display_id=_unasked[name])
+
+
+def _heading(numbers: pd.DataFrame, key: Any) -> str:
+    return "" if key == "measure" else worded(str(heading(numbers, key)).replace("_", " "))
+
+
+def _caption(numbers: pd.DataFrame, keys: list[Any]) -> str:
+    """Return a line that states the keys that have one value, as these get no column of their own."""
+    parts = []
+    for key in keys:
+        name, value = _heading(numbers, key), label(numbers, key, numbers[key].iloc[0])
+        parts.append(f"{name}: {value}" if name else value)
+    return f"*{plain('; '.join(parts))}*\n\n" if parts else ""
+
+
+def _estimates(numbers: pd.DataFrame, name: str, columns: str | None, style: str | Mapping[Any, str] | None) -> str:
+    """Return a table of estimates as Markdown, with a column for each value of ``columns``."""
+    keys = [key for key in numbers if key not in FIELDS]
+    if columns is not None and columns not in keys:
+        raise RummyError(f"The table has no column {quoted(columns)}. {nearest(str(columns), map(str, keys))}")
+    if columns is None and metadata(numbers) and "measure" in keys[1:] and numbers["measure"].nunique() == 1:
+        columns = "measure"
+    constant = [key for key in keys[1:] if key != columns and numbers[key].nunique(dropna=False) == 1]
+    keys = [key for key in keys if key != columns and key not in constant]
+    if style is None:
+        style = {measure: style_of(numbers, measure) for measure in set(numbers.get("measure", []))}
+    top_label = series_label if metadata(numbers) else label
+    cells: dict[tuple[str, ...], dict[str, str]] = {}
+    for row in numbers.to_dict("records"):
+        top = top_label(numbers, columns, row[columns]) if columns else worded("value")
+        line = cells.setdefault(tuple(label(numbers, key, row[key]) for key in keys), {})
+        if top in line:
+            raise RummyError(f"Two rows of {name} have the same keys. Add a column that tells them apart.")
+        spec = style if isinstance(style, str) else style.get(row.get("measure"), "")
+        line[top] = typeset(format(Estimate(*(row[field] for field in FIELDS)), spec))
+    tops = list(dict.fromkeys(top for line in cells.values() for top in line))
+    body = ([*key, *(line.get(top, "") for top in tops)] for key, line in cells.items())
+    return _caption(numbers, constant) + markdown_table([*(_heading(numbers, key) for key in keys), *tops], body)
 
 
 def table(
-    numbers: pd.DataFrame, name: str, columns: str | None = None, style: str | Mapping[Any, str] = "", of: str = "deals"
+    numbers: pd.DataFrame,
+    name: str,
+    columns: str | None = None,
+    style: str | Mapping[Any, str] | None = None,
+    of: str | None = None,
 ) -> None:
     """Show any DataFrame, and keep it as ``name.csv``.
 
-    In a table of estimates each is written with its interval, in the ``style`` of an ``Estimate`` (or one for each
-    measure), and each value of ``columns`` gets a column of its own.
+    In a table of estimates each is written with its interval, and a key that has one value is stated above the table.
+
+    Args:
+        numbers: The table.
+        name: The name of the file.
+        columns: The key whose values each get a column of their own.
+        style: The format of an ``Estimate``, or one for each measure. A sweep's result knows this itself.
+        of: What the sample counts, such as ``"racks"``, or ``"exact"``. A sweep's result knows this too.
+
+    Raises:
+        RummyError: If ``numbers`` is no table or lacks ``columns``, or if two estimates would share a cell.
 
     >>> table(pd.DataFrame({"players": [3, 4]}), "sizes")
     {'text/markdown': '| players |...
@@ -88,21 +165,10 @@ def table(
     if not isinstance(numbers, pd.DataFrame | pd.Series):
         raise RummyError(f"table takes a DataFrame first, not {quoted(type(numbers).__name__)}.")
     numbers, name = _flat(numbers), _checked(name)
-    if not set(FIELDS) <= set(numbers):
-        return _keep(numbers, name, of, table_bundle(numbers)["text/markdown"])
-    keys = [key for key in numbers if key not in FIELDS]
-    if columns is not None and columns not in keys:
-        raise RummyError(f"The table has no column {quoted(columns)}. {nearest(str(columns), map(str, keys))}")
-    keys = [key for key in keys if key != columns and (numbers[key].nunique() > 1 or key == keys[0])]
-    cells: dict[tuple[str, ...], dict[str, str]] = {}
-    for row in numbers.to_dict("records"):
-        heading = worded(row[columns] if columns else "value")
-        line = cells.setdefault(tuple(worded(row[key]) for key in keys), {})
-        if heading in line:
-            raise RummyError(f"Two rows of {name} have the same keys. Add a column that tells them apart.")
-        spec = style if isinstance(style, str) else style.get(row.get("measure"), "")
-        line[heading] = typeset(format(Estimate(*(row[field] for field in FIELDS)), spec))
-    headings = list(dict.fromkeys(heading for line in cells.values() for heading in line))
-    body = ([*key, *(line.get(heading, "") for heading in headings)] for key, line in cells.items())
-    header = ["" if key == "measure" else worded(str(key).replace("_", " ")) for key in keys]
-    return _keep(numbers, name, of, markdown_table([*header, *headings], body))
+    if set(FIELDS) <= set(numbers):
+        markdown = _estimates(numbers, name, columns, style)
+    else:
+        markdown = table_bundle(numbers)["text/markdown"]
+    if name in _unasked:
+        update_display({"text/plain": ""}, raw=True, metadata={"rummy": {}}, display_id=_unasked.pop(name))
+    _keep(numbers, name, of, markdown)

@@ -1,23 +1,53 @@
 """Sentences that carry a computed number or verdict."""
 
+from collections.abc import Mapping, Sequence
 from numbers import Number
 from string import Formatter
-from typing import Any
+from typing import Any, TypeAlias
 
+import pandas as pd
 from IPython.display import display
 
-from rummy.core.errors import RummyError
+from rummy.core.errors import RummyError, quoted
 from rummy.core.language import singular, translate
+from rummy.plots.labels import label, metadata
 from rummy.reports.markup import plain
 from rummy.stats.estimate import Estimate
 from rummy.stats.numbers import typeset
 
+Result: TypeAlias = pd.DataFrame | pd.Series
+
+
+def _fact(result: Result | None, name: str) -> Any:
+    """Return what a result says of a field: its one estimate, a column's one value, its unit or one of its rules."""
+    if result is not None:
+        record = metadata(result)
+        if name == "estimate":
+            return Estimate.at(result)
+        if name in result:
+            values = [result[name]] if result.ndim == 1 else result[name].drop_duplicates().tolist()
+            if len(values) != 1:
+                raise RummyError(f"The result has {len(values)} values of {name}. Pick one first, with .query(...).")
+            return label(result, name, values[0]) if isinstance(values[0], str) else values[0]
+        if name == "unit" and "unit" in record:
+            return record["unit"]
+        if name in record.get("rules", {}):
+            return record["rules"][name]
+    raise RummyError(f"The sentence has a field {{{name}}}. Give its value: {name}=...")
+
 
 class _Filler(Formatter):
-    def __init__(self, markdown: bool) -> None:
-        self._markdown = markdown
+    def __init__(self, result: Result | None, markdown: bool) -> None:
+        self._result, self._markdown = result, markdown
+
+    def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        return kwargs[str(key)] if key in kwargs else _fact(self._result, str(key))
 
     def format_field(self, value: Any, spec: str) -> str:
+        if isinstance(value, Estimate) and spec == "verdict":
+            if "unit" not in metadata(self._result):
+                raise RummyError("A verdict needs a unit. Give the sentence a result whose rows all have the same.")
+            return value.verdict(metadata(self._result)["unit"])
         if isinstance(value, Estimate):
             return typeset(format(value, spec))
         if isinstance(value, Number):
@@ -26,42 +56,54 @@ class _Filler(Formatter):
         return plain(words) if self._markdown else words
 
 
-def _filled(template: str, values: dict[str, Any], markdown: bool) -> str:
-    try:
-        return singular(_Filler(markdown).format(translate(template), **values) if values else translate(template))
-    except KeyError as error:
-        raise RummyError(f"The sentence has a field {{{error.args[0]}}}. Give its value: {error.args[0]}=...") from None
+def _filled(template: str, result: Result | None, values: dict[str, Any], markdown: bool) -> str:
+    if not isinstance(result, Result | None):
+        raise RummyError(f"After the sentence comes a table or a row, not {quoted(result)}. Name other values: n=3.")
+    if result is None and not values:
+        return singular(translate(template))
+    return singular(_Filler(result, markdown).format(translate(template), **values))
 
 
-def show(markdown: str, data: dict[str, str] | None = None, **about: Any) -> None:
-    """``about`` is for whoever makes a report of the notebook."""
-    display({"text/markdown": markdown, "text/plain": markdown, **(data or {})}, raw=True, metadata={"rummy": about})
+def show(markdown: str, data: dict[str, str] | None = None, display_id: str | None = None, **about: Any) -> None:
+    """Display Markdown, with any other ``data`` by media type. ``about`` is for whoever makes a report of it."""
+    bundle = {"text/markdown": markdown, "text/plain": markdown, **(data or {})}
+    display(bundle, raw=True, metadata={"rummy": about}, display_id=display_id)
 
 
-def text(template: str, /, **values: Any) -> str:
+def text(template: str, result: Result | None = None, /, **values: Any) -> str:
     """Fill in a title or a label, as ``str.format`` does, in the report's language.
 
-    Values that are text are translated too, unless the field is written ``{name:typed}``.
+    Args:
+        template: The English text. An ``Estimate`` takes its own formats, and ``{gain:verdict}`` puts it in words, in
+            the result's unit. Values that are text are translated too, unless the field is written ``{name:typed}``.
+        result: The table or row that the text describes. It fills the fields that are given no value: any rule that
+            it was played under, ``unit``, any column that has one value, and ``estimate`` if there is one row.
+        **values: The other fields.
+
+    Raises:
+        RummyError: If a field has no value, or has several in the result.
 
     >>> text("held for {turns} turns", turns=1)
     'held for 1 turn'
+    >>> text("{players} {bot}", rummy.sweep("hula", {"bot": ["beginner"]}, games=20, measures=["turns"]))
+    '4 beginners'
     """
-    return _filled(template, values, False)
+    return _filled(template, result, values, False)
 
 
-def say(template: str, /, **values: Any) -> None:
-    """Show a paragraph of Markdown, filled in as by ``text``. Whatever the values hold stays text.
+def say(template: str, result: Result | None = None, /, **values: Any) -> None:
+    """Show a paragraph of Markdown. It takes the arguments of ``text``, and whatever the values hold stays text.
 
     >>> say("{games:,} games were played.", games=4000)
     {'text/markdown': '4,000 games were played.', ...}
     """
-    show(_filled(template, values, True))
+    show(_filled(template, result, values, True))
 
 
-def answer(template: str, /, **values: Any) -> None:
-    """As ``say``, and the index of the reports repeats it.
+def answer(template: str, result: Result | None = None, /, **values: Any) -> None:
+    """Show a paragraph as ``say`` does, and mark it as an answer, which the index of the reports repeats.
 
     >>> answer("The round lasts {turns} turns.", turns=12)
     {'text/markdown': 'The round lasts 12 turns.', ...}
     """
-    show(_filled(template, values, True), answer=True)
+    show(_filled(template, result, values, True), answer=True)

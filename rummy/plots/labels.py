@@ -1,0 +1,156 @@
+"""The words and number formats with which a result labels itself in plots, tables and sentences.
+
+They come from the record that ``sweep`` leaves in a table's ``attrs``. Any other table is shown as it is.
+"""
+
+from collections.abc import Hashable
+from typing import Any
+
+import pandas as pd
+
+from rummy.core.language import translate
+
+KEY = "experiment"
+
+_GAMES_ARE_CALLED = {"hula": "rounds"}
+_HEADINGS = {
+    "field": "table of",
+    "give_up": "turns held",
+    "hold": "holding",
+    "delay": "turns before you will open",
+    "joker_penalty": "the joker's penalty",
+}
+_BOTS = {
+    "master": "masters",
+    "steady": "steady players",
+    "beginner": "beginners",
+    "random": "random players",
+    "counter": "card counters",
+    "hoarder": "hoarders",
+}
+_VALUES = {
+    "bot": _BOTS,
+    "field": _BOTS,
+    "hold": {"sevens": "7s", "melds": "every meld"},
+    "then": {"meld": "then laid down", "discard": "then thrown away"},
+    "stakes": {
+        "table": "adding up points",
+        "scores": "paying your score",
+        "differences": "paying the difference",
+        "places": "paying by place",
+        "win": "playing only to win",
+    },
+}
+_MEASURES = {
+    "out": "going out",
+    "hula": "a hula",
+    "stop": "a stop",
+    "failed_stop": "a failed stop",
+    "special": "a special hand",
+    "exhausted": "running out",
+    "stock_left": "cards left in the stock",
+    "timeouts": "time-outs for each player in a game",
+    "held_back": "holding back any card",
+    "held_seven": "holding back a 7",
+    "held_joker": "holding back a joker",
+    "hand_sum": "cards left in hand",
+    "seven_penalty": "the 7 penalty",
+    "joker_penalty": "the joker penalty",
+    "unregistered_penalty": "not having melded",
+    "by_ending": "how the round ended",
+}
+_OWN = {"payoff": "payoff, in {unit}", "score": "your score", "won": "your wins"}
+_PAIRED = {"payoff": "gain a game, in {unit}", "score": "extra points on your own score", "won": "your wins"}
+_PAIRED_ROUNDS = {**_PAIRED, "payoff": "gain a round, in {unit}"}
+_SHARE_AXES = {"exhausted": "rounds that run out", "blocked": "games that are blocked"}
+
+
+def metadata(result: Any) -> dict[str, Any]:
+    """Return the record of how a table or a row was made, or an empty dict if it has none."""
+    return dict(getattr(result, "attrs", {}).get(KEY, {}))
+
+
+def worded(value: object) -> str:
+    """Return a value as text in the report's language."""
+    return translate(value) if isinstance(value, str) else str(value)
+
+
+def _games_word(record: dict[str, Any]) -> str:
+    return _GAMES_ARE_CALLED.get(record["rules"].get("game"), "games")
+
+
+def sample_of(table: pd.DataFrame) -> str:
+    """Return what the column ``n`` counts: deals that were played in every seat, or else rounds or games."""
+    record = metadata(table)
+    return "deals" if record.get("one_seat", True) else _games_word(record)
+
+
+def heading(table: pd.DataFrame, column: Any) -> Any:
+    """Return the English words for a column, or the column's own name if there are none."""
+    return _HEADINGS.get(column, column) if metadata(table) else column
+
+
+def _measure_words(record: dict[str, Any], measure: Any) -> str | None:
+    if str(measure) in record["renamed"] or "paired" not in record:
+        return None
+    if not record["paired"]:
+        own = _OWN
+    else:
+        own = _PAIRED_ROUNDS if _games_word(record) == "rounds" else _PAIRED
+    words = own.get(measure) or _MEASURES.get(measure)
+    if words is None or ("{unit}" in words and "unit" not in record):
+        return None
+    return translate(words).format(unit=translate(record.get("unit", "points")))
+
+
+def label(table: pd.DataFrame, column: Hashable, value: Any) -> str:
+    """Return a value of a column as a reader should see it, such as "steady players" for the bot ``steady``."""
+    record = metadata(table)
+    if not record or not isinstance(value, str):
+        return worded(value)
+    if column == "measure":
+        return _measure_words(record, value) or worded(value)
+    return worded(_VALUES.get(str(column), {}).get(value, value))
+
+
+def series_label(table: pd.DataFrame, column: Hashable, value: Any) -> str:
+    """Return a label that can stand alone. A bare number would not, so it gets its column's name."""
+    if isinstance(value, str):
+        return label(table, column, value)
+    separator = ": " if metadata(table) else " "
+    return f"{worded(heading(table, column))}{separator}{value}"
+
+
+def are_shares(table: pd.DataFrame) -> bool:
+    """Return whether every row is a share, or a change in one, and so is best written as a percentage."""
+    shares = metadata(table).get("shares")
+    if not shares or "measure" not in table:
+        return False
+    rescaled = (table["value"].abs() > 1).any()
+    return not rescaled and all(str(measure) in shares for measure in table["measure"])
+
+
+def style_of(table: pd.DataFrame, measure: Any) -> str:
+    """Return the format of an ``Estimate`` that suits a measure: signed for a gain, and a percentage for a share."""
+    record = metadata(table)
+    if not record or "measure" not in table:
+        return ""
+    sign = "+" if record.get("paired") or measure == "payoff" else ""
+    return sign + "%" if are_shares(table[table["measure"] == measure]) else sign
+
+
+def value_axis(table: pd.DataFrame) -> str:
+    """Return the label of the axis along which the estimates are drawn."""
+    record = metadata(table)
+    measures = list(table["measure"].unique()) if "measure" in table else []
+    own_shares = are_shares(table) and record.get("paired") is False
+    if len(measures) == 1:
+        (measure,) = measures
+        if own_shares and measure in _SHARE_AXES:
+            return translate(_SHARE_AXES[measure])
+        return (_measure_words(record, measure) if record else None) or str(measure)
+    if own_shares:
+        return translate("share of rounds" if _games_word(record) == "rounds" else "share of games")
+    if measures and set(measures) <= {"payoff", "score"} and record.get("unit") == "points":
+        return translate("points")
+    return ""
