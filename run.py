@@ -3,6 +3,7 @@
 python run.py report        any rummy command: report, lab, simulate hula, ...
 python run.py test          the tests; further arguments go to pytest
 python run.py lint          ruff, mypy and import-linter
+python run.py generate      the default presets, the schema and the tables of rule keys
 python run.py benchmark     speed beside the peers
 python run.py setup         only the set-up
 """
@@ -57,6 +58,7 @@ def main(job: str = "--help", *arguments: str) -> int:
         "test": [["pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments]],
         "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
         "benchmark": [["benchmarks.speed", *arguments]],
+        "generate": [["scripts.generate"]],
         "setup": [],
     }
     if job not in modules:

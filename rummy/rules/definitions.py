@@ -1,4 +1,8 @@
-"""Every rule key, with its default, its values and its meaning. Files, schema, widgets and docs derive from here."""
+"""The definition of every rule key: its default, values, meaning, group and Korean term.
+
+To add a rule, add a field at the end of its game's class and run ``python run.py generate``, which rewrites the default
+presets, the JSON Schema and the manual's tables. The command line and the widgets read the definitions directly.
+"""
 
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
@@ -9,24 +13,59 @@ from rummy.core.settings import Choice, Count, Setting, Switch
 
 # With these bounds the worst score of a round is below 2**55, so a match of 100 rounds fits in 64 bits.
 _POINTS, _MULTIPLIER = Count(0, 100), Count(1, 50)
+_STAKES_ALIASES = "payout payoff payment bet money wager settlement 정산 내기"
+
+# The headings under which keys are listed.
+_DEAL = "The deal (패 돌리기)"
+_MELDS = "Melds (등록)"
+_THANK_YOU = "Taking a discard (땡큐)"
+_STOP = "Stop (스톱)"
+_SPECIALS = "Special hands (족보)"
+_PENALTIES = "Points and penalties (벌점)"
+_STAKES = "Stakes (정산)"
+_BOX = "The box (타일)"
+_OPENING = "Opening (등록)"
+_TURN = "A turn (차례)"
+_SCORING = "Scoring (점수)"
 
 
-def _rule(default: Any, kind: Count | Choice | Switch, meaning: str) -> Any:
-    return field(default=default, metadata={"setting": Setting(default, kind, meaning)})
+@dataclass(frozen=True)
+class RuleDefinition(Setting):
+    """One rule key: its default, kind and meaning, and what players call it."""
+
+    group: str
+    korean: str  # several terms have commas between them
+    aliases: tuple[str, ...]  # other words that a player might type, for which an error message suggests this key
 
 
-def _flag(default: bool, meaning: str) -> Any:
-    return _rule(default, Switch(), meaning)
+class RuleConflictError(RummyError):
+    """Values that are valid alone cannot be played together. ``keys`` names the rules involved."""
+
+    def __init__(self, message: str, keys: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.keys = keys
 
 
-def _choice(options: str, meaning: str) -> Any:
-    """The first option is the default."""
-    return _rule(options.split()[0], Choice(tuple(options.split())), meaning)
+def _rule(default: Any, kind: Count | Choice | Switch, meaning: str, group: str, korean: str, aliases: str = "") -> Any:
+    """Return the dataclass field of a rule. ``aliases`` has spaces between its words."""
+    definition = RuleDefinition(default, kind, meaning, group, korean, tuple(aliases.split()))
+    return field(default=default, metadata={"setting": definition})
+
+
+def _flag(default: bool, meaning: str, group: str, korean: str, aliases: str = "") -> Any:
+    """Return the field of a rule that is true or false."""
+    return _rule(default, Switch(), meaning, group, korean, aliases)
+
+
+def _choice(options: str, meaning: str, group: str, korean: str, aliases: str = "") -> Any:
+    """Return the field of a rule that takes one of the space-separated ``options``. The first is the default."""
+    choice = Choice(tuple(options.split()))
+    return _rule(choice.options[0], choice, meaning, group, korean, aliases)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """What both games' rule sets share. ``name`` is only a label."""
+    """The base class of each game's rule set. ``name`` is only a label, and takes no part in comparisons."""
 
     game: ClassVar[str]
     name: str = field(default="", compare=False)
@@ -40,16 +79,17 @@ class Rules:
 
     @classmethod
     @cache
-    def settings(cls) -> dict[str, Setting]:
+    def settings(cls) -> dict[str, RuleDefinition]:
+        """Return the definition of each rule key, in the order of the fields."""
         return {each.name: each.metadata["setting"] for each in fields(cls) if each.metadata}
 
     def to_dict(self) -> dict[str, Any]:
-        """``game`` and every rule key."""
+        """Return ``game`` and every rule key with its value. ``load_rules`` accepts the result."""
         return {"game": self.game, **{key: getattr(self, key) for key in self.settings()}}
 
     @property
     def unit(self) -> str:
-        """What payoffs are counted in."""
+        """The unit of payoffs under these stakes: "points", "wins" or "stakes"."""
         return {"win": "wins", "places": "stakes"}.get(self.to_dict()["stakes"], "points")
 
     @property
@@ -58,19 +98,21 @@ class Rules:
         return bool(self.to_dict()["stakes"] == self.settings()["stakes"].default)
 
     def allows(self, **changes: Any) -> bool:
-        """Whether these rules can be played with such changes: six players may not fit a large hand, say."""
+        """Return whether these rules are still valid with the changes. Six players may not fit a large hand, say."""
         try:
             replace(self, **changes)
         except RummyError:
             return False
         return True
 
-    def _check_deal(self, key: str, pieces: int, spare: int, pile: str) -> None:
+    def _check_deal(self, key: str, pieces: int, spare: int, pile: str, *other_keys: str) -> None:
+        """Refuse a deal of ``key`` pieces to each player that leaves fewer than ``spare`` of the ``pieces``."""
         size = getattr(self, key)
         if self.players * size + spare > pieces:
-            raise RummyError(
+            raise RuleConflictError(
                 f"players={self.players} with {key}={size} leaves no {pile} from a set of {pieces}. "
-                f"Use at most players={(pieces - spare) // size} or {key}={(pieces - spare) // self.players}."
+                f"Use at most players={(pieces - spare) // size} or {key}={(pieces - spare) // self.players}.",
+                keys=("players", key, *other_keys),
             )
 
 
@@ -79,50 +121,116 @@ class HulaRules(Rules):
     """The rules of one Hula table. Make one with ``rummy.load_rules``."""
 
     game: ClassVar[str] = "hula"
-    players: int = _rule(4, Count(2, 6), "Seats at the table.")
-    hand_size: int = _rule(7, Count(5, 10), "Cards dealt to each player.")
-    jokers: int = _rule(0, Count(0, 2), "Jokers added to the 52 cards. A joker stands for any card but a 7.")
-    ace: str = _choice("round_the_corner high_or_low low", "Runs with an ace: K-A-2 too; A-2-3 and Q-K-A; only A-2-3.")
-    lone_seven: bool = _flag(True, "A single 7 is a meld.")
-    lone_seven_grows: str = _choice("run run_or_set", "A lone 7 takes only its suit's 6 or 8, or another 7 too.")
-    thank_you: str = _choice("next_player anyone never", "Who may take the top discard.")
-    thank_you_layoff: bool = _flag(True, "A discard may be taken for a lay-off, not only for a new meld.")
-    thank_you_lone_seven: bool = _flag(True, "A discard may be taken to stand as a lone 7.")
-    thank_you_upcard: bool = _flag(True, "The first upcard may be taken.")
-    stop_below: int = _rule(10, Count(0, 1000), "A player may call stop with a sum below this. 0 switches stop off.")
-    stop_needs_registration: bool = _flag(False, "Only a registered player may call stop.")
-    stop_tie_wins: bool = _flag(False, "A caller who ties for the lowest sum wins alone.")
-    four_sevens: bool = _flag(True, "Four 7s in hand win at once.")
-    special_turn: str = _choice("second any never", "The own turn on which a low or high hand wins, if unregistered.")
-    low_hand: int = _rule(15, Count(0, 1000), "A sum of at most this is a low hand.")
-    high_hand: int = _rule(83, Count(0, 1000), "A sum of at least this is a high hand.")
-    reshuffles: int = _rule(0, Count(0, 5), "How often the discards become a new stock.")
-    seven_points: int = _rule(7, _POINTS, "What a 7 adds to a hand's sum.")
-    joker_points: int = _rule(0, _POINTS, "What a joker adds to a hand's sum.")
-    court_points: str = _choice("rank ten", "What J, Q and K add to every sum: 11, 12 and 13, or 10 each.")
-    seven_multiplier: int = _rule(2, _MULTIPLIER, "Penalty factor for 7s left in hand. 1 switches it off.")
-    joker_multiplier: int = _rule(3, _MULTIPLIER, "Penalty factor for jokers left in hand. 1 switches it off.")
-    unregistered_multiplier: int = _rule(2, _MULTIPLIER, "Penalty factor for never having melded.")
-    hula_multiplier: int = _rule(2, _MULTIPLIER, "Penalty factor when an opponent makes a hula.")
-    penalty_growth: str = _choice("linear exponential", "For n 7s or jokers: the factor times n, or to the power n.")
-    penalty_stacking: str = _choice("multiply largest", "The 7, joker and unregistered factors: all, or the largest.")
-    failed_stop_others: str = _choice("zero hand", "What the others score after a failed stop.")
-    failed_stop_caller: str = _choice("all_hands own_hand", "What a failed caller scores: all sums, or their own hand.")
-    failed_stop_multiplier: int = _rule(1, _MULTIPLIER, "Penalty factor for a failed call of stop.")
-    special_multiplier: int = _rule(1, _MULTIPLIER, "Penalty factor when an opponent wins by a special.")
+    players: int = _rule(4, Count(2, 6), "Seats at the table.", _DEAL, "인원", aliases="seats")
+    jokers: int = _rule(
+        0, Count(0, 2), "Jokers added to the 52 cards. A joker stands for any card but a 7.", _DEAL, "조커"
+    )
+    hand_size: int = _rule(7, Count(5, 10), "Cards dealt to each player.", _DEAL, "손패 장수", aliases="cards")
+    ace: str = _choice(
+        "round_the_corner high_or_low low",
+        "Which runs may hold an ace: A-2-3, Q-K-A and K-A-2; the first two; or only A-2-3.",
+        _MELDS,
+        "에이스",
+    )
+    lone_seven: bool = _flag(True, "A single 7 is a meld.", _MELDS, "7 단독 등록")
+    lone_seven_grows: str = _choice(
+        "run run_or_set",
+        "What may be laid off on a lone 7: only the 6 or 8 of its suit, or also another 7.",
+        _MELDS,
+        "7에 붙이기",
+    )
+    thank_you: str = _choice("next_player anyone never", "Who may take the top discard.", _THANK_YOU, "땡큐")
+    thank_you_layoff: bool = _flag(
+        True, "A discard may be taken for a lay-off, not only for a new meld.", _THANK_YOU, "붙이기 땡큐"
+    )
+    thank_you_lone_seven: bool = _flag(True, "A discard may be taken to stand as a lone 7.", _THANK_YOU, "7 땡큐")
+    thank_you_upcard: bool = _flag(True, "The first upcard may be taken.", _THANK_YOU, "첫 장 땡큐")
+    stop_below: int = _rule(
+        10, Count(0, 1000), "A player may call stop with a sum below this. 0 switches stop off.", _STOP, "스톱"
+    )
+    stop_needs_registration: bool = _flag(False, "Only a registered player may call stop.", _STOP, "등록 후 스톱")
+    stop_tie_wins: bool = _flag(False, "A caller who ties for the lowest sum wins alone.", _STOP, "스톱 동점")
+    four_sevens: bool = _flag(True, "Four 7s in hand win at once.", _SPECIALS, "7 포카드")
+    special_turn: str = _choice(
+        "second any never",
+        "On which of their own turns an unregistered player may win with a low or high hand.",
+        _SPECIALS,
+        "족보 선언",
+    )
+    low_hand: int = _rule(15, Count(0, 1000), "A sum of at most this is a low hand.", _SPECIALS, "로우")
+    high_hand: int = _rule(83, Count(0, 1000), "A sum of at least this is a high hand.", _SPECIALS, "하이")
+    reshuffles: int = _rule(
+        0, Count(0, 5), "How many times in a round the discards may become a new stock.", _DEAL, "다시 섞기"
+    )
+    seven_points: int = _rule(7, _POINTS, "What a 7 adds to a hand's sum.", _PENALTIES, "7 점수")
+    joker_points: int = _rule(0, _POINTS, "What a joker adds to a hand's sum.", _PENALTIES, "조커 점수")
+    court_points: str = _choice(
+        "rank ten",
+        "What J, Q and K add to every sum: 11, 12 and 13, or 10 each.",
+        _PENALTIES,
+        "그림 카드 점수",
+        aliases="face_cards picture_cards",
+    )
+    seven_multiplier: int = _rule(
+        2, _MULTIPLIER, "Penalty factor for 7s left in hand. 1 switches it off.", _PENALTIES, "세븐박"
+    )
+    joker_multiplier: int = _rule(
+        3, _MULTIPLIER, "Penalty factor for jokers left in hand. 1 switches it off.", _PENALTIES, "조커박"
+    )
+    unregistered_multiplier: int = _rule(
+        2, _MULTIPLIER, "Penalty factor for never having melded.", _PENALTIES, "미등록박"
+    )
+    hula_multiplier: int = _rule(
+        2, _MULTIPLIER, "Penalty factor when an opponent makes a hula.", _PENALTIES, "훌라 배수"
+    )
+    penalty_growth: str = _choice(
+        "linear exponential",
+        "The factor for n 7s or n jokers: the multiplier times n, or to the power n.",
+        _PENALTIES,
+        "배수 증가",
+    )
+    penalty_stacking: str = _choice(
+        "multiply largest",
+        "Whether the 7, joker and unregistered factors all apply, or only the largest.",
+        _PENALTIES,
+        "배수 중복",
+    )
+    failed_stop_others: str = _choice(
+        "zero hand", "What the others score after a failed stop.", _STOP, "스톱 실패 시 상대 벌점"
+    )
+    failed_stop_caller: str = _choice(
+        "all_hands own_hand",
+        "What the caller of a failed stop scores: all hands' sums, or their own hand.",
+        _STOP,
+        "스톱 실패 벌점",
+    )
+    failed_stop_multiplier: int = _rule(1, _MULTIPLIER, "Penalty factor for a failed call of stop.", _STOP, "스톱박")
+    special_multiplier: int = _rule(
+        1, _MULTIPLIER, "Penalty factor when an opponent wins by a special.", _SPECIALS, "족보 배수"
+    )
     stakes: str = _choice(
         "table win scores differences places",
         "Play on points, to win, or for losers to pay their score, the difference, or by place.",
+        _STAKES,
+        "판돈",
+        aliases=_STAKES_ALIASES,
     )
-    thrower_pays: bool = _flag(False, "Whoever throws the card that the winner takes to go out pays for all.")
+    thrower_pays: bool = _flag(
+        False,
+        "Whoever throws the card that the winner takes to go out pays for all.",
+        _STAKES,
+        "땡큐박, 독박",
+        aliases="discarder_pays feeder_pays",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._check_deal("hand_size", 52 + self.jokers, 2, "stock")
         if self.thrower_pays and self.stakes in ("table", "win"):
-            raise RummyError(
+            raise RuleConflictError(
                 f"thrower_pays needs something to pay, and stakes={self.stakes} has nothing. "
-                "Set stakes to scores, differences or places, or thrower_pays to false."
+                "Set stakes to scores, differences or places, or thrower_pays to false.",
+                keys=("thrower_pays", "stakes"),
             )
 
 
@@ -131,31 +239,55 @@ class RummikubRules(Rules):
     """The rules of one Rummikub table. Make one with ``rummy.load_rules``."""
 
     game: ClassVar[str] = "rummikub"
-    players: int = _rule(4, Count(2, 6), "Seats at the table.")
-    rack_size: int = _rule(14, Count(7, 20), "Tiles dealt to each player.")
-    copies: int = _rule(2, Count(1, 3), "Copies of each numbered tile.")
-    jokers: int = _rule(2, Count(0, 4), "Jokers in the box.")
-    opening_points: int = _rule(30, Count(0, 100), "The least that an opening must be worth.")
-    joker_may_open: bool = _flag(True, "Jokers may be part of an opening.")
-    play_after_opening: bool = _flag(False, "The opening turn may go on as a normal play.")
-    table_joker: str = _choice("free locked", "A table set with a joker may be rearranged, or only added to.")
-    joker_penalty: int = _rule(50, Count(0, 10_000), "What a joker adds to a rack's sum.")
-    unopened_penalty: int = _rule(0, Count(0, 10_000), "Above 0, this replaces the sum of a player who never opened.")
-    turn_seconds: int = _rule(60, Count(1, 86_400), "The clock for one turn. Only the fallible bot runs out of it.")
-    penalty_tiles: int = _rule(3, Count(0, 160), "Tiles drawn for running out of time.")
-    blocked_scoring: str = _choice("plain difference", "When blocked, losers pay their sum, or that less the winner's.")
-    stakes: str = _choice("scores win", "Play for the scores, or only to win.")
+    players: int = _rule(4, Count(2, 6), "Seats at the table.", _BOX, "인원", aliases="seats")
+    jokers: int = _rule(2, Count(0, 4), "Jokers in the box.", _BOX, "조커")
+    rack_size: int = _rule(14, Count(7, 20), "Tiles dealt to each player.", _BOX, "받는 타일 수")
+    copies: int = _rule(2, Count(1, 3), "Copies of each numbered tile.", _BOX, "타일 벌 수")
+    opening_points: int = _rule(
+        30, Count(0, 100), "The least that an opening must be worth.", _OPENING, "등록 점수", aliases="initial_meld"
+    )
+    joker_may_open: bool = _flag(True, "Jokers may be part of an opening.", _OPENING, "조커 등록")
+    play_after_opening: bool = _flag(False, "The opening turn may go on as a normal play.", _OPENING, "등록 후 조합")
+    table_joker: str = _choice(
+        "free locked",
+        "A table set with a joker may be rearranged, or only added to.",
+        _TURN,
+        "조커 고정",
+        aliases="locked_joker joker_lock",
+    )
+    joker_penalty: int = _rule(50, Count(0, 10_000), "What a joker adds to a rack's sum.", _SCORING, "조커 벌점")
+    unopened_penalty: int = _rule(
+        0, Count(0, 10_000), "Above 0, this replaces the sum of a player who never opened.", _SCORING, "미등록 벌점"
+    )
+    turn_seconds: int = _rule(
+        60,
+        Count(1, 86_400),
+        "The clock for one turn. Only the fallible bot runs out of it.",
+        _TURN,
+        "제한 시간",
+        aliases="clock timer time_limit",
+    )
+    penalty_tiles: int = _rule(3, Count(0, 160), "Tiles drawn for running out of time.", _TURN, "벌칙 타일")
+    blocked_scoring: str = _choice(
+        "plain difference",
+        "What a loser pays in a blocked game: their sum, or their sum minus the winner's.",
+        _SCORING,
+        "막힌 판 점수",
+    )
+    stakes: str = _choice(
+        "scores win", "Play for the scores, or only to win.", _SCORING, "판돈", aliases=_STAKES_ALIASES
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_deal("rack_size", 52 * self.copies + self.jokers, 1, "pool")
+        self._check_deal("rack_size", 52 * self.copies + self.jokers, 1, "pool", "copies")
 
 
 RULE_CLASSES: dict[str, type[Rules]] = {"hula": HulaRules, "rummikub": RummikubRules}
 
 
 def as_numbers(rules: Rules) -> tuple[int, ...]:
-    """The rules as the engine holds them: a choice becomes its place among the options."""
+    """Return the rules as integers for the engine, in field order. A choice becomes the index of its option."""
     return tuple(
         setting.kind.options.index(getattr(rules, key)) if isinstance(setting.kind, Choice) else getattr(rules, key)
         for key, setting in rules.settings().items()
@@ -163,7 +295,7 @@ def as_numbers(rules: Rules) -> tuple[int, ...]:
 
 
 def codes(kind: type[Rules], key: str, options: str) -> list[int]:
-    """The numbers that ``as_numbers`` gives to these options."""
+    """Return the integers that ``as_numbers`` gives to these space-separated options of a key."""
     choice = kind.settings()[key].kind
     assert isinstance(choice, Choice)
     return [choice.options.index(option) for option in options.split()]

@@ -1,4 +1,4 @@
-"""From a preset's name, a file or a mapping, with overrides, to a rule set."""
+"""Build a rule set from a preset's name, a file or a mapping, and apply overrides to it."""
 
 import logging
 import os
@@ -11,9 +11,9 @@ from typing import Any, TypeVar, overload
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import bundled, check_format
 from rummy.core.settings import Choice, Count, read_pairs, several, word, written
-from rummy.rules.definitions import RULE_CLASSES, Rules
+from rummy.rules.definitions import RULE_CLASSES, RuleConflictError, Rules
 from rummy.rules.glossary import help_with
-from rummy.rules.reading import Entry, read_entries
+from rummy.rules.reading import EMOJI_JOINER, Entry, read_entries
 
 FORMAT = 1
 MAX_CHAIN = 20
@@ -25,6 +25,7 @@ _HEADER = ("format", "name", "game", "extends", "$schema")
 
 
 def presets() -> dict[str, Path]:
+    """Return the file of each bundled preset, by name."""
     return {path.stem: path for path in sorted((bundled("data") / "rules").glob("*.yml"), key=lambda p: p.stem)}
 
 
@@ -33,7 +34,19 @@ def load_rules(rules: _Kind, /, **overrides: Any) -> _Kind: ...
 @overload
 def load_rules(rules: RulesLike = ..., /, **overrides: Any) -> Any: ...  # a name or a file may be of either game
 def load_rules(rules: RulesLike = "hula", /, **overrides: Any) -> Rules:
-    """Return a frozen rule set from a preset's name, a YAML or JSON file, a mapping or another rule set.
+    """Return a frozen, validated rule set.
+
+    Args:
+        rules: A preset's name, the path of a YAML or JSON file, a mapping with the keys of such a file, or another
+            rule set. If a preset and a file have the same name, the preset is loaded.
+        **overrides: Rule keys to change, such as ``jokers=2``. A value may also be text, as in a file.
+
+    Returns:
+        A ``HulaRules`` or a ``RummikubRules``, with one attribute for each rule key.
+
+    Raises:
+        RummyError: There is no such preset or file, the file cannot be read, a key is unknown or repeated, a value
+            is not allowed, or the values cannot be played together. For a file, the message gives the line.
 
     >>> load_rules("hula", jokers=2).jokers
     2
@@ -53,7 +66,7 @@ def load_rules(rules: RulesLike = "hula", /, **overrides: Any) -> Rules:
 
 
 def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) -> dict[str, Any]:
-    """Overrides from a mapping, from ``KEY=VALUE`` items, or from one text of such items with commas between."""
+    """Return overrides as a dict, given a mapping, ``KEY=VALUE`` items, or one text of comma-separated items."""
     if isinstance(settings, Mapping):
         return {entry.key: entry.value for entry in _entries(settings)}
     if settings is None:
@@ -63,25 +76,35 @@ def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) ->
 
 
 def load_both(rules: RulesLike, overrides: Mapping[str, Any] | str | None = None) -> tuple[Rules | None, Rules | None]:
-    """(Hula rules, Rummikub rules), with None for a game not asked for. ``"both"`` is both default presets.
+    """Return the Hula rules and the Rummikub rules, with None for a game that was not asked for.
 
-    An override then goes to each game that has its key.
+    ``rules`` is what ``load_rules`` takes, or ``"both"`` for both default presets. With ``"both"``, each override goes
+    to every game that has its key.
     """
     changes = parse_overrides(overrides)
-    if not (isinstance(rules, str) and word(rules) == "both"):
+    if isinstance(rules, str) and word(rules) == "both":
+        loaded = _every_default(changes)
+    else:
         chosen = load_rules(rules, **changes)
-        return (chosen, None) if chosen.game == "hula" else (None, chosen)
-    known = {key: None for kind in RULE_CLASSES.values() for key in kind.settings()}
-    for key in changes.keys() - known.keys():
-        raise RummyError(f"Unknown rule {quoted(key)}. {help_with(key, known)}")
-    loaded = []
+        loaded = {chosen.game: chosen}
+    return loaded.get("hula"), loaded.get("rummikub")
+
+
+def _every_default(changes: dict[str, Any]) -> dict[str, Rules]:
+    """Return each game's default rules, with those of the changes that the game has a key for."""
+    known = dict.fromkeys(key for kind in RULE_CLASSES.values() for key in kind.settings())
+    for key in changes:
+        if key not in known:
+            raise RummyError(f"Unknown rule {quoted(key)}. {help_with(key, known)}")
+    loaded = {}
     for game, kind in RULE_CLASSES.items():
         with _placed(f"Under the {game} rules (name the rules to report on one game only): "):
-            loaded.append(load_rules(game, **{key: changes[key] for key in changes if key in kind.settings()}))
-    return loaded[0], loaded[1]
+            loaded[game] = load_rules(game, **{key: changes[key] for key in changes if key in kind.settings()})
+    return loaded
 
 
 def differences(first: Rules, second: Rules) -> dict[str, tuple[Any, Any]]:
+    """Return both values of each key on which two rule sets of the same game differ."""
     if first.game != second.game:
         raise RummyError(f"These are rules of two games, {first.game} and {second.game}. Give two of the same game.")
     pairs = {key: (getattr(first, key), getattr(second, key)) for key in first.settings()}
@@ -89,7 +112,7 @@ def differences(first: Rules, second: Rules) -> dict[str, tuple[Any, Any]]:
 
 
 def describe(rules: Rules) -> str:
-    """The name, and whatever differs from the preset of that name or else from the game's defaults."""
+    """Return a label like ``hula (jokers=2)``: the name, and what differs from that preset or from the defaults."""
     base = load_rules(rules.name) if rules.name in presets() else type(rules)()  # type: ignore[call-arg]
     base = base if base.game == rules.game else load_rules(rules.game)
     changes = ", ".join(f"{key}={written(new)}" for key, (_, new) in differences(base, rules).items())
@@ -106,6 +129,7 @@ def _entries(mapping: Mapping[str, Any]) -> list[Entry]:
 
 @contextmanager
 def _placed(place: str) -> Iterator[None]:
+    """Put ``place``, such as a file and line, in front of the message of a ``RummyError`` raised inside."""
     try:
         yield
     except RummyError as error:
@@ -113,11 +137,12 @@ def _placed(place: str) -> Iterator[None]:
 
 
 def preset_name(typed: str) -> str:
-    """A preset's or a report's name in its one spelling."""
+    """Return the standard spelling of a preset's or a report's name: lower case, with hyphens."""
     return word(typed).replace("_", "-")
 
 
 def _locate(name: str, folder: Path) -> Path:
+    """Return the file of the preset with this name, or else the file of this name relative to ``folder``."""
     preset = preset_name(name)
     if preset in presets():
         return presets()[preset]
@@ -128,19 +153,30 @@ def _locate(name: str, folder: Path) -> Path:
 
 
 def _build(entries: list[Entry], folder: Path, chain: tuple[Path, ...], overrides: list[Entry]) -> Rules:
+    """Build the rules of one file or mapping. ``chain`` holds the files followed so far, ending with this one."""
     header = {entry.key: entry for entry in entries if entry.key in _HEADER}
     body = [entry for entry in entries if entry.key not in _HEADER]
     if "format" in header:
         with _placed(header["format"].place):
             check_format("the file", Count(1, 10**6).read("format", header["format"].value), FORMAT)
     base = _base(header, body, folder, chain)
-    name = str(header["name"].value) if "name" in header else chain[-1].stem if chain else base.name
-    name = name.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON writes emoji in two halves
-    name = " ".join("".join(c if c.isprintable() else " " for c in name).split())[:MAX_NAME]
+    name = _label(header["name"].value) if "name" in header else ""
+    if not name:
+        name = _label(chain[-1].stem) if chain else base.name
     return _changed(replace(base, name=name), body + overrides)
 
 
+def _label(name: object) -> str:
+    """Return a rule set's name as one short line of printable text."""
+    if name is None:
+        return ""
+    text = str(name).encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON writes emoji in two halves
+    text = "".join(c if c.isprintable() or c == EMOJI_JOINER else " " for c in text)
+    return " ".join(text.split())[:MAX_NAME]
+
+
 def _base(header: dict[str, Entry], body: list[Entry], folder: Path, chain: tuple[Path, ...]) -> Rules:
+    """Return the rules that a file starts from: those that it extends, or else its game's defaults."""
     game = None
     if "game" in header:
         with _placed(header["game"].place):
@@ -160,22 +196,26 @@ def _base(header: dict[str, Entry], body: list[Entry], folder: Path, chain: tupl
 
 
 def _guess_game(body: list[Entry], chain: tuple[Path, ...]) -> str:
+    """Return the game that has the most of these keys, for a file that names neither a game nor a preset."""
     known = {game: sum(entry.key in kind.settings() for entry in body) for game, kind in RULE_CLASSES.items()}
-    if known["hula"] == known["rummikub"]:
+    likeliest = [game for game, count in known.items() if count == max(known.values())]
+    if len(likeliest) > 1:
         source = chain[-1].name if chain else "The mapping"
-        raise RummyError(f"{source} does not say which game it is. Add 'extends: hula' or 'extends: rummikub'.")
-    return max(known, key=known.__getitem__)
+        fixes = " or ".join(f"'extends: {game}'" for game in likeliest)
+        raise RummyError(f"{source} does not say which game it is. Add {fixes}.")
+    return likeliest[0]
 
 
 def _changed(rules: Rules, entries: list[Entry]) -> Rules:
+    """Return the rules with the entries applied. A conflict is reported at the last entry that is part of it."""
     settings, values = rules.settings(), {}
     for key, value, place in entries:
         with _placed(place):
             if key not in settings:
                 raise RummyError(f"Unknown {rules.game} rule {quoted(key)}. {help_with(key, settings)}")
             values[key] = settings[key].kind.read(key, value)
-    deal = [
-        entry.place for entry in entries if entry.key in ("players", "hand_size", "rack_size", "copies", "thrower_pays")
-    ]
-    with _placed(deal[-1] if deal else ""):
+    try:
         return replace(rules, **values)  # type: ignore[arg-type]
+    except RuleConflictError as error:
+        place = next((entry.place for entry in reversed(entries) if entry.key in error.keys), "")
+        raise RummyError(f"{place}{error}") from None

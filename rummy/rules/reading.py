@@ -12,10 +12,13 @@ from rummy.core.settings import word
 
 MAX_BYTES = 100_000
 MAX_ALIASES = 100
+EMOJI_JOINER = "\u200d"  # invisible, but it makes one emoji out of several
 _SHAPE = "Write one rule a line, like 'jokers: 2'."
 
 
 class Entry(NamedTuple):
+    """One key of a rule file, with its value before validation."""
+
     key: str
     value: object
     place: str  # the start of an error message about this entry
@@ -23,7 +26,9 @@ class Entry(NamedTuple):
 
 def _as_yaml(text: str) -> str:
     """Mend what people type but YAML refuses: tabs, odd spaces, stray indents, ``key:2``, ``key = 2``, ``2# why``."""
-    text = re.sub("[\u200b-\u200d\u2060]", "", re.sub(r"[^\S\n]", " ", text))
+    text = re.sub(r"[^\S\n]", " ", text)
+    text = re.sub("[\u200b\u200c\u2060]", "", text)  # invisible marks, which come with text pasted from the web
+    text = re.sub(rf"(?<![^\x00-\x7f]){EMOJI_JOINER}+", "", text)  # after ASCII it joins no emoji
     text = re.sub(r"^ *//", "#", text, flags=re.MULTILINE)  # a comment in JSON
     rule = r"^ *([A-Za-z][\w -]{0,60}?) *[:=：] *(?=[^\s#])"
     if re.search(r"^ *[\w-]+ *: *(#.*)?\n +[\w-]", text, re.MULTILINE):
@@ -33,7 +38,10 @@ def _as_yaml(text: str) -> str:
 
 
 def _scalars(text: str, path: Path) -> list[tuple[str, int]]:
-    """Keys and values in turn. Reading events, not objects, means that nothing is ever built or expanded."""
+    """Return the keys and values, alternating, each with its line number. YAML's null becomes an empty text.
+
+    This reads the parser's events, so a file can neither construct objects nor expand aliases without limit.
+    """
     scalars: list[tuple[str, int]] = []
     anchors: dict[str | None, str] = {}
     mappings = aliases = 0
@@ -52,12 +60,15 @@ def _scalars(text: str, path: Path) -> list[tuple[str, int]]:
         elif isinstance(event, yaml.ScalarEvent) and (event.value or (mappings and event.start_mark.column)):
             if not mappings:
                 raise RummyError(f"{path}, line {line}: this is not a rule. {_SHAPE}")
-            anchors[event.anchor] = event.value
-            scalars.append((event.value, line))
+            is_null = event.value in ("null", "~") and not event.style
+            value = "" if is_null else event.value
+            anchors[event.anchor] = value
+            scalars.append((value, line))
     return scalars
 
 
 def read_entries(path: Path) -> list[Entry]:
+    """Return a rule file's entries in order. Raises ``RummyError`` unless it is a flat mapping of distinct keys."""
     try:
         scalars = _scalars(_as_yaml(read_text(path, MAX_BYTES)), path)
     except yaml.MarkedYAMLError as error:

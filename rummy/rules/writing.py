@@ -1,4 +1,4 @@
-"""Rule sets as commented YAML, and the JSON Schema of rule files."""
+"""Write rule sets as commented YAML, and build the JSON Schema of rule files."""
 
 import json
 import os
@@ -8,15 +8,14 @@ from typing import Any
 from rummy.core.files import as_path, check_new, write_text
 from rummy.core.settings import Choice, Count, Setting, written
 from rummy.rules.definitions import RULE_CLASSES, Rules
-from rummy.rules.loading import FORMAT, preset_name, presets
+from rummy.rules.loading import FORMAT, load_rules, preset_name, presets
+
+_COMMENT = "# Rules for Rummy Lab. Change any value; a key that is left out keeps its default."
 
 
-def as_yaml(rules: Rules) -> str:
-    lines = [
-        "# Rules for Rummy Lab. Change any value; a key that is left out keeps its default.",
-        f"format: {FORMAT}",
-        f"game: {rules.game}",
-    ]
+def as_yaml(rules: Rules, comment: str = _COMMENT) -> str:
+    """Return the text of a rule file that starts with ``comment`` and sets every key, each below its meaning."""
+    lines = [comment, f"format: {FORMAT}", f"game: {rules.game}"]
     if rules.name not in presets():  # an edited copy of a preset should go by its own file's name
         lines.append(f"name: {json.dumps(rules.name, ensure_ascii=False)}")
     for key, setting in rules.settings().items():
@@ -25,6 +24,7 @@ def as_yaml(rules: Rules) -> str:
 
 
 def save_rules(rules: Rules, file: str | os.PathLike[str]) -> Path:
+    """Write the rules to a new file, and return its path. Raises ``RummyError`` if the file exists."""
     path = as_path("file", file)
     if preset_name(path.name) in (*presets(), "both"):  # by that name alone, the preset would be loaded
         path = path.with_name(f"{path.name}.yml")
@@ -34,6 +34,7 @@ def save_rules(rules: Rules, file: str | os.PathLike[str]) -> Path:
 
 
 def _property(setting: Setting) -> dict[str, Any]:
+    """Return the JSON Schema of one key."""
     values: dict[str, Any] = {"type": "boolean"}
     if isinstance(setting.kind, Count):
         values = {"type": "integer", "minimum": setting.kind.low, "maximum": setting.kind.high}
@@ -43,14 +44,16 @@ def _property(setting: Setting) -> dict[str, Any]:
 
 
 def schema() -> dict[str, Any]:
+    """Return the JSON Schema that a rule file of either game satisfies."""
+    preset_games = {name: load_rules(name).game for name in presets()}
     games = []
     for game, kind in RULE_CLASSES.items():
-        own = [name for name in presets() if name.startswith("rummikub") == (game == "rummikub")]
+        own = [name for name in preset_games if preset_games[name] == game]
         start = {
             "description": "The preset or file to start from.",
             "type": "string",
             "examples": own,
-            "not": {"enum": [name for name in presets() if name not in own]},
+            "not": {"enum": [name for name in preset_games if name not in own]},
         }
         header = {
             "$schema": {"type": "string"},
