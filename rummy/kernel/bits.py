@@ -15,16 +15,17 @@ NATURALS = RANKS * EVERY_LANE
 
 
 def count(bits: int) -> int:
+    """Return the number of set bits."""
     return int(bits).bit_count()
 
 
 def lowest(bits: int) -> int:
-    """The index of the lowest bit, of which there must be one."""
+    """Return the index of the lowest set bit. At least one bit must be set."""
     return int(bits & -bits).bit_length() - 1
 
 
 def highest(bits: int) -> int:
-    """The index of the highest bit, or -1."""
+    """Return the index of the highest set bit, or -1 if none is set."""
     return int(bits).bit_length() - 1
 
 
@@ -57,44 +58,46 @@ overload(highest)(lambda bits: lambda bits: 63 - _ctlz(bits))  # type: ignore[ca
 
 @compiled
 def rank_of(index: int) -> int:
-    """From 1 to 13."""
+    """Return the rank, from 1 to 13, of the card or tile at this bit index."""
     return (index & 15) + 1
 
 
 @compiled
 def same_rank(index: int) -> int:
+    """Return the mask of this index's rank in all four lanes."""
     return EVERY_LANE << (index & 15)
 
 
 @compiled
 def same_lane(index: int) -> int:
+    """Return the mask of all thirteen ranks in this index's lane."""
     return RANKS << (index & 48)
 
 
 @compiled
 def ranks_in(bits: int) -> int:
-    """All four lanes folded into the first."""
+    """Return the ranks that are present in any lane, as a mask in the first lane."""
     bits |= bits >> 32
     return (bits | bits >> 16) & RANKS
 
 
 @compiled
 def ranks_twice(bits: int) -> int:
-    """The ranks that stand in at least two lanes."""
+    """Return the ranks that are present in at least two lanes, as a mask in the first lane."""
     either, both = bits | bits >> 32, bits & bits >> 32
     return (both | both >> 16 | either & either >> 16) & RANKS
 
 
 @compiled
 def ranks_thrice(bits: int) -> int:
-    """The ranks that stand in at least three lanes."""
+    """Return the ranks that are present in at least three lanes, as a mask in the first lane."""
     either, both = bits | bits >> 32, bits & bits >> 32
     return (both & either >> 16 | either & both >> 16) & RANKS
 
 
 @compiled
 def rank_sum(bits: int) -> int:
-    """The sum of the ranks, added up one binary digit at a time."""
+    """Return the sum of the ranks of all set bits. Each mask selects the ranks that have one binary digit set."""
     return (
         count(bits & 0x1555 * EVERY_LANE)
         + 2 * count(bits & 0x0666 * EVERY_LANE)
@@ -104,6 +107,7 @@ def rank_sum(bits: int) -> int:
 
 
 def indexes(bits: int) -> Iterator[int]:
+    """Yield the index of each set bit, lowest first. Compiled code cannot call this."""
     bits = int(bits)
     while bits:
         yield (bits & -bits).bit_length() - 1

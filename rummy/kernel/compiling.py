@@ -24,7 +24,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from rummy.core.files import PACKAGE, cache_folder, fingerprint, prune
-from rummy.kernel.shortcut import only_inside_kernels
+from rummy.kernel.numba_patch import skip_machine_code_for
 
 F = TypeVar("F", bound=Callable[..., Any])
 Record = Any  # one element of a structured array; compiled code passes it by reference
@@ -44,21 +44,28 @@ def _helper(function: F, **options: Any) -> F:
 
 
 def compiled(function: F) -> F:
+    """Let kernels call this function. Called from Python, it stays a plain function."""
     return _helper(function)
 
 
 def inlined(function: F) -> F:
-    """As ``compiled``, for what runs in every turn. It makes play a quarter faster and compiling slower."""
+    """Like ``compiled``, but LLVM always inlines the function.
+
+    Use it for what runs in every turn. It makes play a quarter faster, and compiling slower.
+    """
     return _helper(function, forceinline=True)
 
 
 def pasted(function: F) -> F:
-    """For a large step of one caller. As a function of its own, all that it calls would be optimised once more."""
+    """Like ``compiled``, but Numba inlines the function before compiling it.
+
+    Use it for a large function with one caller, so that what it calls is not optimised one more time.
+    """
     return _helper(function, inline="always")
 
 
 def source_of(module: str) -> list[str]:
-    """The files that a module's kernels are compiled from: its own, and all that it imports at its top."""
+    """Return the files that a module's kernels are compiled from: its own, and its top-level imports, recursively."""
     found, waiting = set(), [module.removeprefix("rummy.")]
     while waiting:
         file = waiting.pop().replace(".", "/") + ".py"
@@ -70,6 +77,8 @@ def source_of(module: str) -> list[str]:
 
 
 class _Announcer(event.Listener):
+    """Prints a notice when Numba starts to compile, which it does not do when it finds the code in its cache."""
+
     def __init__(self, what: str) -> None:
         self.what = what
 
@@ -85,25 +94,28 @@ class _Announcer(event.Listener):
 
 
 @contextmanager
-def _sealed(folder: Path, name: str) -> Iterator[None]:
-    """Numba would crash on a cut or damaged file, so files that are not as it left them are compiled anew."""
+def _checksummed(folder: Path, name: str) -> Iterator[None]:
+    """Delete a function's cache files if their checksums have changed, and record the new checksums afterwards.
+
+    Numba would crash on a truncated or damaged file.
+    """
 
     def checksums() -> dict[Path, str]:
         return {file: f"{zlib.crc32(file.read_bytes()):08x}" for file in sorted(folder.glob(f"*/*.{name}-*.nb?"))}
 
-    seal, before = folder / f"{name}.crc", checksums()
-    if not seal.exists() or seal.read_bytes() != "".join(before.values()).encode():
+    checksum_file, before = folder / f"{name}.crc", checksums()
+    if not checksum_file.exists() or checksum_file.read_bytes() != "".join(before.values()).encode():
         for file in before:
             file.unlink()
         before = {}
     yield
     if (after := checksums()) != before:
-        seal.write_bytes("".join(after.values()).encode())
+        checksum_file.write_bytes("".join(after.values()).encode())
 
 
 @contextmanager
 def cached(function: Callable[..., Any], what: str) -> Iterator[dict[str, Any]]:
-    """Numba's options for compiling this function, whose cache lies in its own folder meanwhile."""
+    """Point Numba's cache at this function's folder, lock it, and yield the options to compile the function with."""
     from filelock import FileLock
 
     checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK") == "1" else ""
@@ -119,13 +131,15 @@ def cached(function: Callable[..., Any], what: str) -> Iterator[dict[str, Any]]:
     try:
         # Processes that start together wait for one compile instead of each doing its own.
         with FileLock(folder / f"{function.__name__}.lock"), event.install_listener("numba:compile", _Announcer(what)):
-            with _sealed(folder, function.__name__), only_inside_kernels(_helpers - {function.__qualname__}):
+            with _checksummed(folder, function.__name__), skip_machine_code_for(_helpers - {function.__qualname__}):
                 yield {"cache": True, **_OPTIONS}
     finally:
         config.CACHE_DIR = usual
 
 
 class _Kernel:
+    """An entry point that is compiled, or loaded from the cache, at its first call."""
+
     def __init__(self, function: Callable[..., Any], what: str) -> None:
         update_wrapper(self, function)
         self._function, self._what = function, what
@@ -148,7 +162,7 @@ class _Kernel:
 
 
 def kernel(what: str) -> Callable[[F], F]:
-    """``what`` finishes the sentence "Compiling ...", which the first user of the kernel sees."""
+    """Return a decorator that marks an entry point. ``what`` completes the notice "Compiling ..."."""
 
     def mark(function: F) -> F:
         return cast(F, _Kernel(function, what))
@@ -157,9 +171,10 @@ def kernel(what: str) -> Callable[[F], F]:
 
 
 def record(*integers: str, **others: Any) -> np.dtype:
-    """A record type. Named fields are int64, as is a field given a length; others take the dtype given.
+    """Return the dtype of a record.
 
-    One signed width everywhere keeps Numba from turning mixed arithmetic into floats.
+    Each positional name is an int64 field. A keyword gives its field's dtype, or the length of an int64 array. Using
+    one signed width everywhere keeps Numba from turning mixed arithmetic into floats.
     """
     hidden = [name for name in (*integers, *others) if hasattr(np.void, name)]
     assert not hidden, f"Outside compiled code, NumPy's own attributes would hide the fields {hidden}."
@@ -170,4 +185,5 @@ def record(*integers: str, **others: Any) -> np.dtype:
 
 
 def array_of(kind: Any, length: int) -> np.dtype:
+    """Return the dtype of a fixed-length array, for use as a field of a record."""
     return np.dtype((kind, (length,)))

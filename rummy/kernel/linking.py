@@ -21,7 +21,7 @@ _known: WeakValueDictionary[int, Any] = WeakValueDictionary()  # by address, for
 
 
 class Linked:
-    """A function of records and integers that returns an integer."""
+    """A separately compiled function that takes records and integers, and returns an integer."""
 
     def __init__(self, function: Callable[..., Any], what: str, kinds: tuple[Any, ...]) -> None:
         self.function, self.kinds, self._what = function, kinds, what
@@ -29,7 +29,7 @@ class Linked:
 
     @property
     def address(self) -> int:
-        """The first use compiles it."""
+        """The address to pass to ``call``. The function is compiled when this is first read."""
         if INTERPRETED:
             _known[id(self)] = self
             return id(self)
@@ -44,17 +44,21 @@ class Linked:
 
 
 def linked(what: str, *kinds: Any) -> Callable[[Callable[..., Any]], Linked]:
-    """``what`` is as for a kernel. ``kinds`` are the arguments' record types, or ``np.int64``."""
+    """Return a decorator that makes a function ``Linked``.
+
+    ``what`` completes the notice "Compiling ...". Each of ``kinds`` is an argument's record type, or ``np.int64``.
+    """
     return lambda function: Linked(function, what, kinds)
 
 
 def address_of(records: np.ndarray) -> int:
-    """What to pass to ``call`` in place of the first record. The array must be kept for as long."""
+    """Return the address of the first record, which ``call`` accepts in its place. Keep the array alive meanwhile."""
     _known[records.ctypes.data] = records
     return records.ctypes.data
 
 
 def call(address: int, *arguments: Any) -> int:
+    """Call the ``Linked`` function at this address. Compiled code uses the overload below instead of this body."""
     callee = _known[address]
     given = zip(callee.kinds, arguments, strict=True)
     return callee.function(

@@ -15,6 +15,7 @@ _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 @compiled
 def _scramble(bits: np.uint64) -> np.uint64:
+    """Apply the mixing function of SplitMix64."""
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return bits ^ bits >> np.uint64(31)
@@ -22,47 +23,51 @@ def _scramble(bits: np.uint64) -> np.uint64:
 
 @compiled
 def key(seed: int, game: int, number: int) -> int:
-    """Where a stream starts."""
+    """Return the key, or starting state, of stream ``number`` in one game of one seed."""
     mixed = _scramble(_scramble(np.uint64(seed) + _STEP) + np.uint64(game) * _STEP)
     return np.int64(_scramble(mixed ^ np.uint64(number + 1) * np.uint64(0xD1342543DE82EF95)))  # type: ignore[return-value]
 
 
 @compiled
 def bits_at(key: int, position: int) -> int:
-    """63 random bits."""
+    """Return the 63 random bits at this position of the stream with this key."""
     return np.int64(_scramble(np.uint64(key) + np.uint64(position) * _STEP) >> np.uint64(1))  # type: ignore[return-value]
 
 
 @compiled
 def start(stream: Record, seed: int, game: int, number: int) -> None:
+    """Set ``stream`` to the beginning of stream ``number`` in one game of one seed."""
     stream.key, stream.position = key(seed, game, number), 0
 
 
 @compiled
 def bits(stream: Record) -> int:
+    """Advance the stream, and return its next 63 random bits."""
     stream.position += 1
     return bits_at(stream.key, stream.position)
 
 
 @compiled
 def _scaled(random_bits: int, limit: int) -> int:
-    """From 0 to limit - 1. For limits under 256 no value is off its share by more than 1 part in 2**47."""
+    """Map random bits to an integer from 0 to ``limit - 1``. For limits under 256, the bias is at most 1 in 2**47."""
     return ((random_bits >> 8) * limit >> 55) & 255
 
 
 @compiled
 def below(stream: Record, limit: int) -> int:
+    """Return a random integer from 0 to ``limit - 1``. The limit must be at most 256."""
     return _scaled(bits(stream), limit)
 
 
 @compiled
 def fraction(random_bits: int) -> float:
-    """From 0 up to 1."""
+    """Map 63 random bits to a float that is at least 0 and below 1."""
     return (random_bits >> 10) / 2.0**53
 
 
 @compiled
 def shuffle(stream: Record, items: np.ndarray) -> None:
+    """Shuffle up to 256 items in place, by the Fisher-Yates method."""
     origin, position = stream.key, stream.position
     for last in range(len(items) - 1, 0, -1):
         other = _scaled(bits_at(origin, position + last), last + 1)

@@ -1,6 +1,7 @@
-"""The two steps of a small network, in whole numbers, so that every processor gets the same result.
+"""The two operations of a small neural network, in fixed point, so that every processor gets the same result.
 
-Each is written twice: in NumPy, which says what it means, and as LLVM vectors, which Numba's loops do not become.
+Each is written twice. The NumPy version defines it and runs in plain Python. Compiled code uses the version in LLVM
+vector instructions, because Numba does not vectorise the equivalent loops.
 """
 
 from typing import Any
@@ -17,17 +18,22 @@ _I16, _I32 = ir.IntType(16), ir.IntType(32)
 
 
 def add_rows(out: np.ndarray, start: np.ndarray, rows: np.ndarray, picks: np.ndarray, first: int, end: int) -> None:
-    """``start`` plus some rows. Each of ``picks[first:end]`` is a row's number and the amount of it."""
+    """Set ``out`` to ``start`` plus a weighted sum of rows. ``picks[first:end]`` holds (row number, weight) pairs."""
     out[:] = start + (rows[picks[first:end, 0]] * picks[first:end, 1:]).sum(axis=0, dtype=np.int16)
 
 
 def layer(out: np.ndarray, inputs: np.ndarray, weights: np.ndarray, biases: np.ndarray) -> None:
-    """A layer over the rectified inputs. ``weights[i, j]`` are those of inputs 2i and 2i + 1 in output j."""
+    """Apply a dense layer to the inputs, with a ReLU before and after it, and store the result in ``out``.
+
+    ``weights[i, j]`` holds the two weights of inputs 2i and 2i + 1 for output j.
+    """
     pairs = np.maximum(inputs, 0).astype(np.int32).reshape(-1, 1, 2)
     out[:] = np.clip(biases + (pairs * weights).sum(axis=(0, 2), dtype=np.int32) >> FRACTION_BITS, 0, _LARGEST)
 
 
 class _Vectors:
+    """Helpers for building LLVM vector instructions. ``data`` holds the arguments, with arrays as pointers."""
+
     def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
         self.builder = builder
         self.data = [

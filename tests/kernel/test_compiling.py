@@ -6,10 +6,11 @@ import subprocess
 import sys
 
 import pytest
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 
 from rummy.core import files
 from rummy.hula.engine import game_loop as hula
-from rummy.kernel import compiling
+from rummy.kernel import compiling, numba_patch
 from rummy.rummikub.engine import game_loop as rummikub
 from tests.helpers import transcripts
 
@@ -36,6 +37,17 @@ def test_the_cache_notices_damage_and_a_constant_in_another_file_and_lies_outsid
         seen.append((run.stdout.strip(), "Compiling a test" in run.stderr))
     assert seen == [("2", True), ("2", False), ("3", True), ("3", True), ("3", True), ("3", False)]
     assert not list((tmp_path / "rummy").rglob("*.nb?"))
+
+
+def test_the_patch_finds_numbas_methods_and_restores_them_after_an_error():
+    def methods():
+        return JITCodeLibrary._optimize_final_module, JITCodeLibrary._finalize_final_module, JITCPUCodegen.set_env
+
+    before = methods()
+    with pytest.raises(KeyError), numba_patch.skip_machine_code_for(set()):
+        assert not set(methods()) & set(before)
+        raise KeyError
+    assert methods() == before
 
 
 def test_a_cache_folder_that_cannot_be_written_is_no_error(tmp_path, monkeypatch):
