@@ -13,7 +13,12 @@ _LIBRARIES = (
 
 
 class RummyError(ValueError):
-    """Bad input. The message names the cause and the fix.
+    """Raised for bad input, such as an unknown rule, an unreadable card or a value out of range.
+
+    It is a ``ValueError``. The command line prints its message and exits with status 2.
+
+    Args:
+        message: A text that names the cause and the fix. ``str(error)`` returns it.
 
     >>> rummy.load_rules("hula", players=9)
     Traceback (most recent call last):
@@ -21,7 +26,7 @@ class RummyError(ValueError):
     """
 
     def _render_traceback_(self) -> list[str]:
-        """What a notebook shows: the user's own lines and the message, without the package's insides."""
+        """Return the traceback that IPython shows: the user's own lines and the message, without library frames."""
         frames = traceback.extract_tb(self.__traceback__)
         frames += traceback.extract_tb(self.__cause__.__traceback__) if self.__cause__ else []
         own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES) and frame.line]
@@ -32,7 +37,12 @@ class RummyError(ValueError):
 
 
 class StrategyError(RummyError):
-    """A Python strategy raised an exception or chose an illegal move. The message shows the position.
+    """Raised when a strategy written in Python raises an exception or chooses an illegal move.
+
+    It is a ``RummyError``, so one ``except`` clause catches both.
+
+    Args:
+        message: A text that names the strategy, the game, the seed and the seat, and shows the position.
 
     >>> class Idle(rummy.hula.Steady):
     ...     def discard(self, view): pass
@@ -43,7 +53,7 @@ class StrategyError(RummyError):
 
 
 def quoted(value: object) -> str:
-    """A user's value for a message: escaped, and short."""
+    """Return a user's value for an error message, escaped and cut to 70 characters."""
     if isinstance(value, int) and value.bit_length() > 200:
         return "a number that large"
     text = repr(value)
@@ -51,7 +61,7 @@ def quoted(value: object) -> str:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the nearest valid one, then all of them."""
+    """Return the end of an error message about an unknown word: the closest valid choice, then all of them."""
     known = list(choices)
     close = difflib.get_close_matches(str(word)[:60], known, n=1, cutoff=0.4)
     guess = f"Did you mean {close[0]!r}? " if close else ""
@@ -59,7 +69,7 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 
 
 def reason_for(error: BaseException) -> str:
-    """What went wrong in a user's own code, and where."""
+    """Describe an exception in one line, with the function and line of the user's own code that raised it."""
     if isinstance(error, RummyError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)

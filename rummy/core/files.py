@@ -1,4 +1,4 @@
-"""Where things are kept, how text files are read, and how a file is replaced without ever being half written."""
+"""Find the bundled data and the cache folder, read text files, and write files atomically."""
 
 import hashlib
 import os
@@ -24,20 +24,23 @@ CACHE_DAYS, CACHE_BYTES, _DAY = 30, 500_000_000, 86_400
 
 
 def bundled(folder: str) -> Path:
-    """``notebooks`` or ``data``: inside the package when installed from a wheel, else beside it."""
+    """Return the ``notebooks`` or ``data`` folder. A wheel has it inside the package, and a checkout beside it."""
     inside = PACKAGE / "_bundled" / folder
     return inside if inside.is_dir() else PACKAGE.parent / folder
 
 
 def _try_writing(folder: Path) -> None:
-    """``tempfile`` would try name after name for hours in a forbidden folder on Windows (cpython#66305)."""
+    """Raise ``OSError`` unless a file can be created in the folder.
+
+    ``tempfile`` is not used, since on Windows it tries name after name for hours in a forbidden folder (cpython#66305).
+    """
     probe = folder / f".{secrets.token_hex(6)}.tmp"
     probe.touch(exist_ok=False)
     probe.unlink()
 
 
 def prune(folder: Path, pattern: str = "*") -> None:
-    """Delete a cache's entries that were not used for a month, and the least lately used beyond its size."""
+    """Delete cache entries unused for ``CACHE_DAYS``, and the least recently used ones beyond ``CACHE_BYTES``."""
     entries, now = [], time.time()
     for entry in folder.glob(pattern):
         with suppress(OSError):  # another process may be pruning too
@@ -52,7 +55,7 @@ def prune(folder: Path, pattern: str = "*") -> None:
 
 @cache
 def cache_folder() -> Path:
-    """A folder that can be written to, even when the package's own cannot."""
+    """Return ``RUMMY_CACHE_DIR`` or the user's cache folder. If that cannot be written, return a temporary folder."""
     import platformdirs
 
     folder = Path(os.environ.get("RUMMY_CACHE_DIR") or platformdirs.user_cache_path("rummy-lab", appauthor=False))
@@ -66,7 +69,7 @@ def cache_folder() -> Path:
 
 @cache
 def fingerprint(*patterns: str) -> str:
-    """A hash of the package's files that match the patterns."""
+    """Return a hash of the package's files that match the glob patterns. Each pattern must match a file."""
     digest, found = hashlib.sha256(), {pattern: list(PACKAGE.glob(pattern)) for pattern in patterns}
     if empty := [pattern for pattern, paths in found.items() if not paths]:  # a moved file would drop out unseen
         raise FileNotFoundError(f"No file in {PACKAGE} matches {empty[0]}. Install rummy-lab again.")
@@ -79,15 +82,21 @@ def decoded(data: bytes, path: Path) -> "CharsetMatch":
     """Decode a file's bytes. ``str()`` of the result is the text, and ``.encoding`` names the encoding."""
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    # Given a choice, the library may drop valid UTF-8 for its odd signs. Zero bytes, though, suggest UTF-16.
+    matches = from_bytes(data, cp_isolation=["utf_8"])
+    if not matches or b"\0" in data:
+        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
     if not matches:
         raise RummyError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    # The library's first guess is wrong for some valid UTF-8 and plain Korean, which other text is not by accident.
+    # The library's first guess is wrong for some Korean and zero-padded files. Other text is seldom valid as either.
     return min(matches, key=lambda match: [name not in match.could_be_from_charset for name in ("utf_8", "euc_kr")])
 
 
 def read_text(path: Path, limit: int) -> str:
-    """A small text file, however an editor saved it, with Unix line ends."""
+    """Return the text of a file in any supported encoding, with Unix line ends and no byte order mark.
+
+    Raises ``RummyError`` if the file cannot be read, is not text, or has more than ``limit`` bytes.
+    """
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -105,14 +114,17 @@ def check_format(what: object, found: Any, newest: int) -> None:
 
 
 def engine_fingerprint() -> str:
-    """A hash of all that decides how games are played and counted."""
+    """Return a hash of all the source files and weights that decide how games are played and counted."""
     folders = ("core", "kernel", "stats", "game", "hula", "rummikub", "simulation", "storage", "experiments")
     return fingerprint("rules/definitions.py", "hula/**/*.json", *(f"{folder}/**/*.py" for folder in folders))
 
 
 @contextmanager
 def replacing(path: Path, workshop: Path | None = None) -> Iterator[Path]:
-    """Yield a scratch path (in ``workshop``, or beside ``path``) that becomes ``path`` if all goes well."""
+    """Yield a temporary path to write to, which atomically replaces ``path`` if the block raises nothing.
+
+    The temporary file is in the folder ``workshop``, or by default beside ``path``.
+    """
     scratch = (workshop or path.parent) / f".{secrets.token_hex(6)}.tmp"
     try:
         yield scratch
@@ -124,18 +136,19 @@ def replacing(path: Path, workshop: Path | None = None) -> Iterator[Path]:
 
 
 def as_cell(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula."""
+    """Escape text for a CSV cell, so that a spreadsheet does not run it as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def as_path(name: str, file: object) -> Path:
+    """Return the argument called ``name`` as a path, with ``~`` expanded. Raises ``RummyError`` if it is no path."""
     if not isinstance(file, str | os.PathLike) or not os.fspath(file) or "\0" in str(file):
         raise RummyError(f"{name} must be the name of a file or a folder, not {quoted(file)}.")
     return Path(os.path.expanduser(file))
 
 
 def check_writable(path: Path) -> None:
-    """Fail before the work, not after it."""
+    """Create the file's folder, and raise ``RummyError`` if the file cannot be written. Call it before long work."""
     if path.is_dir():
         raise RummyError(f"{path} is a folder. Give the name of a file.")
     try:
@@ -146,13 +159,15 @@ def check_writable(path: Path) -> None:
 
 
 def check_new(path: Path) -> None:
-    """For a file that must replace none. A missing folder before ``..`` must not hide the one that is there."""
+    """Raise ``RummyError`` if the file already exists or cannot be written."""
+    # The path is also resolved, since missing/../file seems not to exist until the missing folder is made.
     if os.path.lexists(path) or os.path.lexists(os.path.abspath(path)) or os.path.exists(os.path.realpath(path)):
         raise RummyError(f"{path} already exists. Choose another name, or delete it first.")
     check_writable(path)
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write a file atomically, in UTF-8 with Unix line ends."""
     check_writable(path)
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")

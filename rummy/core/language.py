@@ -25,7 +25,7 @@ def speak(language: str) -> None:
 
 @contextmanager
 def speaking(language: str | None) -> Iterator[str]:
-    """Another language for a while, or with None the present one."""
+    """Use a language inside the block, and yield its code. None keeps the current language."""
     usual = _spoken
     speak(usual if language is None else language)
     try:
@@ -36,6 +36,7 @@ def speaking(language: str | None) -> Iterator[str]:
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
+    """Return a language's translations, keyed by their English text."""
     if language == "en":
         return {}
     from babel.messages.pofile import read_po
@@ -46,21 +47,22 @@ def catalogue(language: str) -> dict[str, str]:
 
 @cache
 def _untranslated(text: str, language: str) -> str:
+    """Return the text unchanged, and warn once if it is English that lacks a translation."""
     if language != "en" and re.search("[a-z]{2}", re.sub("{.*?}", "", text)) and not re.search("[가-힣]", text):
         print(f"{language}.po has no translation of {text!r}.", file=sys.stderr)
     return text
 
 
 def translate(text: str, language: str | None = None) -> str:
-    """What has no translation stays as it is, with a warning."""
+    """Return the text in the given or the current language. Text with no translation stays, with a warning."""
     return catalogue(language or _spoken).get(text) or _untranslated(text, language or _spoken)
 
 
 def say(sentence: str, /, **values: object) -> str:
-    """Translate a sentence and fill it in. The values stay as they are."""
+    """Translate a sentence and fill in its ``{placeholders}``. The values are not translated."""
     return translate(sentence).format(**values)
 
 
 def singular(text: str) -> str:
-    """A computed count may come out as one: "1 turns" becomes "1 turn"."""
+    """Correct the plural after a computed count of one, so that "1 turns" becomes "1 turn"."""
     return _ONE.sub(r"\1", text)

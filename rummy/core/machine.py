@@ -10,7 +10,7 @@ GROUPS, OWN_GROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
 def _folders(controller: str) -> Iterator[Path]:
-    """This process's control group and all above it, in both of Linux's layouts. Each may set a limit."""
+    """Yield the folders of this process's cgroup (v1 or v2) and of its ancestors. Each may set a limit."""
     with suppress(OSError):
         for line in OWN_GROUPS.read_text(encoding="utf-8").splitlines():
             _, controllers, name = line.split(":", 2)
@@ -20,20 +20,23 @@ def _folders(controller: str) -> Iterator[Path]:
 
 
 def _words(folder: Path, *names: str) -> list[str]:
+    """Return the whitespace-separated contents of those of the named files that exist."""
     return [word for name in names if (folder / name).exists() for word in (folder / name).read_text().split()]
 
 
 def cores() -> int:
+    """Return how many cores this process may use, given its CPU affinity and any cgroup quota."""
     found = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]
     for folder in _folders("cpu"):
         with suppress(OSError, ValueError):  # no limit is "max", or -1
             quota, period = map(int, _words(folder, "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"))
-            found += [math.ceil(quota / period)] * (quota > 0)
+            if quota > 0:
+                found.append(math.ceil(quota / period))
     return min(found)
 
 
 def free_memory() -> int:
-    """In bytes. Cached files count as free, since they give way."""
+    """Return how many more bytes this process may use. The file cache counts as free, since it can be evicted."""
     import psutil
 
     found = [int(psutil.virtual_memory().available)]

@@ -1,4 +1,8 @@
-"""Kinds of setting, shared by rules, bots and arguments. Each reads a value as people type it."""
+"""The kinds of value that rules, bot parameters and arguments can have.
+
+Each kind has ``read(name, value)``, which accepts a Python value or text as people type it. It returns the validated
+value, or raises a ``RummyError`` that mentions ``name``. ``str()`` of a kind describes the values that it allows.
+"""
 
 import numbers
 import re
@@ -19,14 +23,14 @@ _TRUTHS = {
 
 
 def tidy(value: object) -> str:
-    """Text without full-width forms, invisible marks, outer spaces or quotes, in lower case."""
+    """Return the value as lower-case text, without full-width forms, invisible marks, outer spaces or quotes."""
     text = quoted(value) if type(value) is int else str(value)
     text = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
     return text.replace("−", "-").strip().strip("'\"‘’“”").strip().lower()
 
 
 def word(value: object) -> str:
-    """A key or a choice in its one spelling: ``Hand-Size``, ``hand size`` and ``handSize`` are ``hand_size``."""
+    """Return a key or a choice in snake case: ``Hand-Size``, ``hand size`` and ``handSize`` become ``hand_size``."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", value) if isinstance(value, str) else value
     return re.sub(r"[\s_\-‐–—]+", "_", tidy(text))
 
@@ -48,6 +52,8 @@ def _within(name: str, number: Decimal, low: float, high: float) -> None:
 
 @dataclass(frozen=True)
 class Count:
+    """An integer from ``low`` to ``high``, inclusive."""
+
     low: int
     high: int
 
@@ -64,6 +70,8 @@ class Count:
 
 @dataclass(frozen=True)
 class Amount:
+    """A real number from ``low`` to ``high``, inclusive."""
+
     low: float
     high: float
 
@@ -78,6 +86,8 @@ class Amount:
 
 @dataclass(frozen=True)
 class Switch:
+    """True or false. Words such as yes, no, on and off are read too."""
+
     def read(self, name: str, value: object) -> bool:
         if tidy(value) not in _TRUTHS:
             raise RummyError(f"{name} must be true or false, not {quoted(value)}.")
@@ -89,6 +99,8 @@ class Switch:
 
 @dataclass(frozen=True)
 class Choice:
+    """One of a fixed list of words."""
+
     options: tuple[str, ...]
 
     def read(self, name: str, value: object) -> str:
@@ -118,7 +130,7 @@ class Digits:
 
 @dataclass(frozen=True)
 class Name:
-    """Safe as the name of a file."""
+    """A name of letters, digits and dashes, which is safe to use as a file name."""
 
     def read(self, name: str, value: object) -> str:
         if not re.fullmatch("[a-z0-9-]{1,60}", tidy(value)):
@@ -131,23 +143,25 @@ class Name:
 
 @dataclass(frozen=True)
 class Setting:
+    """The default, the kind and the one-line description of a rule or a bot's parameter."""
+
     default: Any
     kind: Count | Amount | Switch | Choice | Digits | Name
     meaning: str
 
 
 def is_on(name: str, value: object) -> bool:
-    """A function's flag. To Python, the text "false" would be true."""
+    """Read a function's boolean argument. Unlike ``bool``, this reads the text "false" as False."""
     return bool(value) if isinstance(value, numbers.Real | None) else Switch().read(name, value)
 
 
 def several(value: Any) -> list[Any]:
-    """One value or any sequence of them, as a list."""
+    """Return an iterable as a list, and a single value or a string as a list of one."""
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
 
 
 def read_list(name: str, typed: Any, kind: Count | Amount | Switch) -> list[Any]:
-    """Several values, as a text with commas or spaces between them, or as any sequence."""
+    """Read a list of values of one kind from a sequence, or from text with commas or spaces between them."""
     parts = typed.replace(",", " ").split() if isinstance(typed, str) else several(typed)
     return [kind.read(name, part) for part in parts]
 
@@ -168,7 +182,7 @@ def read_pairs(items: Iterable[str], spelling: Callable[[str], str] = str.strip)
 
 
 def written(value: object) -> str:
-    """A setting's value as a file or a command would have it."""
+    """Format a setting's value as it is written in a rule file or on the command line."""
     if isinstance(value, bool):
         return str(value).lower()
     return str(int(value)) if isinstance(value, numbers.Real) and float(value).is_integer() else str(value)  # type: ignore[call-overload]

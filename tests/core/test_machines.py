@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import subprocess
 import sys
 import time
@@ -21,7 +22,7 @@ def test_a_loss_keeps_its_minus_in_any_encoding(monkeypatch, cli, encoding):
     monkeypatch.setattr(sys, "stdout", narrow)
     assert main(command) == 0
     shown = narrow.buffer.getvalue().decode(encoding)
-    assert "−" in usual and shown.splitlines() == usual.replace("−", "-").splitlines()
+    assert re.search(r"(?<![\w.])-\d", shown) and shown.splitlines() == usual.splitlines()
 
 
 @pytest.mark.parametrize(
@@ -97,6 +98,24 @@ def test_a_notebook_shows_our_message_without_our_insides():
     assert len(places) == 1 and '"stedy")' in places[0] and "Did you mean 'steady'" in message
 
 
-def test_print_keeps_a_minus_too():
-    command = [sys.executable, "-c", "import rummy; print(rummy.Estimate(-2, -3, -1, 9))"]
-    assert subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp949"}).startswith(b"-2.0 (-3.0 ")
+def run_python(script, encoding):
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    return subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
+
+
+@pytest.mark.parametrize("encoding", ["cp949", "cp1252"])
+def test_a_printed_estimate_keeps_its_minus(encoding):
+    printed = run_python("import rummy; print(rummy.Estimate(-2, -3, -1, 9))", encoding).stdout
+    assert printed.startswith(b"-2.0 (-3.0 to -1.0)")
+
+
+def test_importing_rummy_leaves_the_users_own_printing_alone():
+    script = (
+        "import sys; before = sys.stdout, sys.stdout.errors, sys.stdout.encoding; {}; "
+        "print(before == (sys.stdout, sys.stdout.errors, sys.stdout.encoding)); print('\\u2660')"
+    )
+    without_us = run_python(script.format("pass"), "cp1252")
+    with_us = run_python(script.format("import rummy; rummy.load_rules(); rummy.simulate"), "cp1252")
+    for run in without_us, with_us:
+        assert run.stdout.strip() == b"True"
+        assert b"UnicodeEncodeError" in run.stderr

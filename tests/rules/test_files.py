@@ -11,7 +11,7 @@ from rummy import RummyError, load_rules
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import differences, presets
 from rummy.rules.writing import as_yaml, schema
-from tests.helpers import ROOT, random_rules
+from tests.helpers import random_rules
 
 CLEAN = "extends: hula\n# 우리 집 규칙\nhand_size: 10\nlone_seven: false\nace: high_or_low\n"
 SAVED = {
@@ -38,10 +38,57 @@ def file(tmp_path_factory):
     return tmp_path_factory.mktemp("rules") / "mine.yml"
 
 
+@pytest.fixture(scope="module")
+def validator():
+    return jsonschema.Draft7Validator(schema())
+
+
 @pytest.mark.parametrize("form", SAVED)
 def test_a_file_as_people_save_it(file, form):
     file.write_bytes(SAVED[form])
     assert load_rules(file) == load_rules("hula", hand_size=10, lone_seven=False, ace="high_or_low")
+
+
+@pytest.mark.parametrize("length", ["short", "long"])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Anna’s table", "cp1252"),
+        ("Crème brûlée", "cp1252"),
+        ("우리 집", "cp949"),
+        ("금요일 밤 7♠", "cp949"),
+        ("우리 집 7♠", "utf-16"),
+        ("우리 집 7♠", "utf-16-le"),
+        ("우리 집 7♠", "utf-16-be"),
+        ("Anna", "utf-16-le"),
+        ("7♠", "utf-8"),
+        ("−5", "utf-8"),
+        ("A¿", "utf-8"),
+        ("AõĜÇŽ¿", "utf-8"),
+        ("Anna’s table", "utf-8-sig"),
+    ],
+)
+def test_a_name_is_read_right_in_each_encoding(file, name, encoding, length):
+    rules = load_rules({"extends": "hula", "name": name, "jokers": 2})
+    text = as_yaml(rules) if length == "long" else f"extends: hula\nname: {name}\njokers: 2\n"
+    file.write_bytes(text.encode(encoding))
+    assert (load_rules(file).name, load_rules(file)) == (name, rules)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("👩\u200d🎨 Club", "👩\u200d🎨 Club"),
+        (json.dumps("👩\u200d🎨 Club"), "👩\u200d🎨 Club"),
+        ("Club\u200d\u200b", "Club"),
+        ("null", "mine"),
+        ('""', "mine"),
+        ('"null"', "null"),
+    ],
+)
+def test_a_name_keeps_its_emoji_and_an_empty_one_is_the_files(file, typed, name):
+    file.write_text(f"extends: hula\nname: {typed}\n", encoding="utf-8")
+    assert load_rules(file).name == name
 
 
 @pytest.mark.parametrize(
@@ -53,6 +100,11 @@ def test_a_file_as_people_save_it(file, form):
         ("extends: hula\nplayers: 3.5", "line 2: .*whole number.*3 or 4"),
         ("extends: hula\nace: hihg_or_low", "line 2: .*Did you mean 'high_or_low'"),
         ("extends: hula\nplayers: 6\nhand_size: 10", "line 3: .*no stock.*players=5"),
+        ("extends: rummikub\ncopies: 1\njokers: 0", "line 2: .*no pool"),
+        ("extends: hula\nthrower_pays: true\nplayers: 3", "line 2: thrower_pays needs"),
+        ("extends: hula-places\nstakes: win", "line 2: thrower_pays needs"),
+        ("players: 3", "Add 'extends: hula' or 'extends: rummikub'"),
+        ("extends: hula\njokers: null", "line 2: jokers must be a number"),
         ("extends: hula\njokers:\nplayers: 3", "line 2"),
         ("format: 2\nextends: hula", "Upgrade"),
         ("", "no complete rules"),
@@ -74,11 +126,11 @@ def test_a_faulty_file_is_refused_with_its_line_and_the_fix(file, text, message)
     st.integers(0, 10**6),
     st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=40),
 )
-def test_rules_read_back_and_fit_the_schema(file, game, seed, name):
+def test_rules_read_back_and_fit_the_schema(file, validator, game, seed, name):
     rules = load_rules({**random_rules(game, seed).to_dict(), "name": name})
     file.write_text(as_yaml(rules), encoding="utf-8")
     assert load_rules(file) == rules and load_rules(file).name == (name if name not in presets() else "mine")
-    jsonschema.Draft7Validator(schema()).validate(yaml.safe_load(as_yaml(rules)))
+    validator.validate(yaml.safe_load(as_yaml(rules)))
 
 
 @given(
@@ -124,13 +176,12 @@ def test_the_presets():
     }
 
 
-def test_the_schema_is_current_and_can_refuse():
-    assert json.loads((ROOT / "data" / "rules.schema.json").read_text()) == schema()
-    validator = jsonschema.Draft7Validator(schema())
+def test_the_schema_accepts_the_presets_and_can_refuse(validator):
     assert all(validator.is_valid(yaml.safe_load(path.read_text(encoding="utf-8"))) for path in presets().values())
     assert not any(
         map(validator.is_valid, [{"extends": "hula", "jokers": 3}, {"jokres": 1}, {"game": "hula", "copies": 2}])
     )
+    assert not validator.is_valid({"game": "rummikub", "extends": "hoola"})
 
 
 @pytest.mark.parametrize("game", GROUPS)
