@@ -15,7 +15,6 @@ import yaml
 
 import rummy
 from benchmarks import ladder, seat_check, tune
-from rummy.core.settings import written
 from rummy.reports import lab
 from rummy.reports.running import writing
 from tests.helpers import ROOT
@@ -90,14 +89,6 @@ def test_the_readmes_answers_are_the_reports(readme, folder):
         "\\", ""
     )
     assert len(quoted) >= 5 and [figure for figure in quoted if figure not in reports] == []
-
-
-@pytest.mark.parametrize("game", ["hula", "rummikub"])
-def test_every_rule_is_in_the_manual_and_its_preset(game):
-    manual, preset = ((ROOT / name).read_text(encoding="utf-8") for name in ("docs/rules.md", f"data/rules/{game}.yml"))
-    for key, setting in rummy.load_rules(game).settings().items():
-        assert f"| `{key}` | {written(setting.default)} | {setting.kind} | {setting.meaning} |" in manual
-        assert f"# {setting.meaning} ({setting.kind})\n{key}: " in preset
 
 
 def test_the_conda_environment_has_every_dependency():

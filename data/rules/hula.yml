@@ -12,13 +12,13 @@ jokers: 0
 # Cards dealt to each player. (5 to 10)
 hand_size: 7
 
-# Runs with an ace: K-A-2 too; A-2-3 and Q-K-A; only A-2-3. (round_the_corner, high_or_low, low)
+# Which runs may hold an ace: A-2-3, Q-K-A and K-A-2; the first two; or only A-2-3. (round_the_corner, high_or_low, low)
 ace: round_the_corner
 
 # A single 7 is a meld. (true, false)
 lone_seven: true
 
-# A lone 7 takes only its suit's 6 or 8, or another 7 too. (run, run_or_set)
+# What may be laid off on a lone 7: only the 6 or 8 of its suit, or also another 7. (run, run_or_set)
 lone_seven_grows: run
 
 # Who may take the top discard. (next_player, anyone, never)
@@ -45,7 +45,7 @@ stop_tie_wins: false
 # Four 7s in hand win at once. (true, false)
 four_sevens: true
 
-# The own turn on which a low or high hand wins, if unregistered. (second, any, never)
+# On which of their own turns an unregistered player may win with a low or high hand. (second, any, never)
 special_turn: second
 
 # A sum of at most this is a low hand. (0 to 1000)
@@ -54,7 +54,7 @@ low_hand: 15
 # A sum of at least this is a high hand. (0 to 1000)
 high_hand: 83
 
-# How often the discards become a new stock. (0 to 5)
+# How many times in a round the discards may become a new stock. (0 to 5)
 reshuffles: 0
 
 # What a 7 adds to a hand's sum. (0 to 100)
@@ -78,16 +78,16 @@ unregistered_multiplier: 2
 # Penalty factor when an opponent makes a hula. (1 to 50)
 hula_multiplier: 2
 
-# For n 7s or jokers: the factor times n, or to the power n. (linear, exponential)
+# The factor for n 7s or n jokers: the multiplier times n, or to the power n. (linear, exponential)
 penalty_growth: linear
 
-# The 7, joker and unregistered factors: all, or the largest. (multiply, largest)
+# Whether the 7, joker and unregistered factors all apply, or only the largest. (multiply, largest)
 penalty_stacking: multiply
 
 # What the others score after a failed stop. (zero, hand)
 failed_stop_others: zero
 
-# What a failed caller scores: all sums, or their own hand. (all_hands, own_hand)
+# What the caller of a failed stop scores: all hands' sums, or their own hand. (all_hands, own_hand)
 failed_stop_caller: all_hands
 
 # Penalty factor for a failed call of stop. (1 to 50)

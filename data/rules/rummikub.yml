@@ -39,7 +39,7 @@ turn_seconds: 60
 # Tiles drawn for running out of time. (0 to 160)
 penalty_tiles: 3
 
-# When blocked, losers pay their sum, or that less the winner's. (plain, difference)
+# What a loser pays in a blocked game: their sum, or their sum minus the winner's. (plain, difference)
 blocked_scoring: plain
 
 # Play for the scores, or only to win. (scores, win)
