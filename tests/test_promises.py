@@ -48,7 +48,7 @@ def test_files_of_format_1_open():
     assert [payoff for game in games for payoff in game["payoffs"]] == run.payoff.tolist()
     assert rummy.load_run(FORMAT_1 / "run.parquet", "place").equals(run[["place"]])
     assert "runs out of time" in str(rummy.replay(FORMAT_1 / "rummikub.jsonl"))
-    assert rummy.load_rules(from_record(read_record(FORMAT_1), FORMAT_1).job.parameters["rules"]) == rules
+    assert rummy.load_rules(from_record(read_record(FORMAT_1), FORMAT_1).prepared.parameters["rules"]) == rules
 
 
 def test_a_seed_gives_the_games_that_it_gave():

@@ -1,4 +1,4 @@
-"""Text and tables as Markdown and CSV, in which users' words stay words."""
+"""Write text and tables as Markdown and CSV, escaped so that a user's text is never taken for markup."""
 
 import re
 from collections.abc import Iterable
@@ -7,21 +7,27 @@ import pandas as pd
 
 from rummy.core.files import as_cell
 
-_SIGNS = re.compile(r"[\\`*\[\]|~#!$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)|^[-+](?= )|(?<=^\d)[.)](?= )")
+_MARKDOWN_SYNTAX = re.compile(
+    r"[\\`*\[\]|~#!$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)|^[-+](?= )|(?<=^\d)[.)](?= )"
+)
 
 
 def plain(text: object) -> str:
-    escaped = _SIGNS.sub(lambda sign: f"\\{sign[0]}", " ".join(str(text).split()))
+    """Return the text on one line, with whatever Markdown or HTML would interpret escaped."""
+    escaped = _MARKDOWN_SYNTAX.sub(lambda sign: f"\\{sign[0]}", " ".join(str(text).split()))
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def markdown_table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
+    """Return a Markdown table whose cells are escaped."""
     names = list(header)
     first, *rest = (f"| {' | '.join(map(plain, row))} |" for row in [names, *rows])
     return "\n".join([first, "|---" * len(names) + "|", *rest])
 
 
 def csv_text(frame: pd.DataFrame) -> str:
+    """Return a table as CSV, without its index, and with no text that a spreadsheet would run as a formula."""
+
     def safe(value: object) -> object:
         return as_cell(value) if isinstance(value, str) else value
 
@@ -30,7 +36,7 @@ def csv_text(frame: pd.DataFrame) -> str:
 
 
 def with_index(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
-    """Plain columns, with the index among them unless it only counts the rows."""
+    """Return the table with one level of columns, the index among them unless it only numbers the rows."""
     frame = table.to_frame() if isinstance(table, pd.Series) else table.copy()
     if isinstance(frame.columns, pd.MultiIndex):
         frame.columns = [" ".join(map(str, names)).strip() for names in frame.columns]

@@ -1,4 +1,4 @@
-"""A notebook's parameters. Papermill only warns of a misspelt one, and misreads a default that holds an ``=``."""
+"""Read and check a notebook's parameters. Papermill only warns of a misspelt one, and misreads a default with ``=``."""
 
 import ast
 import json
@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from rummy.core.errors import RummyError, nearest, quoted
-from rummy.core.settings import read_pairs
+from rummy.core.settings import GAMES, SEED, read_pairs
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.glossary import help_with
 
@@ -17,60 +17,83 @@ RULE_KEYS = tuple({key: None for kind in RULE_CLASSES.values() for key in kind.s
 
 
 def assigned(source: str) -> dict[str, Any]:
-    """The names that a cell sets, with their values where those are literals."""
+    """Return the names that a cell sets, each with its value if that is a literal, and else with None."""
+    code = "\n".join(line for line in source.splitlines() if not line.startswith(("%", "!")))
+    try:
+        statements = ast.parse(code).body
+    except SyntaxError:
+        return {}
     values: dict[str, Any] = {}
-    with suppress(SyntaxError):
-        code = "\n".join(line for line in source.splitlines() if not line.startswith(("%", "!")))
-        for statement in ast.parse(code).body:
-            if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
-                for target in statement.targets if isinstance(statement, ast.Assign) else [statement.target]:
-                    values |= {node.id: None for node in ast.walk(target) if isinstance(node, ast.Name)}
-                    with suppress(ValueError, TypeError):
-                        values |= {target.id: ast.literal_eval(statement.value)} if isinstance(target, ast.Name) else {}
+    for statement in statements:
+        if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
+            continue
+        for target in statement.targets if isinstance(statement, ast.Assign) else [statement.target]:
+            values.update({node.id: None for node in ast.walk(target) if isinstance(node, ast.Name)})
+            if isinstance(target, ast.Name):
+                with suppress(ValueError, TypeError):
+                    values[target.id] = ast.literal_eval(statement.value)
     return values
 
 
 def declared(notebook: Any) -> dict[str, Any]:
+    """Return the names and the defaults in the notebook's cell tagged ``parameters``."""
     cells = [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
     return assigned(cells[0].source) if cells else {}
 
 
 def refuse_unknown(given: Iterable[str], known: Iterable[str], notebook: str) -> None:
+    """Raise ``RummyError`` if a ``given`` name is not among the notebook's ``known`` parameters."""
     names = list(known)
     for name in given:
-        if name not in names:
-            fix = nearest(name, names) if names else f"Add a cell tagged 'parameters' that sets {name}."
-            fix = f"It is a rule: use --set {name}=..." if name in RULE_KEYS and "rules" in names else fix
-            raise RummyError(f"{notebook} has no parameter {quoted(name)}. {fix}")
+        if name in names:
+            continue
+        if name in RULE_KEYS and "rules" in names:
+            fix = f"It is a rule: use --set {name}=..."
+        elif names:
+            fix = nearest(name, names)
+        else:
+            fix = f"Add a cell tagged 'parameters' that sets {name}."
+        raise RummyError(f"{notebook} has no parameter {quoted(name)}. {fix}")
 
 
 def refuse_unused(notebook: Any, name: str) -> None:
-    """Where ``start`` takes rules from the parameters cell, a name that nothing reads was surely meant for one."""
-    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    code, parameters = "\n".join(cell.source for cell in cells), declared(notebook)
-    for each in (
-        parameters.keys() - {*RULE_KEYS, "rules", "overrides", "lang", "games", "seed"}
-        if "start(globals()" in code
-        else ()
-    ):
-        if len(re.findall(rf"\b{each}\b", re.sub("#.*", "", code))) == 1:
+    """Raise ``RummyError`` if a notebook that calls ``start`` has an unused parameter, probably a misspelt rule."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    if "start(globals()" not in code:
+        return
+    uncommented = re.sub("#.*", "", code)
+    for each in declared(notebook).keys() - {*RULE_KEYS, "rules", "overrides", "lang", "games", "seed"}:
+        if len(re.findall(rf"\b{each}\b", uncommented)) == 1:
             raise RummyError(f"{name} sets {each}, which is no rule and is never used. {help_with(each, RULE_KEYS)}")
 
 
+def parse_value(text: str) -> Any:
+    """Read a typed value as JSON or as a Python list, tuple or constant. Anything else stays text."""
+    errors = ValueError, SyntaxError, TypeError, RecursionError, MemoryError
+    with suppress(*errors):
+        return json.loads(text)
+    if text.startswith(("(", "[")) or text in ("True", "False", "None"):  # Python would read 1,000 as two numbers
+        with suppress(*errors):
+            return ast.literal_eval(text)
+    return text
+
+
 def typed_parameters(items: Iterable[str]) -> dict[str, Any]:
-    """From ``KEY=VALUE`` items. A value is JSON or a Python literal if it can be read so, and else text."""
-    parameters: dict[str, Any] = read_pairs(items)
-    for key, value in parameters.items():
-        for read in ast.literal_eval, json.loads:
-            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                # With a bare comma, 1,000 would be read as two numbers.
-                if read is json.loads or value.startswith(("(", "[")) or value in ("True", "False", "None"):
-                    parameters[key] = read(value)
-    return parameters
+    """Read ``KEY=VALUE`` items, as given to ``--param``, into a dict."""
+    return {key: parse_value(text) for key, text in read_pairs(items).items()}
+
+
+def sample_parameters(games: float | None, seed: int | None) -> dict[str, Any]:
+    """Validate ``games`` and ``seed``, and return those that are given as parameters."""
+    given = {"games": (GAMES, games), "seed": (SEED, seed)}
+    return {name: kind.read(name, value) for name, (kind, value) in given.items() if value is not None}
 
 
 def as_parameter(value: Any, name: str = "") -> Any:
-    """As Papermill can pass it and a record can keep it: any sequence becomes a list, and a rule set a dict."""
+    """Convert a value so that Papermill can pass it and JSON can keep it: a sequence to a list, a rule set to a dict.
+
+    Raises ``RummyError``, which mentions the parameter's ``name``, for a value that has no such form.
+    """
     if isinstance(value, Rules):
         return {**value.to_dict(), "name": value.name}
     if hasattr(value, "tolist"):
@@ -79,8 +102,10 @@ def as_parameter(value: Any, name: str = "") -> Any:
         return [as_parameter(each, name) for each in value]
     if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
         return {key: as_parameter(each, name) for key, each in value.items()}
-    if value is None or isinstance(value, bool | int | float | str | os.PathLike):
-        return os.fspath(value) if isinstance(value, os.PathLike) else value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
     raise RummyError(
         f"The parameter {name} holds {quoted(value)}, which cannot be recorded. "
         "Use numbers, text, lists, and dicts whose keys are text."

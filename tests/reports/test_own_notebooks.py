@@ -1,19 +1,22 @@
-"""Anyone's notebook becomes a whole report, or says what is missing from it."""
+"""Running anyone's notebook in a real kernel. What needs no kernel is in test_export and test_checking."""
 
 import base64
 import io
 import json
-import os
-import shutil
+import subprocess
+import sys
+import time
 
 import nbformat
 import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
+from papermill.clientwrap import PapermillNotebookClient
 from PIL import Image
 
 import rummy
-from rummy.reports.running import staging
+from rummy.reports.running import execution
+from rummy.reports.running.report_spec import ReportSpec
 from tests.helpers import contents, notebook
 
 pytestmark = pytest.mark.xdist_group("own notebooks")
@@ -46,7 +49,7 @@ pd.Series([2, 1]).plot()
 """
 
 
-def test_everything_is_carried_or_named(tmp_path, monkeypatch, capsys, cli):
+def test_everything_is_carried_or_named(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my picture.png").write_bytes(png("red"))
     pasted = {"image.png": {"image/png": base64.b64encode(png("blue")).decode()}}
@@ -76,9 +79,9 @@ def test_everything_is_carried_or_named(tmp_path, monkeypatch, capsys, cli):
         "data:image/png"
     ) == 4
     assert files["named.csv"] == b"x\n1\n" and "**Sizes 5 and 7**" in (folder.parent / "README.md").read_text()
-    assert cli("report", "--check")[0] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "said"),
     [
@@ -95,6 +98,7 @@ def test_an_error_names_its_cell_and_line_and_nothing_is_published(tmp_path, cli
     assert code == 2 and said in err and not contents(tmp_path / "out")
 
 
+@pytest.mark.slow
 def test_a_check_sees_what_a_figure_draws(tmp_path, monkeypatch, cli):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "house.yml").write_text("extends: hula\n")
@@ -109,6 +113,7 @@ def test_a_check_sees_what_a_figure_draws(tmp_path, monkeypatch, cli):
     assert code == 1 and "none to compare" in out
 
 
+@pytest.mark.slow
 def test_a_check_sees_the_rules_behind_a_saved_picture_and_refuses_one_with_no_numbers(tmp_path, monkeypatch, cli):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "house.yml").write_text("extends: hula\n")
@@ -125,48 +130,44 @@ def test_a_parameter_that_nothing_reads_is_refused(tmp_path, cli):
     assert code == 2 and "Did you mean 'stakes'" in err
 
 
-@pytest.fixture
-def homes(tmp_path):
-    for name in "ab":
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "old.txt").write_text(name)
-    return [tmp_path / name for name in "acb"]
-
-
-def swap(homes):
-    with staging.staged(homes[0].parent, homes) as places:
-        for place in places:
-            place.mkdir(parents=True)
-            (place / "new.txt").write_text("new")
-
-
-@pytest.mark.parametrize("failing", range(5))
-def test_a_swap_that_fails_or_is_killed_at_any_step_leaves_the_old_reports(homes, tmp_path, monkeypatch, failing):
-    before, renames, rename, killed = contents(tmp_path), [], os.rename, tmp_path.with_name(f"killed{failing}")
-
-    def flaky(*paths):
-        renames.append(paths)
-        if len(renames) == failing + 1:
-            shutil.copytree(tmp_path, killed)  # what a kill at this moment would leave
-            raise PermissionError(13, "In use")
-        rename(*paths)
-
-    monkeypatch.setattr(os, "rename", flaky)
-    with pytest.raises(rummy.RummyError, match="No report was changed"):
-        swap(homes)
-    staging.clear_abandoned(killed)
-    assert contents(tmp_path) == contents(killed) == before and sorted(os.listdir(killed)) == ["a", "b"]
-
-
-def test_a_run_that_is_still_going_is_not_cleared(tmp_path):
-    with staging.staged(tmp_path, [tmp_path / "a"]) as (place,):
-        place.mkdir(parents=True)
-        staging.clear_abandoned(tmp_path)
-    assert os.listdir(tmp_path) == ["a"]
-
-
+@pytest.mark.slow
 def test_every_plot_is_shown_and_a_list_may_be_typed_with_commas(tmp_path, cli):
     draw = "rummy.plots.lines(rummy.Estimate.table({n: rummy.Estimate.share(n, 9) for n in hits}, 'n'), x='n')"
     path = notebook(tmp_path / "n.ipynb", "import rummy", draw, draw, "hits", parameters="hits = [1]")
     assert cli("report", path, "--out", tmp_path / "out", "--param", "hits=2,3")[0] == 0
     assert "(figure-2.png)\n\n```text\n[2, 3]" in (tmp_path / "out" / "n" / "README.md").read_text()
+
+
+@pytest.mark.slow
+def test_no_output_is_lost_when_a_cell_prints_faster_than_it_is_read(tmp_path, monkeypatch):
+    """The reader stalls until ZeroMQ's buffers are full, and then takes longer than Papermill would wait."""
+    process = PapermillNotebookClient.process_message
+
+    def slowly(self, message, *details):
+        text = message["content"].get("text", "")
+        time.sleep(6 if text.startswith("0 ") else 0.003)
+        return process(self, message, *details)
+
+    monkeypatch.setattr(PapermillNotebookClient, "process_message", slowly)
+    path = notebook(tmp_path / "n.ipynb", "for line in range(4000):\n    print(line, ' ' * 8000, flush=True)")
+    (executed,) = execution.execute_all([ReportSpec(path)], None, None, False)
+    printed = "".join(output.text for output in executed.cells[-1].outputs)
+    assert printed.split() == [str(line) for line in range(4000)]
+
+
+@pytest.mark.slow
+def test_compiling_is_announced_and_helped_only_when_it_happens(tmp_path, monkeypatch, cli):
+    helpers = []
+
+    def compile_ahead(environment):
+        helpers.append(subprocess.Popen([sys.executable, "-c", ""]))
+        return helpers[-1]
+
+    monkeypatch.delenv("RUMMY_WORKERS", raising=False)
+    monkeypatch.setattr(execution, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(execution, "cores", lambda: 2)
+    monkeypatch.setattr(execution, "_compile_ahead", compile_ahead)
+    path = notebook(tmp_path / "n.ipynb", "import rummy\nrummy.solve(rack='R1')", parameters="rules = 'hula'")
+    first, second = (cli("report", path, "--rules", "both", "--out", tmp_path / "out")[2] for _ in range(2))
+    assert "Compiling the Rummikub solver" in first and "Warning" not in first
+    assert "ompil" not in second and len(helpers) == 1

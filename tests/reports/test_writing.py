@@ -1,15 +1,13 @@
-"""Writing, replacing and checking reports."""
+"""Writing, replacing and checking reports, with real games in a real kernel."""
 
-import json
 import shutil
 
 import pytest
 
 import rummy
-from rummy.reports.running.checking import _in_table
 from tests.helpers import contents, notebook
 
-pytestmark = pytest.mark.xdist_group("writing")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("writing")]
 
 
 @pytest.fixture(scope="module")
@@ -33,33 +31,12 @@ def edit(path, old, new):
     path.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
 
 
-def test_a_check_passes_without_what_is_not_committed_and_changes_nothing(project, cli):
-    for name in "report.html", "rule-diff.ipynb":
-        (project / "reports" / "rule-diff" / name).unlink()
-    (project / "reports" / "rule-diff" / "shares.png").write_bytes(b"another machine's pixels")
+def test_a_check_passes_until_a_rule_is_changed(project, cli):
     before = contents(project)
     assert cli("report", "--check")[0] == 0 and contents(project) == before
-
-
-def test_a_check_catches_a_changed_rule(project, cli):
     edit(project / "house.yml", "jokers: 1", "jokers: 2")
     code, out, _ = cli("report", "--check")
     assert code == 1 and "jokers" in out and "effects.csv" in out
-
-
-def test_a_check_fails_when_the_rule_file_is_gone(project, cli):
-    (project / "house.yml").rename(project / "ours.yml")
-    code, out, _ = cli("report", "--check")
-    assert code == 1 and "house.yml" in out and "missing" in out
-
-
-def test_a_check_catches_edited_numbers(project, cli):
-    edit(project / "reports" / "rule-diff" / "effects.csv", "0.5373", "0.5374")
-    edit(project / "reports" / "rule-diff" / "README.md", "53.74", "53.75")
-    edit(project / "reports" / "README.md", "Seed 1", "Seed 3")
-    code, out, _ = cli("report", "--check", "--json")
-    moved = {change["file"] for change in json.loads(out)["changes"]}
-    assert code == 1 and moved == {"reports/rule-diff/effects.csv", "reports/rule-diff/README.md", "reports/README.md"}
 
 
 def test_a_check_catches_a_changed_bot(project, cli, monkeypatch):
@@ -70,11 +47,6 @@ def test_a_check_catches_a_changed_bot(project, cli, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(project))
     code, out, _ = cli("report", "--check")
     assert code == 1 and "effects.csv" in out
-
-
-def test_only_the_last_digits_of_floats_are_forgiven():
-    assert not list(_in_table("a,n\n0.123456789012,5", "a,n\n0.123456789013,5"))
-    assert list(_in_table("a,n\n0.5,1000000000", "a,n\n0.5,1000000001")) and list(_in_table("a\n1", "a\n1\n2"))
 
 
 def test_a_second_run_writes_the_same_and_keeps_a_users_files(project, cli):

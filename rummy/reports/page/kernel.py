@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import zmq
 from IPython.display import display
 
 from rummy.core.language import translate
@@ -22,6 +23,7 @@ SHOWN_ROWS = 40
 
 
 def table_bundle(table: pd.DataFrame | pd.Series, **_: Any) -> dict[str, str]:
+    """Return a table's MIME bundle, which has its first rows as Markdown and all of them as CSV."""
     frame = with_index(table)
     rows = (
         [f"{cell:.6g}" if isinstance(cell, float) else cell for cell in row]
@@ -32,6 +34,7 @@ def table_bundle(table: pd.DataFrame | pd.Series, **_: Any) -> dict[str, str]:
 
 
 def _data_in(axes: Any) -> list[Any]:
+    """Return the arrays of numbers that the axes draw."""
     data = [line.get_xydata() for line in axes.lines] + [image.get_array() for image in axes.images]
     data += [patch.get_patch_transform().transform(patch.get_path().vertices) for patch in axes.patches]
     for each in axes.collections:
@@ -40,7 +43,7 @@ def _data_in(axes: Any) -> list[Any]:
 
 
 def drawn(figure: Any) -> str:
-    """A hash of a figure's numbers and words. Unlike its pixels, it is the same on every machine."""
+    """Return a hash of a figure's numbers and text. Unlike its pixels, it is the same on every machine."""
     digest = hashlib.sha256()
     for axes in figure.axes:
         if axes.get_label() != "<colorbar>":
@@ -53,7 +56,7 @@ def drawn(figure: Any) -> str:
 
 
 def _note_failure(result: Any) -> None:
-    """The kernel's reply has no line, and for a bad magic no words either."""
+    """Attach a failed cell's line and message to its output. The kernel's reply lacks the line, and may lack both."""
     error = result.error_before_exec or result.error_in_exec
     if error is not None:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
@@ -83,7 +86,26 @@ class _Sources(logging.Handler):
             self.rule_files, self.weights = {}, set()
 
 
+def _show_small_samples(shell: Any) -> None:
+    """Turn the warning about a small sample into a sentence on the page, once for each cell."""
+    usual, noted_cells = warnings.showwarning, set[int]()
+
+    def show_warning(message: Warning | str, category: type[Warning], *details: Any) -> None:
+        if category is not SmallSampleWarning:
+            usual(message, category, *details)
+        elif shell.execution_count not in noted_cells:
+            noted_cells.add(shell.execution_count)
+            show(f"*{translate(SHAKY)}*")
+
+    warnings.showwarning = show_warning  # type: ignore[assignment]
+    warnings.simplefilter("always", SmallSampleWarning)
+
+
 def load_ipython_extension(shell: Any) -> None:
+    """Set a kernel up for a report run. IPython calls this when the kernel starts."""
+    # ZeroMQ would drop the outputs of a cell that prints faster than they are read. This makes the cell wait.
+    iopub = shell.kernel.iopub_thread
+    iopub.schedule(lambda: iopub.socket.setsockopt(zmq.XPUB_NODROP, 1))
     bundles = shell.display_formatter.mimebundle_formatter
     for kind in pd.DataFrame, pd.Series:
         bundles.for_type(kind, table_bundle)
@@ -96,16 +118,5 @@ def load_ipython_extension(shell: Any) -> None:
     log.setLevel(logging.DEBUG)
     log.propagate = False
     shell.events.register("post_run_cell", sources.note)
-    usual = warnings.showwarning
-
-    def on_the_page(message: Warning | str, category: type[Warning], *details: Any) -> None:
-        if category is not SmallSampleWarning:
-            return usual(message, category, *details)
-        if shell.execution_count not in noted:
-            noted.add(shell.execution_count)
-            show(f"*{translate(SHAKY)}*")
-
-    noted: set[int] = set()
-    warnings.showwarning = on_the_page  # type: ignore[assignment]
-    warnings.simplefilter("always", SmallSampleWarning)
+    _show_small_samples(shell)
     remember()

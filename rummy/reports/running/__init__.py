@@ -1,1 +1,1 @@
-"""What runs notebooks from outside, turns them into reports, and checks those."""
+"""The code that runs notebooks, exports them as reports, and checks stored reports against a fresh run."""

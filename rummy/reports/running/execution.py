@@ -1,15 +1,17 @@
-"""Run notebooks through Papermill, side by side, on this very interpreter."""
+"""Run notebooks side by side through Papermill, on the interpreter that is running now."""
 
 import logging
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
-from threading import Event
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import papermill
@@ -22,139 +24,171 @@ from tqdm.auto import tqdm
 from rummy.core.errors import RummyError
 from rummy.core.files import PACKAGE, cache_folder
 from rummy.core.machine import cores
+from rummy.core.settings import WORKERS
+from rummy.reports.running.notebook_export import COMPILING
 from rummy.reports.running.report_spec import ReportSpec
+from rummy.rules.definitions import RULE_CLASSES
+from rummy.simulation.cluster import connected
 
-_STARTS = 3  # a kernel dies at birth if another program took one of its ports meanwhile
-_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-
-
-def _manager(order: ReportSpec, environment: dict[str, str], started: list[Any]) -> type[AsyncKernelManager]:
-    class Manager(AsyncKernelManager):
-        def __init__(self, **options: Any) -> None:
-            # With no folders to look in, "python3" can only be the running interpreter.
-            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
-            started.append(self)
-
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            arguments = [*options.pop("extra_arguments", []), "--ext=rummy.reports.page.kernel", "--log-level=CRITICAL"]
-            place = {"cwd": str(order.path.resolve().parent), "env": environment, "extra_arguments": arguments}
-            await super().start_kernel(**options | place)
-
-    return Manager
+_START_ATTEMPTS = 3  # a kernel dies at once if another program has just taken one of its ports
+_OUTPUT_SECONDS = 3600  # to read what a finished cell has printed; Papermill's 4 are too few on a busy machine
 
 
-def _seconds(cell: Any) -> float:
-    """Its weight in the progress bar. A slow cell may give its usual seconds in its metadata."""
+def _expected_seconds(cell: Any) -> float:
+    """Return a cell's weight in the progress bar. A slow cell may give its usual seconds in its metadata."""
+    if cell.cell_type != "code" or not cell.source.strip() or "place" not in cell.metadata:
+        return 0
     hint = cell.metadata.get("seconds")
-    return 0 if cell.cell_type != "code" or not cell.source.strip() else hint if isinstance(hint, int) else 0.5
+    return hint if isinstance(hint, int) else 0.5
 
 
-def _check_cell(order: ReportSpec, cell: Any, reply: dict[str, Any]) -> None:
-    """Papermill takes ``sys.exit(0)`` for success, and has no words for a bad magic."""
-    content, place = reply["content"], cell.metadata.get("place", "its parameters")
-    if any(each.get("source") == "ask_exit" for each in content.get("payload", [])):
-        raise RummyError(f"{order.path.name} called exit() in {place}, which would leave half a report. Remove that.")
-    if content["status"] != "error":
+def _raise_if_failed(notebook: str, cell: Any, reply: dict[str, Any]) -> None:
+    """Raise an error that names the cell and the line. Papermill would take ``sys.exit(0)`` for success."""
+    place = cell.metadata.get("place", "its parameters")
+    if any(each.get("source") == "ask_exit" for each in reply.get("payload", [])):
+        raise RummyError(f"{notebook} called exit() in {place}, which would leave half a report. Remove that.")
+    if reply["status"] != "error":
         return
     notes = (output.get("metadata", {}).get("rummy", {}).get("failure") for output in cell.outputs)
-    failure = next(filter(None, notes), {"line": None, "name": content["ename"], "words": content["evalue"]})
-    name, words, lines = failure["name"], failure["words"], cell.source.split("\n")
-    reason = words if name in ("RummyError", "StrategyError") else f"{name}: {words}"
-    reason = "It called sys.exit, which would leave half a report. Remove that." if name == "SystemExit" else reason
-    blank = len(list(takewhile(lambda line: not line.strip(), lines)))  # IPython counts from the first that is not
-    line = min((failure["line"] or 1) + blank, len(lines))
-    raise RummyError(f"{order.path.name} failed in {place}, line {line}: {reason}\n    {lines[line - 1].strip()[:120]}")
+    failure = next(filter(None, notes), {"line": None, "name": reply["ename"], "words": reply["evalue"]})
+    if failure["name"] == "SystemExit":
+        reason = "It called sys.exit, which would leave half a report. Remove that."
+    elif failure["name"] in ("RummyError", "StrategyError"):
+        reason = failure["words"]
+    else:
+        reason = f"{failure['name']}: {failure['words']}"
+    lines = cell.source.split("\n")
+    leading_blanks = len(list(takewhile(lambda line: not line.strip(), lines)))  # IPython does not count them
+    line = min((failure["line"] or 1) + leading_blanks, len(lines))
+    raise RummyError(f"{notebook} failed in {place}, line {line}: {reason}\n    {lines[line - 1].strip()[:120]}")
 
 
-def _execute(
-    order: ReportSpec, environment: dict[str, str], started: list[Any], advance: Callable[[float], Any], stopping: Event
-) -> Any:
-    notebook = order.job.notebook
-    notebook.metadata["kernelspec"] = _KERNEL
+class _Runner:
+    """Runs notebooks from several threads, and collects what the main thread needs to show progress and to stop."""
 
-    def executed(cell: Any, cell_index: int, execute_reply: dict[str, Any]) -> None:
-        _check_cell(order, cell, execute_reply)
-        if "place" in cell.metadata:
-            advance(_seconds(cell))
+    def __init__(self, environment: dict[str, str]) -> None:
+        self.environment = environment
+        self.seconds_done: list[float] = []
+        self.compile_notices: list[str] = []
+        self._managers: list[Any] = []
+        self._is_stopping = False
 
-    options = {"progress_bar": False, "request_save_on_cell_execute": False, "on_cell_executed": executed}
-    manager = _manager(order, environment, started)
-    for _ in range(_STARTS):
-        try:
-            return papermill.execute_notebook(
-                notebook, None, order.job.parameters, kernel_manager_class=manager, **options
-            )
-        except DeadKernelError:
-            raise RummyError(
-                f"The kernel of {order.path.name} died. If memory ran out, ask for fewer --games."
-            ) from None
-        except RuntimeError as error:
-            if "kernel_info" not in str(error) or stopping.is_set():
-                raise
-    raise RummyError(f"No kernel would start for {order.path.name}. Check that python -m ipykernel starts.")
+    def _manager_class(self, folder: Path) -> type[AsyncKernelManager]:
+        environment, managers = self.environment, self._managers
+
+        class Manager(AsyncKernelManager):
+            def __init__(self, **options: Any) -> None:
+                # With no folders to look in, "python3" can only be the running interpreter.
+                super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+                managers.append(self)
+
+            async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+                await super().start_kernel(**options | {"cwd": str(folder), "env": environment})
+
+        return Manager
+
+    def _on_cell_executed(self, name: str, cell: Any, cell_index: int, execute_reply: dict[str, Any]) -> None:
+        _raise_if_failed(name, cell, execute_reply["content"])
+        self.seconds_done.append(_expected_seconds(cell))
+
+    def _on_stderr(self, text: str) -> None:
+        self.compile_notices += COMPILING.findall(text)
+
+    def execute(self, spec: ReportSpec) -> Any:
+        notebook, name = spec.prepared.notebook, spec.path.name
+        notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        for _ in range(_START_ATTEMPTS):
+            try:
+                return papermill.execute_notebook(
+                    notebook,
+                    None,
+                    spec.prepared.parameters,
+                    progress_bar=False,
+                    request_save_on_cell_execute=False,
+                    iopub_timeout=_OUTPUT_SECONDS,
+                    extra_arguments=["--ext=rummy.reports.page.kernel", "--log-level=CRITICAL"],
+                    kernel_manager_class=self._manager_class(spec.path.resolve().parent),
+                    on_cell_executed=partial(self._on_cell_executed, name),
+                    stderr_file=SimpleNamespace(write=self._on_stderr, flush=lambda: None),
+                )
+            except DeadKernelError:
+                raise RummyError(f"The kernel of {name} died. If memory ran out, ask for fewer --games.") from None
+            except RuntimeError as error:
+                if "kernel_info" not in str(error) or self._is_stopping:
+                    raise
+        raise RummyError(f"No kernel would start for {name}. Check that python -m ipykernel starts.")
+
+    def kill_kernels(self) -> None:
+        self._is_stopping = True
+        for manager in self._managers:
+            with suppress(AttributeError, psutil.Error):  # it has not started yet, or has ended
+                psutil.Process(manager.provisioner.process.pid).kill()
 
 
-def _environment(settings: dict[str, Any]) -> dict[str, str]:
-    inherited = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+def _kernel_environment(workers: int | None, client: Any, result_cache: Path | None) -> dict[str, str]:
+    environment = dict(os.environ, RUMMY_IN_REPORT="1", RUMMY_CACHE_DIR=str(cache_folder()))
+    environment.pop("MPLBACKEND", None)
     if (PACKAGE.parent / "pyproject.toml").exists():  # a checkout need not be installed
-        inherited["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PACKAGE.parent), inherited.get("PYTHONPATH")]))
-    own = {"RUMMY_IN_REPORT": 1, "RUMMY_CACHE_DIR": cache_folder(), **settings}
-    return inherited | {key: str(value) for key, value in own.items() if value is not None}
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
+    if workers is not None:
+        environment["RUMMY_WORKERS"] = str(workers)
+    if client is not None:
+        with connected(client) as cluster:
+            environment["RUMMY_SCHEDULER"] = cluster.scheduler.address
+    if result_cache is not None:
+        environment["RUMMY_RESULTS_DIR"] = str(result_cache)
+    return environment
 
 
-def _compile_ahead(orders: Sequence[ReportSpec], environment: dict[str, str]) -> list[subprocess.Popen[bytes]]:
-    """Notebooks about both games would all wait for the same kernel in turn, while the other cores stood idle."""
-    if cores() < 2 or environment.get("RUMMY_WORKERS") == "1" or all(len(each.job.rules) < 2 for each in orders):
-        return []
-    scripts = "simulate('hula', games=1)", "simulate('rummikub', games=1); deal_racks(racks=1); solve(rack='R1')"
-    quiet: dict[str, Any] = {"env": environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    start = "from rummy import deal_racks, simulate, solve"
-    return [subprocess.Popen([sys.executable, "-P", "-c", f"{start}; {script}"], **quiet) for script in scripts]
+def _compile_ahead(environment: dict[str, str]) -> subprocess.Popen[bytes]:
+    """Start compiling the games from the last, while the notebooks all wait for the first and leave a core idle."""
+    script = "import sys, rummy\nfor game in sys.argv[1:]: rummy.simulate(game, games=1)"
+    command = [sys.executable, "-P", "-c", script, *reversed(RULE_CLASSES)]
+    return subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def execute_all(
-    orders: Sequence[ReportSpec], settings: dict[str, Any], done: Callable[[int, Any], list[str]], progress: bool
-) -> None:
-    """Call ``done(place, executed notebook)`` for each order, and show its warnings. A failure stops the rest."""
+    specs: Sequence[ReportSpec], workers: int | None, client: Any, progress: bool, result_cache: Path | None = None
+) -> list[Any]:
+    """Run the notebooks and return them executed, in the same order. One that fails stops the rest."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
-    started: list[Any] = []
-    environment = _environment(settings)
-    costs = [sum(map(_seconds, order.job.notebook.cells)) for order in orders]
-    work = sum(costs)
-    look = "{percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} left"
-    bar = tqdm(total=work, bar_format=look, smoothing=0, leave=False, disable=None if progress else True)
-    begun, ran, stopping = time.monotonic(), list[float](), Event()
-    # Drawing uses one core, so a second notebook keeps the others busy meanwhile.
-    pool = ThreadPoolExecutor(min(cores(), int(settings.get("RUMMY_WORKERS") or 4)))
-    # No long one is left to the end, and a translation waits for the results that it can share.
-    futures = {
-        pool.submit(_execute, order, environment, started, ran.append, stopping): place
-        for place, order in sorted(enumerate(orders), key=lambda each: (each[1].language, -costs[each[0]]))
-    }
-    ahead = _compile_ahead(orders, environment)
+    workers = None if workers is None else WORKERS.read("workers", workers)
+    runner = _Runner(_kernel_environment(workers, client, result_cache))
+    threads = min(cores(), workers or 4)  # drawing uses one core, so other notebooks keep the rest busy
+    has_idle_core = threads > 1 and runner.environment.get("RUMMY_WORKERS") != "1"
+    may_compile_ahead = has_idle_core and any(len(spec.prepared.rules) > 1 for spec in specs)
+    costs = [sum(map(_expected_seconds, spec.prepared.notebook.cells)) for spec in specs]
+    # The longest start first, and a translation waits for the results that it can share.
+    queue = sorted(range(len(specs)), key=lambda index: (specs[index].language, -costs[index]))
+    if progress:
+        print("Running the notebooks.", file=sys.stderr)
+    bar_format = "{percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} left"
+    bar = tqdm(total=sum(costs), bar_format=bar_format, smoothing=0, leave=False, disable=None if progress else True)
+    pool, compiler, started, executed = ThreadPoolExecutor(threads), None, time.monotonic(), dict[int, Any]()
+    running = {pool.submit(runner.execute, specs[index]): index for index in queue}
     try:
-        waiting = set(futures)
-        while waiting:
-            finished, waiting = wait(waiting, 0.5, FIRST_COMPLETED)
-            bar.update(sum(ran) - bar.n)
+        while running:
+            finished, _ = wait(running, 0.5, FIRST_COMPLETED)
+            if runner.compile_notices and may_compile_ahead and compiler is None:
+                compiler = _compile_ahead(runner.environment)
+            while progress and runner.compile_notices:
+                tqdm.write(runner.compile_notices.pop(0), file=sys.stderr)
+            bar.update(sum(runner.seconds_done) - bar.n)
             bar.refresh()
             for future in finished:
-                order = orders[futures[future]]
-                lines = [f"Warning: {order.path.name}, {each}" for each in done(futures[future], future.result())]
-                if progress and bar.disable:  # a log has no bar
-                    left = tqdm.format_interval((time.monotonic() - begun) * (work / max(sum(ran), 1) - 1))
-                    lines.append(f"Ran {order.name}" + f"; about {left} left" * bool(waiting))
-                for line in lines:
-                    tqdm.write(line, file=sys.stderr)
+                index = running.pop(future)
+                executed[index] = future.result()
+                if progress and bar.disable:  # a log gets a line for each notebook instead of a bar
+                    left = (time.monotonic() - started) * (sum(costs) / max(sum(runner.seconds_done), 1) - 1)
+                    estimate = f"; about {tqdm.format_interval(left)} left" if running else ""
+                    print(f"Ran {specs[index].name}{estimate}", file=sys.stderr)
     finally:
         bar.close()
-        for process in ahead:
-            process.kill()
-            process.wait()
-        stopping.set()
+        if compiler is not None:
+            compiler.kill()
+            compiler.wait()
         pool.shutdown(wait=False, cancel_futures=True)
-        while not all(future.done() for future in futures):
-            for manager in started:
-                with suppress(AttributeError, psutil.Error):  # it has not started yet, or has ended
-                    psutil.Process(manager.provisioner.process.pid).kill()
+        while not all(future.done() for future in running):
+            runner.kill_kernels()
             time.sleep(0.1)
+    return [executed[index] for index in range(len(specs))]

@@ -1,100 +1,99 @@
-"""Carry an executed notebook's words and outputs into a draft, and name whatever cannot be carried."""
+"""Convert an executed notebook's text and outputs to Markdown and HTML, and warn of what a report cannot hold."""
 
 import base64
 import mimetypes
 import re
 from collections import Counter
+from collections.abc import Iterable
+from copy import deepcopy
+from html import escape
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup
 from nbconvert.filters import strip_ansi
-from nbconvert.preprocessors import CoalesceStreamsPreprocessor, Preprocessor, TagRemovePreprocessor
+from nbconvert.preprocessors import CoalesceStreamsPreprocessor, TagRemovePreprocessor
 
 from rummy.reports.markup import plain
-from rummy.reports.running.pages import as_fragment
+from rummy.reports.running.pages import markdown_to_html
 from rummy.reports.running.report_spec import report_name
 
+TIMING = re.compile(r"CPU times: .*|Wall time: .*|.* per loop \(mean ± std.*")  # from %time and %timeit
+COMPILING = re.compile(r"Compiling the .* once.*")
+_FONT_CACHE = "Matplotlib is building the font cache"
+_PROGRESS = re.compile(r"\d+%\|[^|]*\| *\S+/\S+ \[[\d:]+<|\[[\d:]+, +[\d.?]+\D*(/s|s/\w+)\]\s*$")  # from tqdm
+_ARTIST = r"<(Axes|Figure size|matplotlib\.|seaborn\.|\w+Container object).*?>|\bText\(-?\d.*?['\"]\)"
 _IMAGES = {"image/png": ".png", "image/jpeg": ".jpg", "image/svg+xml": ".svg", "image/gif": ".gif"}
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_ACTIVE = ["script", "iframe", "object", "embed", "link", "meta", "base", "form", "audio", "video"]
-_PROGRESS = re.compile(r"\d+%\|[^|]*\| *\S+/\S+ \[[\d:]+<|\[[\d:]+, +[\d.?]+\D*(/s|s/\w+)\]\s*$")  # tqdm's
-TIMING = re.compile(r"CPU times: .*|Wall time: .*|.* per loop \(mean ± std.*")  # from %time and %timeit
-_SETTING_UP = re.compile(r"Compiling the .* once|Matplotlib is building the font cache")
-_ARTIST = r"<(Axes|Figure size|matplotlib\.|seaborn\.|\w+Container object).*?>|\bText\(-?\d.*?['\"]\)"
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
+_ACTIVE_TAGS = ["script", "iframe", "object", "embed", "link", "meta", "base", "form", "audio", "video"]
 
 
-def _is_drawing_call(words: str) -> bool:
-    """Whether this is only what Matplotlib returns: artists, with the limits of ``set`` or the counts of ``hist``."""
-    rest = re.sub(_ARTIST, "", words, flags=re.DOTALL)
-    return rest != words and (not re.search(r"\d", rest) or words.startswith(("[", "(array(")))
+def _is_progress_widget(data: dict[str, Any]) -> bool:
+    return _WIDGET in data and bool(_PROGRESS.search(data.get("text/plain", "")))
 
 
-def _fenced(text: str) -> str:
+def _is_matplotlib_result(text: str) -> bool:
+    """Return whether the text shows only artists, perhaps with the limits from ``set`` or the counts from ``hist``."""
+    rest = re.sub(_ARTIST, "", text, flags=re.DOTALL)
+    return rest != text and (not re.search(r"\d", rest) or text.startswith(("[", "(array(")))
+
+
+def _code_block(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return "\n".join([f"{fence}text", strip_ansi(text).strip("\n").rstrip(), fence])
 
 
-class Draft(Preprocessor):
-    """``blocks`` are (Markdown, HTML); ``files`` are by name (media type, bytes); ``drawn`` hashes each figure."""
+def _image_bytes(encoded: str) -> bytes:
+    """Decode an image from a notebook, which holds SVG as text and the other formats in Base64."""
+    return encoded.encode() if "<" in encoded else base64.b64decode(encoded)
+
+
+class NotebookExport:
+    """The content of an executed notebook that lies in ``folder``, without its code.
+
+    nbconvert's exporters would name and indent things otherwise, and stored reports would then fail their check.
+    """
 
     def __init__(self, notebook: Any, folder: Path) -> None:
-        super().__init__()
-        self.blocks: list[tuple[str, str]] = []
-        self.answers, self.warnings = [""], list[str]()  # the first answer is the line about the rules
-        self.files: dict[str, tuple[str, bytes]] = {}
-        self.rule_files: dict[str, Any] = {}
-        self.weights: set[str] = set()
-        self.has_numbers = False  # among its outputs
-        self.drawn: dict[str, str] = {}
-        self.rules: list[dict[str, Any]] | None = None
-        self._folder, self._place, self._unnamed = folder, "", Counter[str]()
-        hiding = TagRemovePreprocessor(remove_cell_tags={"remove_cell"}, remove_all_outputs_tags={"remove_output"})
-        for step in hiding, CoalesceStreamsPreprocessor(), self:
-            notebook, _ = step.preprocess(notebook, {})
+        self.markdown: list[str] = []
+        self.html: list[str] = []
+        self.files: dict[str, bytes] = {}
+        self.warnings: list[str] = []
+        self.answers: list[str] = []
+        self.figure_hashes: dict[str, str] = {}
+        self.notes: list[dict[str, Any]] = []  # each output's metadata under "rummy"
+        self.has_numbers = False  # in the text of an output
+        self._folder, self._counts = folder, Counter[str]()
+        remove_tagged = TagRemovePreprocessor(
+            remove_cell_tags={"remove_cell"}, remove_all_outputs_tags={"remove_output"}
+        )
+        notebook, _ = remove_tagged.preprocess(deepcopy(notebook), {})
+        notebook, _ = CoalesceStreamsPreprocessor().preprocess(notebook, {})
+        for cell in notebook.cells:
+            self._cell_label = cell.metadata.get("place", "")
+            if cell.cell_type == "code":
+                self._add_outputs(cell.outputs)
+            elif cell.cell_type == "markdown":
+                self._add(self._localise(cell.source, cell.get("attachments", {})))
+            elif cell.source.strip():
+                self._warn("a raw cell is left out. Make it Markdown")
 
-    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> Any:
-        self._place = cell.metadata.get("place", "")
-        if cell.cell_type == "markdown":
-            self._add(self._with_images(cell.source, cell.get("attachments", {})))
-        elif cell.cell_type == "raw" and cell.source.strip():
-            self._warn("a raw cell is left out. Make it Markdown")
-        printed, before = (
-            "",
-            len(self.blocks),
-        )  # what goes to stderr may cut printed text in two, as the kernel's timing has it
-        outputs: list[dict[str, Any]] = [*cell.get("outputs", []), {}]
-        for output in outputs:
-            if output.get("output_type") == "stream":
-                lines = [
-                    line
-                    for line in output["text"].splitlines(True)
-                    if not (_PROGRESS.search(line) or _SETTING_UP.match(line))
-                ]
-                printed += "".join(lines) * (output["name"] == "stdout")
-                for line in [line for line in lines if line.strip() and output["name"] == "stderr"][:20]:
-                    self._warn(f"it wrote to stderr, which is left out: {strip_ansi(line).strip()[:300]}")
-            elif not (_WIDGET in output.get("data", {}) and _PROGRESS.search(output["data"].get("text/plain", ""))):
-                self._add(_fenced(printed) * bool(printed.strip()))
-                printed = ""
-                self._carry(output)
-        shown = (TIMING.sub("", text) for text, _ in self.blocks[before:] if not text.startswith("!["))
-        self.has_numbers |= any(re.search(r"\d", text) for text in shown)
-        return cell, resources
-
-    def _warn(self, words: str) -> None:
-        self.warnings.append(f"{self._place}: {words.rstrip('.')}.")
+    def _warn(self, message: str) -> None:
+        warning = f"{self._cell_label}: {message.rstrip('.')}."
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
     def _add(self, markdown: str, html: str | None = None) -> None:
         if markdown.strip():
-            self.blocks.append((markdown, self._inert(as_fragment(markdown, self._warn)) if html is None else html))
+            self.markdown.append(markdown)
+            self.html.append(html or self._sanitise(markdown_to_html(markdown, self._warn)))
 
-    def _inert(self, html: str) -> str:
-        """A report runs no code, and loads nothing but images."""
+    def _sanitise(self, html: str) -> str:
+        """Remove whatever would run code or load anything but an image."""
         soup = BeautifulSoup(html, "html.parser")
-        for tag in soup.find_all(_ACTIVE):
+        for tag in soup.find_all(_ACTIVE_TAGS):
             self._warn(f"<{tag.name}> is left out, as a report is a still page")
             tag.extract()
         for tag in soup.find_all(True):
@@ -103,86 +102,126 @@ class Draft(Preprocessor):
                     del tag[key]
         return str(soup)
 
-    def _attach(self, name: str | None, noun: str, suffix: str, kind: str, data: bytes) -> str:
-        if name and f"{name}{suffix}".lower() in map(str.lower, self.files):
-            self._warn(f"the name {name} is used twice, so this {noun} is numbered instead")
-            name = None
-        while not name or f"{name}{suffix}" in self.files:
-            self._unnamed[noun] += 1
-            name = f"{noun}-{self._unnamed[noun]}"
-        self.files[f"{name}{suffix}"] = kind, data
-        return f"{name}{suffix}"
+    def _add_file(self, kind: str, suffix: str, content: bytes, stem: str | None = None) -> str:
+        """Add a file and return its name. Without a free ``stem`` it is numbered, like ``figure-1.png``."""
+        if stem and f"{stem}{suffix}".lower() in map(str.lower, self.files):
+            self._warn(f"the name {stem} is used twice, so this {kind} is numbered instead")
+            stem = None
+        while not stem or f"{stem}{suffix}" in self.files:
+            self._counts[kind] += 1
+            stem = f"{kind}-{self._counts[kind]}"
+        self.files[f"{stem}{suffix}"] = content
+        return f"{stem}{suffix}"
 
-    def _image(self, address: str, attachments: dict[str, Any]) -> str | None:
-        """Copy a pasted or a nearby image into the report, and return its name there."""
-        pasted = attachments.get(unquote(address).removeprefix("attachment:"))
-        path = self._folder / unquote(urlsplit(address).path)
-        if pasted and (kind := next((kind for kind in pasted if kind in _IMAGES), None)):
-            text = "".join(pasted[kind])
-            return self._attach(
-                None, "image", _IMAGES[kind], kind, text.encode() if "<" in text else base64.b64decode(text)
-            )
-        kind = mimetypes.guess_type(path)[0] or ""
-        if not urlsplit(address).scheme and kind.startswith("image/") and path.is_file():
-            return self._attach(None, "image", path.suffix.lower(), kind, path.read_bytes())
-        if not address.startswith("data:"):
-            self._warn(f"the image {address[:80]} is not in the notebook or beside it, so it is not in the report")
+    def _copy_image(self, address: str, attachments: dict[str, Any]) -> str | None:
+        """Copy a pasted image, or one in a file, into the report. Return its name there, or None if there is none."""
+        pasted = {f"attachment:{unquote(name)}": bundle for name, bundle in attachments.items()}
+        for media_type, encoded in pasted.get(unquote(address), {}).items():
+            if media_type in _IMAGES:
+                return self._add_file("image", _IMAGES[media_type], _image_bytes(encoded))
+        url = urlsplit(address)
+        path = self._folder / unquote(url.path)
+        if not url.scheme and (mimetypes.guess_type(path)[0] or "").startswith("image/") and path.is_file():
+            return self._add_file("image", path.suffix.lower(), path.read_bytes())
+        if url.scheme != "data":
+            shown = unquote(address)[:80]
+            self._warn(f"the image {shown} is not in the notebook or beside it, so it is not in the report")
         return None
 
-    def _with_images(self, source: str, attachments: dict[str, Any]) -> str:
-        """Its images come along, and a link to a notebook leads to that notebook's report."""
-        soup = BeautifulSoup(as_fragment(source, lambda _: None), "html.parser")
-        moved = {
-            address: self._image(address, attachments)
-            for address in dict.fromkeys(str(tag["src"]) for tag in soup.select("img[src]"))
-        }
-        for address in (str(tag["href"]) for tag in soup.select("a[href]")):
-            parts = urlsplit(address)
-            if parts.path.endswith(".ipynb") and not parts.scheme:
-                moved[address] = f"../{quote(report_name(Path(unquote(parts.path))))}/README.md"
-            elif parts.path and not parts.scheme:
-                self._warn(f"the file {parts.path[:80]} is linked to, and is not copied into the report")
-        for address, name in moved.items():
-            spellings = "|".join(map(re.escape, {address, unquote(address)}))
-            source = re.sub(rf"(?<=[(<\"'= ])(?:{spellings})(?=[)>\"'\s]|$)", name, source) if name else source
+    def _replace_address(self, source: str, address: str, new: str) -> str:
+        """Replace the address of a link or an image, whichever of its characters the author percent-encoded."""
+        spellings = (f"(?:{re.escape(each)}|(?i:%{each.encode().hex('%')}))" for each in unquote(address))
+        source, count = re.subn(rf"(?<=[(<\"'= ]){''.join(spellings)}(?=[)>\"'\s]|$)", new, source)
+        if not count and new not in source:
+            self._warn(f"the address {unquote(address)[:80]} is written in a way that a report cannot follow")
         return source
 
-    def _html(self, html: str) -> tuple[str, str]:
-        """(for Markdown, which takes no styles and no blank lines; for the page)."""
-        self._unnamed["styled"] += 1
-        html = re.sub(r"\bT_[0-9a-f]{5}(?![0-9a-f])", f"T_{self._unnamed['styled']}", html)  # pandas makes these up
-        html = self._inert(self._with_images(re.sub(r"\n\s*(?=\n)", "", f"<div>\n{html}\n</div>"), {}))
-        return re.sub(r"(?s)<style.*?</style>\s*", "", html), html
+    def _localise(self, source: str, attachments: dict[str, Any]) -> str:
+        """Point the source's images at copies in the report, and its links to notebooks at their reports."""
+        soup = BeautifulSoup(markdown_to_html(source, warn=lambda _: None), "html.parser")
+        for address in dict.fromkeys(str(image["src"]) for image in soup.select("img[src]")):
+            if name := self._copy_image(address, attachments):
+                source = self._replace_address(source, address, name)
+        for address in (str(link["href"]) for link in soup.select("a[href]")):
+            url = urlsplit(address)
+            path = "" if url.scheme else unquote(url.path)
+            if path.endswith(".ipynb"):
+                source = self._replace_address(source, address, f"../{quote(report_name(Path(path)))}/README.md")
+            elif path:
+                self._warn(f"the file {path[:80]} is linked to, and is not copied into the report")
+        return source
 
-    def _carry(self, output: Any) -> None:
-        data, about = output.get("data", {}), output.get("metadata", {}).get("rummy", {})
-        image, words = next((kind for kind in _IMAGES if kind in data), None), data.get("text/plain", "")
-        link = ""
-        self.rule_files |= about.get("rule_files", {})
-        self.weights |= set(about.get("weights", []))
+    def _add_outputs(self, outputs: list[Any]) -> None:
+        first_block = len(self.markdown)
+        outputs = [output for output in outputs if not _is_progress_widget(output.get("data", {}))]
+        for is_stream, group in groupby(outputs, lambda output: output.output_type == "stream"):
+            if is_stream:
+                self._add_streams(group)
+            else:
+                for output in group:
+                    self._add_display(output.get("data", {}), output.get("metadata", {}))
+        texts = (TIMING.sub("", block) for block in self.markdown[first_block:] if not block.startswith("!["))
+        self.has_numbers |= any(re.search(r"\d", text) for text in texts)
+
+    def _add_streams(self, streams: Iterable[Any]) -> None:
+        """Add the printed text as one block, since it is chance where stderr interrupts it."""
+        printed = ""
+        for stream in streams:
+            lines = [
+                line
+                for line in stream.text.splitlines(keepends=True)
+                if not (_PROGRESS.search(line) or COMPILING.match(line) or line.startswith(_FONT_CACHE))
+            ]
+            if stream.name == "stdout":
+                printed += "".join(lines)
+            else:
+                for line in list(filter(str.strip, lines))[:20]:
+                    self._warn(f"it wrote to stderr, which is left out: {strip_ansi(line).strip()[:300]}")
+        if printed.strip():
+            self._add(_code_block(printed))
+
+    def _add_display(self, data: dict[str, Any], metadata: dict[str, Any]) -> None:
+        """Add an output in the richest of its formats that a still page can show."""
+        note, text, csv_link = metadata.get("rummy", {}), data.get("text/plain", ""), ""
+        self.notes.append(note)
         if "text/csv" in data:
-            name = self._attach(about.get("name"), "table", ".csv", "text/csv", data["text/csv"].encode())
-            link = f"[CSV]({quote(name)})"
-        if image:
-            content = data[image].encode() if image == "image/svg+xml" else base64.b64decode(data[image])
-            name = self._attach(about.get("name"), "figure", _IMAGES[image], image, content)
-            self.drawn[name] = about.get("drawn", "")
-            self._add(f"![{plain(about.get('title') or 'Figure')}]({quote(name)})")
+            csv_link = f"[CSV]({quote(self._add_file('table', '.csv', data['text/csv'].encode(), note.get('name')))})"
+        if image_type := next((each for each in _IMAGES if each in data), None):
+            self._add_figure(image_type, data[image_type], note, metadata.get(image_type, metadata).get("width"))
+        elif "text/markdown" in data and csv_link:
+            separator = " " if note else "\n\n"  # the link after a named table shares a line with its sample size
+            self._add(data["text/markdown"] + separator + csv_link)
         elif "text/markdown" in data:
-            markdown = data["text/markdown"] if link else self._with_images(data["text/markdown"], {})
-            self._add(f"{markdown}{' ' if about else chr(10) * 2}{link}" if link else markdown)
-            self.answers += [markdown] * bool(about.get("answer"))
-            self.answers[0], self.rules = about.get("heading", self.answers[0]), about.get("rules", self.rules)
+            markdown = self._localise(data["text/markdown"], {})
+            self._add(markdown)
+            if note.get("answer"):
+                self.answers.append(markdown)
         elif "text/html" in data:
-            self._add(*self._html(data["text/html"]))
-            self._add(link)
+            self._add_html(data["text/html"])
+            self._add(csv_link)
         elif "text/latex" in data:
             self._add(re.sub(r"^\$\\displaystyle (.*)\$$", r"$$\1$$", data["text/latex"].strip(), flags=re.DOTALL))
-        elif _WIDGET in data and (not words or re.match(r"\w+\(", words)):
+        elif _WIDGET in data and (not text or re.match(r"\w+\(", text)):
             self._warn("a widget is left out, as a report is a still page")
-        elif _is_drawing_call(words):
-            return
-        elif (data and "text/plain" not in data) or re.fullmatch(r"<IPython\..*>|<[^<>]* at 0x\w+>", words):
+        elif _is_matplotlib_result(text):
+            pass
+        elif (data and "text/plain" not in data) or re.fullmatch(r"<IPython\..*>|<[^<>]* at 0x\w+>", text):
             self._warn(f"an output ({', '.join(data)}) has no form that a page can show")
-        elif words:
-            self._add(_fenced(_ADDRESS.sub("", words)))
+        elif text:
+            self._add(_code_block(re.sub(r" at 0x[0-9a-fA-F]+(?=>)", "", text)))  # addresses differ between runs
+
+    def _add_figure(self, media_type: str, encoded: str, note: dict[str, Any], width: int | None) -> None:
+        """Add an image. Its ``width`` on the page is half of its pixels if it was drawn for a retina screen."""
+        name = self._add_file("figure", _IMAGES[media_type], _image_bytes(encoded), note.get("name"))
+        self.figure_hashes[name] = note.get("drawn", "")
+        self._add(f"![{plain(note.get('title') or 'Figure')}]({quote(name)})")
+        if width:
+            self.html[-1] = self.html[-1].replace("<img ", f'<img width="{escape(str(width))}" ')
+
+    def _add_html(self, html: str) -> None:
+        """Add HTML, without the blank lines that would end it in Markdown. Only the page gets its styles."""
+        self._counts["html"] += 1
+        html = re.sub(r"\bT_[0-9a-f]{5}(?![0-9a-f])", f"T_{self._counts['html']}", html)  # pandas' ids are random
+        html = re.sub(r"\n\s*(?=\n)", "", f"<div>\n{html}\n</div>")
+        html = self._sanitise(self._localise(html, {}))
+        self._add(re.sub(r"(?s)<style.*?</style>\s*", "", html), html)

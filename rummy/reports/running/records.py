@@ -1,4 +1,4 @@
-"""A report's record, from which it can be run again."""
+"""A report's ``record.json``, which holds what is needed to run the report again and to compare the two."""
 
 import json
 import os
@@ -9,69 +9,90 @@ from rummy.core.errors import RummyError
 from rummy.core.files import check_format, read_text
 from rummy.reports.catalogue import REPORTS
 from rummy.reports.parameters import as_parameter
+from rummy.reports.running.notebook_export import NotebookExport
 from rummy.reports.running.report_spec import ReportSpec, notebook_of
 
 FORMAT, RECORD = 1, "record.json"
+Record = dict[str, Any]
+_FIELD_TYPES: dict[str, Any] = {
+    "notebook": str | dict,
+    "source": object,
+    "overrides": dict,
+    "parameters": dict,
+    "rules": list,
+    "files": list,
+    "answers": list,
+    "title": str,
+}
 
 
-def _relative(path: Path, folder: Path) -> str:
+def _to_json(source: Any, folder: Path) -> Any:
+    """Name a file relative to the report's folder, so that a project can be moved or cloned."""
+    if not isinstance(source, Path):
+        return source
     try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # another drive
-        return path.resolve().as_posix()
+        return {"file": Path(os.path.relpath(source.resolve(), folder.resolve())).as_posix()}
+    except ValueError:  # it is on another drive
+        return {"file": source.resolve().as_posix()}
 
 
-def record_of(order: ReportSpec, folder: Path) -> dict[str, Any]:
-    """Files are named relative to the report's folder, so that a project can be moved or cloned."""
+def _from_json(source: Any, folder: Path) -> Any:
+    if isinstance(source, dict) and "file" in source:
+        return Path(os.path.normpath(folder.resolve() / source["file"]))
+    return source
 
-    def named(source: Any) -> Any:
-        return {"file": _relative(source, folder)} if isinstance(source, Path) else source
 
-    return {
+def make_record(spec: ReportSpec, export: NotebookExport, title: str, files: list[str], folder: Path) -> Record:
+    """Return the record of a report that will lie in ``folder``."""
+    rules, rules_line, rule_files, weights = None, "", {}, set()
+    for note in export.notes:
+        rules, rules_line = note.get("rules", rules), note.get("heading", rules_line)
+        rule_files.update(note.get("rule_files", {}))
+        weights.update(note.get("weights", []))
+    has_code = any(cell.cell_type == "code" and cell.source.strip() for cell in spec.prepared.notebook.cells)
+    record = {
         "format": FORMAT,
-        "notebook": named(order.notebook),
-        "source": named(order.rules),
-        "overrides": order.overrides,
-        "parameters": order.recorded,
-        "rules": [as_parameter(each) for each in order.job.rules],
+        "notebook": _to_json(spec.notebook, folder),
+        "source": _to_json(spec.rules, folder),
+        "overrides": spec.overrides,
+        "parameters": spec.recorded_parameters,
+        "rules": rules or as_parameter(spec.prepared.rules),
+        "title": title,
+        "answers": [rules_line, *export.answers] if rules_line or any(export.answers) else [],
+        "files": files,
+        "drawn": export.figure_hashes,
+        "rule_files": rule_files,
+        "has_numbers": export.has_numbers or not has_code,
     }
+    if weights:
+        record["weights"] = sorted(weights)
+    return record
 
 
-def read_record(folder: Path) -> dict[str, Any]:
+def read_record(folder: Path) -> Record:
+    """Read the record of the report in ``folder``. Raises ``RummyError`` if it is damaged or from a newer release."""
     path = folder / RECORD
     text = read_text(path, 10**6)
     try:
         record = json.loads(text)
-        newer = record["format"] > FORMAT
-        kinds = {
-            "notebook": str | dict,
-            "overrides": dict,
-            "parameters": dict,
-            "rules": list,
-            "files": list,
-            "answers": list,
-            "title": str,
-        }
-        whole = newer or ("source" in record and all(isinstance(record[key], kind) for key, kind in kinds.items()))
+        is_valid = record["format"] > FORMAT or all(isinstance(record[key], kind) for key, kind in _FIELD_TYPES.items())
     except (ValueError, KeyError, TypeError, RecursionError):
-        whole = False
-    if not whole:
+        is_valid = False
+    if not is_valid:
         raise RummyError(f"{path} is not a report's record. Delete its folder and write the report again.")
     check_format(path, record["format"], FORMAT)
     return dict(record)
 
 
-def records_in(folder: Path) -> dict[str, dict[str, Any]]:
+def records_in(folder: Path) -> dict[str, Record]:
+    """Return the records of the reports in ``folder`` by name, the bundled ones first."""
     names = sorted(path.parent.name for path in folder.glob(f"*/{RECORD}") if not path.parent.name.startswith("."))
     names.sort(key=lambda name: list(REPORTS).index(name) if name in REPORTS else len(REPORTS))
     return {name: read_record(folder / name) for name in names}
 
 
-def from_record(record: dict[str, Any], folder: Path) -> ReportSpec:
-    """The rule file is read again, so that an edit to it shows."""
-    notebook, rules = (
-        Path(os.path.normpath(folder.resolve() / each["file"])) if isinstance(each, dict) and "file" in each else each
-        for each in (record["notebook"], record["source"])
-    )
+def from_record(record: Record, folder: Path) -> ReportSpec:
+    """Return the spec that writes the report in ``folder`` again. It reads the rule file anew, so an edit shows."""
+    notebook, rules = _from_json(record["notebook"], folder), _from_json(record["source"], folder)
     notebook = notebook if isinstance(notebook, Path) else notebook_of(notebook)
     return ReportSpec(notebook, rules, record["overrides"], record["parameters"])

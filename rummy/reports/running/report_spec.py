@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -14,18 +15,20 @@ import nbformat
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import as_path, bundled, read_text
 from rummy.core.language import translate
+from rummy.core.settings import several
 from rummy.reports.catalogue import FORMER_NAMES, OTHER_GAME, REPORTS
-from rummy.reports.parameters import as_parameter, declared, refuse_unknown, refuse_unused, typed_parameters
+from rummy.reports.parameters import as_parameter, declared, parse_value, refuse_unknown, refuse_unused
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import load_both, load_rules, parse_overrides, preset_name, presets
 
 MAX_NOTEBOOK_BYTES = 100_000_000
 QUICK_GAMES = 4000
-Source = str | Path | dict[str, Any] | None
+Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+RulesSource = str | Path | dict[str, Any] | None
 
 
-class Job(NamedTuple):
-    """An order made ready: the cells to run, what Papermill injects, and the rules that were asked for."""
+class PreparedNotebook(NamedTuple):
+    """The cells to run, the parameters for Papermill to inject, and the rules that were asked for."""
 
     notebook: Any
     parameters: dict[str, Any]
@@ -33,35 +36,45 @@ class Job(NamedTuple):
 
 
 def report_name(notebook: Path) -> str:
+    """Return the name of the folder for a notebook's report."""
     return re.sub(r"[^\w.-]+", "-", notebook.stem).strip("-.")[:80] or "notebook"
 
 
 def paragraphs(markdown: str) -> list[str]:
-    """The units in which a Markdown cell is translated."""
-    return [
-        " ".join(each.split()) if each[0].isalpha() else each for each in re.split(r"\n\s*\n", markdown.strip()) if each
-    ]
+    """Split a Markdown cell into the paragraphs that are translated one by one."""
+    parts = filter(None, re.split(r"\n\s*\n", markdown.strip()))
+    return [" ".join(part.split()) if part[0].isalpha() else part for part in parts]
+
+
+def _tags(cell: Any) -> set[str]:
+    return set(cell.metadata.get("tags", []))
 
 
 def _cells_for(notebook: Any, games: set[str]) -> list[Any]:
-    """A cell tagged with a game begins a section about it; one tagged ``both`` ends that."""
-    cells, wanted, counts = [], True, dict.fromkeys(["code", "markdown", "raw"], 0)
+    """Return the cells about these games, each labelled for messages, like "code cell 3".
+
+    A cell tagged with a game begins a section about that game, and one tagged ``both`` ends it.
+    """
+    cells, is_wanted, counts = [], True, Counter[str]()
     for cell in notebook.cells:
-        tags = set(cell.metadata.get("tags", []))
-        if "injected-parameters" not in tags:
-            counts[cell.cell_type] += 1
-            cell.metadata["place"] = f"{cell.cell_type.replace('markdown', 'Markdown')} cell {counts[cell.cell_type]}"
-            wanted = bool(tags & {*games, "both"}) if tags & {*RULE_CLASSES, "both"} else wanted
-            cells += [cell] * wanted
+        if "injected-parameters" in _tags(cell):
+            continue
+        kind = cell.cell_type.replace("markdown", "Markdown")
+        counts[kind] += 1
+        cell.metadata["place"] = f"{kind} cell {counts[kind]}"
+        if section := _tags(cell) & {*RULE_CLASSES, "both"}:
+            is_wanted = bool(section & {*games, "both"})
+        if is_wanted:
+            cells.append(cell)
     return cells
 
 
 @dataclass(frozen=True)
 class ReportSpec:
-    """``notebook`` is a report's name or a file. ``rules`` is None to leave the notebook its own."""
+    """A report to write. ``notebook`` is a bundled report's name or a file. With no ``rules`` it keeps its own."""
 
     notebook: str | Path
-    rules: Source = None
+    rules: RulesSource = None
     overrides: dict[str, Any] = field(default_factory=dict)
     parameters: dict[str, Any] = field(default_factory=dict)
     quick: bool = False
@@ -73,11 +86,6 @@ class ReportSpec:
         return bundled("notebooks") / f"{FORMER_NAMES.get(self.notebook, self.notebook)}.ipynb"
 
     @property
-    def _games(self) -> tuple[str, ...]:
-        """Those that a bundled report is about."""
-        return REPORTS[self.path.stem] if isinstance(self.notebook, str) else ()
-
-    @property
     def name(self) -> str:
         return self.notebook if isinstance(self.notebook, str) else report_name(self.path)
 
@@ -85,95 +93,125 @@ class ReportSpec:
     def language(self) -> str:
         return str(self.parameters.get("lang", "en"))
 
+    @property
+    def _catalogue_games(self) -> tuple[str, ...]:
+        return REPORTS[self.path.stem] if isinstance(self.notebook, str) else ()
+
     @cached_property
-    def _read(self) -> tuple[Any, dict[str, Any]]:
-        """The notebook, and the defaults in its parameters cell."""
+    def _original(self) -> Any:
         text = read_text(self.path, MAX_NOTEBOOK_BYTES)
         try:
             notebook = nbformat.reads(text, as_version=4)
-            return notebook, declared(notebook)
-        except Exception:  # nbformat raises whatever it stumbles on
+            declared(notebook)  # it fails on cells that lack their fields
+        except Exception:  # nbformat has no common base class for its errors
             raise RummyError(f"{self.path} is not a notebook. Save it from JupyterLab as .ipynb.") from None
-
-    @property
-    def given(self) -> dict[str, Any]:
-        return ({"games": QUICK_GAMES} if self.quick and "games" in self._read[1] else {}) | self.parameters
-
-    @property
-    def recorded(self) -> dict[str, Any]:
-        """The size and the seed are recorded even when they are the notebook's own."""
-        own = {key: value for key, value in self._read[1].items() if key in ("games", "seed") and value is not None}
-        return own | self.given
-
-    def _source(self) -> Source:
-        if self.rules is not None:
-            return self.rules
-        if self._games:
-            return "both"
-        own = source_of(self._read[1]["rules"] or "hula")
-        return self.path.parent / own if isinstance(own, Path) else own
-
-    def _with_rules(self) -> tuple[dict[str, Any], list[Rules]]:
-        defaults, source = self._read[1], self._source()
-        loaded = [each for each in load_both(source or "hula", self.overrides) if each]
-        loaded = [each for each in loaded if each.game in self._games] or loaded
-        # What the command asks for wins over what the notebook's own cell says of the same rule.
-        asked = {key: getattr(each, key) for each in loaded for key in self.overrides if key in each.settings()}
-        given = {key: value for key, value in asked.items() if key in defaults}
-        if asked and (len(loaded) > 1 or defaults.get("overrides")):
-            refuse_unknown(["overrides"], defaults, self.path.name)
-            given["overrides"] = parse_overrides(defaults["overrides"]) | asked
-        is_preset = isinstance(source, str) and not self.overrides and loaded[0].name in presets()
-        given["rules"] = "both" if len(loaded) > 1 else loaded[0].name if is_preset else as_parameter(loaded[0])
-        return given, loaded
+        return notebook
 
     @cached_property
-    def job(self) -> Job:
-        """Bad input is refused here, before anything runs."""
-        (notebook, defaults), bundled_ = deepcopy(self._read), isinstance(self.notebook, str)
-        given = {key: each for key, each in self.given.items() if key in defaults or (key, each) != ("lang", "en")}
-        for key, each in given.items():
-            if isinstance(each, str) and isinstance(defaults.get(key), list | tuple):  # as in --param turns=1,2
-                given[key] = [typed_parameters([f"={part.strip()}"])[""] for part in each.split(",")]
-        chosen = self.rules is not None or bool(self.overrides)
-        refuse_unknown([*given, *["rules"] * chosen], defaults, self.path.name)
+    def _defaults(self) -> dict[str, Any]:
+        return declared(self._original)
+
+    @property
+    def _given(self) -> dict[str, Any]:
+        if self.quick and "games" in self._defaults:
+            return {"games": QUICK_GAMES, **self.parameters}
+        return self.parameters
+
+    @property
+    def recorded_parameters(self) -> dict[str, Any]:
+        """The given parameters, with the games and the seed even when those are the notebook's own."""
+        own = {key: value for key, value in self._defaults.items() if key in ("games", "seed") and value is not None}
+        return own | self._given
+
+    def _plain_parameters(self) -> dict[str, Any]:
+        """Return the given parameters as the notebook takes them, with ``turns=1,2`` as a list if its own is one."""
+        parameters = {}
+        for key, value in self._given.items():
+            if isinstance(value, str) and isinstance(self._defaults.get(key), list | tuple):
+                parameters[key] = [parse_value(part.strip()) for part in value.split(",")]
+            elif key in self._defaults or (key, value) != ("lang", "en"):
+                parameters[key] = value
+        return parameters
+
+    def _rules_source(self) -> RulesSource:
+        if self.rules is not None:
+            return self.rules
+        if self._catalogue_games:
+            return "both"
+        own = rules_source(self._defaults["rules"] or None)
+        return self.path.parent / own if isinstance(own, Path) else own
+
+    def _resolve_rules(self) -> tuple[list[Rules], dict[str, Any]]:
+        """Return the rule sets in force, and the parameters that hand them to the notebook."""
+        source = self._rules_source() or load_rules().name
+        loaded = [rules for rules in load_both(source, self.overrides) if rules]
+        loaded = [rules for rules in loaded if rules.game in self._catalogue_games] or loaded
+        # What the command asks for wins over what the notebook's own cell says of the same rule.
+        asked = {key: getattr(rules, key) for rules in loaded for key in self.overrides if key in rules.settings()}
+        parameters = {key: value for key, value in asked.items() if key in self._defaults}
+        if asked and (len(loaded) > 1 or self._defaults.get("overrides")):
+            refuse_unknown(["overrides"], self._defaults, self.path.name)
+            parameters["overrides"] = parse_overrides(self._defaults["overrides"]) | asked
+        if len(loaded) > 1:
+            parameters["rules"] = "both"
+        elif isinstance(source, str) and not self.overrides and loaded[0].name in presets():
+            parameters["rules"] = loaded[0].name
+        else:
+            parameters["rules"] = as_parameter(loaded[0])
+        return loaded, parameters
+
+    @cached_property
+    def prepared(self) -> PreparedNotebook:
+        """The notebook, ready to run. Raises ``RummyError`` for bad rules, and for a parameter that it lacks."""
+        notebook, parameters = deepcopy(self._original), self._plain_parameters()
+        has_given_rules = self.rules is not None or bool(self.overrides)
+        refuse_unknown([*parameters, "rules"] if has_given_rules else parameters, self._defaults, self.path.name)
         refuse_unused(notebook, self.path.name)
-        own, rules = self._with_rules() if chosen or bundled_ else ({}, [])
+        rules: list[Rules] = []
+        if has_given_rules or isinstance(self.notebook, str):
+            rules, rule_parameters = self._resolve_rules()
+            parameters = parameters | rule_parameters if has_given_rules else rule_parameters | parameters
         games = {each.game for each in rules}
-        sections = any(RULE_CLASSES.keys() & cell.metadata.get("tags", []) for cell in notebook.cells)
-        if sections and not games and defaults.get("rules"):
-            games = {each.game for each in self._with_rules()[1]}
+        has_sections = any(_tags(cell) & set(RULE_CLASSES) for cell in notebook.cells)
+        if has_sections and not games and self._defaults.get("rules"):
+            games = {each.game for each in self._resolve_rules()[0]}
         notebook.cells = _cells_for(notebook, games or set(RULE_CLASSES))
-        if self._games and not games & set(self._games):
-            notebook.cells[0].source += f"\n\n{OTHER_GAME[self._games[0]]}"
-            notebook.cells, given, own = notebook.cells[:1], {}, {}
+        if self._catalogue_games and games.isdisjoint(self._catalogue_games):  # it only points to another report
+            notebook.cells, parameters = notebook.cells[:1], {}
+            notebook.cells[0].source += f"\n\n{OTHER_GAME[self._catalogue_games[0]]}"
         for cell in notebook.cells:
-            if (
-                cell.cell_type == "markdown"
-                and self.language != "en"
-                and "remove_cell" not in cell.metadata.get("tags", [])
-            ):
+            if self.language != "en" and cell.cell_type == "markdown" and "remove_cell" not in _tags(cell):
                 cell.source = "\n\n".join(translate(each, self.language) for each in paragraphs(cell.source))
-        return Job(notebook, own | given if not chosen else given | own, rules)
+        return PreparedNotebook(notebook, parameters, rules)
 
 
 def notebook_of(name: str | os.PathLike[str]) -> str | Path:
+    """Return the path of a notebook file, or the name of a bundled report. Raises ``RummyError`` for anything else."""
     text = os.fspath(name) if isinstance(name, os.PathLike) else str(name)
     if text.lower().endswith(".ipynb"):
         return as_path("A notebook", text)
     if preset_name(text) not in REPORTS | FORMER_NAMES:
-        help_ = nearest(preset_name(text), REPORTS)
-        raise RummyError(f"There is no report called {quoted(text)}. {help_} Or name an .ipynb file.")
+        hint = nearest(preset_name(text), REPORTS)
+        raise RummyError(f"There is no report called {quoted(text)}. {hint} Or name an .ipynb file.")
     return preset_name(text)
 
 
-def source_of(rules: Any) -> Source:
+def notebooks_of(names: Names) -> list[str | Path]:
+    """Return ``notebook_of`` each of one or more names, without repeats."""
+    return list(dict.fromkeys(map(notebook_of, several(names))))
+
+
+def rules_source(rules: Any) -> RulesSource:
+    """Return the rules in a form that a record can keep: a preset's name, a path or a dict."""
+    if rules is None:
+        return None
     if isinstance(rules, str | os.PathLike):
         name = preset_name(os.fspath(rules))
         return name if name in (*presets(), "both") else as_path("rules", rules)
-    return dict(rules) if isinstance(rules, Mapping) else None if rules is None else as_parameter(load_rules(rules))
+    return dict(rules) if isinstance(rules, Mapping) else as_parameter(load_rules(rules))
 
 
 def default_reports(rules: Any, overrides: dict[str, Any]) -> Sequence[str]:
+    """Return the bundled reports about the game of these rules, or about any game if there are none."""
     games = {each.game for each in load_both("both" if rules is None else rules, overrides) if each}
     return [name for name, own in REPORTS.items() if games & set(own)]

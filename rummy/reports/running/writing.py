@@ -1,62 +1,57 @@
-"""``write_reports``: the main job."""
+"""``write_reports``, which runs notebooks and stores their reports."""
 
+import json
 import os
+import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+
+import nbformat
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path, check_writable
 from rummy.core.language import LANGUAGE
-from rummy.core.settings import GAMES, SEED, WORKERS, is_on, several
-from rummy.reports.parameters import as_parameter
-from rummy.reports.running.execution import execute_all
-from rummy.reports.running.index import write_index
-from rummy.reports.running.records import RECORD, records_in
-from rummy.reports.running.rendering import render
-from rummy.reports.running.report_spec import ReportSpec, default_reports, notebook_of, source_of
+from rummy.core.settings import is_on
+from rummy.reports.parameters import as_parameter, sample_parameters
+from rummy.reports.running import execution
+from rummy.reports.running.index import report_menu, write_index
+from rummy.reports.running.notebook_export import NotebookExport
+from rummy.reports.running.pages import PAGE, render_page
+from rummy.reports.running.records import RECORD, make_record, records_in
+from rummy.reports.running.report_spec import Names, ReportSpec, default_reports, notebooks_of, rules_source
 from rummy.reports.running.staging import clear_abandoned, staged
 from rummy.rules.loading import RulesLike, parse_overrides
-from rummy.simulation.cluster import connected
-
-Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
-def listed(names: Names) -> list[str | Path]:
-    return list(dict.fromkeys(map(notebook_of, several(names))))
+def export_report(notebook: Any, spec: ReportSpec, scratch: Path, destination: Path) -> None:
+    """Write an executed notebook's report into ``scratch``, linked as from ``destination``, and print warnings."""
+    export = NotebookExport(notebook, spec.path.parent)
+    markdown = "\n\n".join(export.markdown) + "\n"
+    heading = re.search(r"^# +(.+)", markdown, re.MULTILINE)
+    title = heading[1] if heading else spec.name
+    menu = report_menu(destination, spec.language)
+    files = {
+        **export.files,
+        "README.md": markdown.encode(),
+        PAGE: render_page("\n\n".join(export.html), title, spec.language, export.files, menu).encode(),
+        f"{spec.name}.ipynb": nbformat.writes(notebook).encode(),
+    }
+    record = make_record(spec, export, title, sorted(files), destination)
+    files[RECORD] = (json.dumps(record, indent=1, ensure_ascii=False) + "\n").encode()
+    scratch.mkdir(parents=True)
+    for name, content in files.items():
+        (scratch / name).write_bytes(content)
+    for warning in export.warnings:
+        print(f"Warning: {spec.path.name}, {warning}", file=sys.stderr)
 
 
-def chosen_parameters(games: float | None, seed: int | None) -> dict[str, Any]:
-    given = {"games": (GAMES, games), "seed": (SEED, seed)}
-    return {name: kind.read(name, value) for name, (kind, value) in given.items() if value is not None}
-
-
-def run_orders(
-    orders: Sequence[ReportSpec],
-    folders: Sequence[tuple[Path, Path]],
-    workers: int | None,
-    client: Any,
-    progress: bool,
-    memory: Path | None = None,
-) -> None:
-    """``folders`` are, for each order, where to write now and where the report belongs."""
-    address = None
-    if client is not None:
-        with connected(client) as cluster:
-            address = cluster.scheduler.address
-    threads = None if workers is None else WORKERS.read("workers", workers)
-    settings = {"RUMMY_WORKERS": threads, "RUMMY_SCHEDULER": address, "RUMMY_RESULTS_DIR": memory}
-    if progress:
-        print("Running the notebooks. The first run also compiles the engines, for about a minute.", file=sys.stderr)
-    execute_all(orders, settings, lambda place, notebook: render(notebook, orders[place], *folders[place]), progress)
-
-
-def _check_home(home: Path, order: ReportSpec) -> None:
-    if home.exists() and not (home / RECORD).exists() and (home.is_file() or any(home.iterdir())):
-        raise RummyError(f"{home} exists and is not a report. Choose another folder with --out.")
-    if home.resolve() == order.path.resolve().parent:
-        raise RummyError(f"The report would replace {order.path}. Copy the notebook out of {home} first.")
+def _check_destination(folder: Path, spec: ReportSpec) -> None:
+    if folder.exists() and not (folder / RECORD).exists() and (folder.is_file() or any(folder.iterdir())):
+        raise RummyError(f"{folder} exists and is not a report. Choose another folder with --out.")
+    if folder.resolve() == spec.path.resolve().parent:
+        raise RummyError(f"The report would replace {spec.path}. Copy the notebook out of {folder} first.")
 
 
 def write_reports(
@@ -74,10 +69,27 @@ def write_reports(
     client: Any = None,
     progress: bool = True,
 ) -> list[Path]:
-    """Run reports by name, or notebooks by path, and return their folders. By default: all, for both games.
+    """Run notebooks and write a report of each. No report changes unless every notebook succeeds.
 
-    ``games`` scales every sample. ``parameters`` are further notebook parameters. Nothing in ``out`` changes unless
-    every notebook succeeds.
+    Args:
+        names: Names of bundled reports, or paths of notebooks. By default, all bundled reports that suit the rules.
+        rules: A preset's name, a rule file, a mapping or a rule set. By default each notebook keeps its own.
+        overrides: Changes to the rules, like ``{"players": 5}``.
+        games: The sample size, from which a notebook scales its experiments.
+        seed: The random seed.
+        out: The folder for the reports and their index. The default is ``reports``, or ``reports/ko`` for Korean.
+        quick: Whether to play only 4,000 games, if ``games`` is not given.
+        lang: The language of the reports, ``"en"`` or ``"ko"``.
+        parameters: Values for other names in the notebooks' parameters cells.
+        workers: The number of threads that play. By default, one for each core.
+        client: A Dask client, or a scheduler's address, to play on a cluster.
+        progress: Whether to show progress on stderr. Warnings are shown either way.
+
+    Returns:
+        The folder of each report.
+
+    Raises:
+        RummyError: If an argument is bad, a notebook lacks a parameter or fails, or a folder cannot be replaced.
 
     >>> [folder.name for folder in write_reports("rule-diff", games=40, out="ours", progress=False)]
     ['rule-diff']
@@ -85,21 +97,26 @@ def write_reports(
     if not isinstance(parameters, Mapping | None):
         raise RummyError(f"parameters must be a dict of names and values, not {quoted(parameters)}.")
     language, changes = LANGUAGE.read("lang", lang), as_parameter(parse_overrides(overrides), "overrides")
-    given = chosen_parameters(games, seed) | {key: as_parameter(each, key) for key, each in (parameters or {}).items()}
-    given |= {"lang": language} if language != "en" else {}
-    notebooks = listed(names) or default_reports(rules, changes)
-    orders = [ReportSpec(notebook, source_of(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
-    folder = as_path("out", out) if out is not None else Path("reports", "" if language == "en" else language)
-    homes = [folder / order.name for order in orders]
-    if len(set(homes)) < len(homes):
+    given = sample_parameters(games, seed)
+    for key, value in (parameters or {}).items():
+        given[key] = as_parameter(value, key)
+    if language != "en":
+        given["lang"] = language
+    notebooks = notebooks_of(names) or default_reports(rules, changes)
+    specs = [ReportSpec(notebook, rules_source(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
+    root = as_path("out", out) if out is not None else Path("reports", "" if language == "en" else language)
+    destinations = [root / spec.name for spec in specs]
+    if len(set(destinations)) < len(destinations):
         raise RummyError("Two of these notebooks have the same name, so their reports would too. Rename one.")
-    for order, home in zip(orders, homes, strict=True):
-        order.job  # noqa: B018 (bad input is refused before anything is written)
-        _check_home(home, order)
-    check_writable(folder / "README.md")
-    clear_abandoned(folder)
-    records_in(folder)
-    with staged(folder, homes) as places:
-        run_orders(orders, list(zip(places, homes, strict=True)), workers, client, progress)
-    write_index(folder)
-    return homes
+    for spec, destination in zip(specs, destinations, strict=True):
+        spec.prepared  # noqa: B018 (this refuses bad input before anything is written)
+        _check_destination(destination, spec)
+    check_writable(root / "README.md")
+    clear_abandoned(root)
+    records_in(root)  # a damaged record would otherwise stop the index, after all the work
+    executed = execution.execute_all(specs, workers, client, progress)
+    with staged(root, destinations) as scratches:
+        for notebook, spec, scratch in zip(executed, specs, scratches, strict=True):
+            export_report(notebook, spec, scratch, root / spec.name)
+    write_index(root)
+    return destinations
