@@ -13,11 +13,12 @@ import rummy
 from benchmarks.ladder import SEED
 from benchmarks.timing import interleaved, machine, publish, seconds, spread
 from rummy import Estimate
+from rummy.game.analysis import payoff
 from rummy.hula.bots.table import Table
 from rummy.hula.engine import state as names
 from rummy.hula.master.buffers import STOP
-from rummy.hula.master.search import OTHERS, Search, trial_moves
-from rummy.hula.rounds.view import View
+from rummy.hula.master.search import OTHERS, MasterSearch, Sampler, trial_moves
+from rummy.hula.rounds.view import HulaObservation
 from rummy.kernel.compiling import Record
 from rummy.reports.markup import markdown_table
 from rummy.rules.loading import describe
@@ -82,46 +83,47 @@ def speed(games: int) -> str:
     )
 
 
-class Judged(Table):
+class JudgedSearch(MasterSearch):
     """Wherever the search leaves the network's move, both moves are played out against the real hands and opponents.
 
     The sum of those gaps over a game has the same mean as the gain itself, and far less noise. With ``peeks`` the
     search cheats: it sees every hand, though not the stock. That is only for measuring a ceiling.
     """
 
-    peeks = False
-    gaps: dict[int, float]
+    def __init__(self, table: Table, games: int, peeks: bool) -> None:
+        network = table.players[0].network
+        super().__init__(table.rules, network, table.buffers[network][0])
+        self.table, self.peeks, self.gaps = table, peeks, [0.0] * games
+        self.doubt = 0.1 if peeks else self.doubt
 
-    def _search(self, strategy: Any, view: View, bot: Record) -> Search:
-        search = super()._search(strategy, view, bot)
+    def best(self, seen: HulaObservation, bot: Record) -> int:
         if self.peeks:
-            search.known["hands"] = self.state["hands"]
-        return search
-
-    def _best_move(self, strategy: Any, view: View, bot: Record, mind: Record, **options: float) -> int:
-        moves, usual = mind["moves"][: mind["move_count"]], int(mind["best"])
-        best = judged = super()._best_move(strategy, view, bot, mind, **({"doubt": 0.1} if self.peeks else options))
-        if view._field("stage") == names.STOPPING and moves["kind"][best] != STOP:  # what follows is asked again
+            self.sampler.known["hands"] = self.table.state["hands"]
+        moves, usual = self.mind["moves"][: self.mind["move_count"]], int(self.mind["best"])
+        best = judged = super().best(seen, bot)
+        if seen.stage == names.STOPPING and moves["kind"][best] != STOP:  # what follows is asked again
             judged = int(np.where(moves["kind"] == STOP, moves["value"].min() - 1, moves["value"]).argmax())
         if judged != usual:
-            pair = trial_moves(mind, np.r_[judged, usual])
-            self.gaps[int(self.state["games_done"])] += self._gap(strategy, view, pair)
+            self.gaps[self.table.state["games_done"]] += self._gap(seen, trial_moves(self.mind, np.r_[judged, usual]))
         return best
 
-    def _gap(self, strategy: Any, view: View, moves: np.ndarray) -> float:
-        grader = Search(self.rules, strategy._network)
-        if not self.strategies[1]._network:
-            grader._states["bots"][:, OTHERS] = self.state["bots"][1]
-        grader.known["public"], grader.known["hands"] = view._array[0], self.state["hands"]
-        payoffs = grader.outcomes(moves, range(JUDGING), SEED + int(self.state["game"]))["payoffs"][..., view.seat]
+    def _gap(self, seen: HulaObservation, moves: np.ndarray) -> float:
+        table = self.table
+        sampler = Sampler(table.rules, table.players[0].network)
+        if not table.players[1].network:
+            sampler.states["bots"][:, OTHERS] = table.state["bots"][1]
+        sampler.known["public"], sampler.known["hands"] = seen.public, table.state["hands"]
+        payoffs = payoff(sampler.outcomes(moves, range(JUDGING), SEED + seen.game))
         return float((payoffs[0] - payoffs[1]).mean())
 
 
 def _judge(lineup: Lineup, peeks: bool, numbers: range) -> list[float]:
-    table = Judged(lineup.rules, lineup.strategies, lineup.seed)
-    table.peeks, table.gaps = peeks, dict.fromkeys(range(len(numbers)), 0.0)
+    table = Table(lineup.rules, lineup.players, lineup.seed)
+    table.link()
+    assert table.searches
+    table.searches[0] = search = JudgedSearch(table, len(numbers), peeks)
     table.play(np.array(numbers), np.array(numbers) % lineup.rules.players)
-    return list(table.gaps.values())
+    return search.gaps
 
 
 def search_gain(rules: str | Any, field: str, samples: int, games: int, peeks: bool = False) -> Estimate:

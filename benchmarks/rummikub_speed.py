@@ -10,9 +10,10 @@ import numpy as np
 import rummy
 from benchmarks.timing import Line, interleaved, seconds, spread
 from rummy.core.notation import JOKER
+from rummy.rummikub.engine.conversions import places_on
 from rummy.rummikub.solver.solve import solve_position, workspace
-from rummy.rummikub.solver.turn import Position, as_states, read_position
-from rummy.rummikub.text.notation import places_on
+from rummy.rummikub.solver.turn import Position, as_states
+from rummy.rummikub.text.position_parser import read_position
 from rummy.simulation.lineup import Lineup
 from rummy.storage.transcripts import frames_of, record_games
 

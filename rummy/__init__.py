@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from rummy.experiments.compare import compare
     from rummy.experiments.diff import diff
     from rummy.experiments.metadata import combine
-    from rummy.experiments.odds import deal_racks, opening_odds
+    from rummy.experiments.odds import opening_odds
+    from rummy.experiments.racks import deal_racks
     from rummy.experiments.result_cache import remember
     from rummy.experiments.simulate import simulate
     from rummy.experiments.sweep import sweep
@@ -67,7 +68,8 @@ __getattr__, __dir__ = lazy_names(
         "experiments.compare": ["compare"],
         "experiments.diff": ["diff"],
         "experiments.metadata": ["combine"],
-        "experiments.odds": ["deal_racks", "opening_odds"],
+        "experiments.odds": ["opening_odds"],
+        "experiments.racks": ["deal_racks"],
         "experiments.result_cache": ["remember"],
         "coach.review": ["review"],
         "widgets.practice": ["practice"],

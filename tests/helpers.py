@@ -55,6 +55,13 @@ def random_rules(game, seed):
             continue
 
 
+def other_values(rules, key):
+    """Legal values of one key but the present one: every option, or numbers near it and at its lower end."""
+    kind, now = rules.settings()[key].kind, getattr(rules, key)
+    values = getattr(kind, "options", [True, False]) if isinstance(kind, Switch | Choice) else [now + 1, kind.low]
+    return [value for value in values if value != now and rules.allows(**{key: value})]
+
+
 def notebook(path, *sources, parameters=None):
     cells = [nbformat.v4.new_markdown_cell("# Mine"), *map(nbformat.v4.new_code_cell, sources)]
     if parameters:

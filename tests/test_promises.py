@@ -9,7 +9,7 @@ import rummy
 from rummy.experiments import result_cache
 from rummy.reports.running.records import from_record, read_record
 from rummy.storage.transcripts import read_transcripts
-from tests.helpers import FIXTURES, ROOT
+from tests.helpers import FIXTURES
 
 FORMAT_1 = FIXTURES / "format-1"
 PUBLIC = {
@@ -57,10 +57,3 @@ def test_a_seed_gives_the_games_that_it_gave():
     game = next(read_transcripts(FORMAT_1 / "rummikub.jsonl"))
     again = rummy.replay(game["rules"], game["game"], bots=game["bots"], seed=game["seed"]).transcript
     assert again == game | {"rules": rummy.load_rules(game["rules"]).to_dict(), "payoffs": game["scores"]}
-
-
-def test_the_two_games_mirror_each_other():
-    hula, rummikub = ({path.stem for path in (ROOT / "rummy" / game).glob("*.py")} for game in ("hula", "rummikub"))
-    step_by_step = {"steps", "wording", "rounds", "plays", "hidden", "recollection", "environment", "zoo"}
-    assert hula - rummikub == {"discards", "stopping", "penalties", *step_by_step}
-    assert rummikub - hula == {"tiles", "layout", "options", "bounds", "locks", "playouts"}

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import rummy
+from rummy.cli.colour import in_colour
 from rummy.core.errors import RummyError
 from rummy.core.files import as_path, check_new
 from rummy.core.language import speaking
 from rummy.core.settings import written
-from rummy.core.terminal import text_columns, wants_colour
+from rummy.core.terminal import text_columns
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import describe, differences, load_rules, parse_overrides, presets
@@ -171,7 +172,7 @@ def diff(options: Namespace) -> Outcome:
 
 def solve(options: Namespace) -> Outcome:
     move = rummy.solve(_rules(options), **_given(options, "rack", "table", "opening", "maximise"))
-    return Outcome(move._text(wants_colour()), asdict(move))
+    return Outcome(in_colour(move), asdict(move))
 
 
 def advise(options: Namespace) -> Outcome:
@@ -196,7 +197,7 @@ def replay(options: Namespace) -> Outcome:
         warnings.warn(f"{options.source} holds its own seed, so --seed changes nothing.", stacklevel=1)
     source = _rules(options, "source") if options.set else options.source
     game = rummy.replay(source, bots=_bots(options.bot) or None, **_given(options, "game", "seed"))
-    return Outcome(game._text(wants_colour()), game.transcript)
+    return Outcome(in_colour(game), game.transcript)
 
 
 def play(options: Namespace) -> Outcome:
@@ -216,7 +217,7 @@ def review(options: Namespace) -> Outcome:
     asked = _given(options, "game", "seat", "samples", "seed", "lang")
     found = rummy.review(Path(options.file), bots=_bots(options.bot) or None, **asked)
     tables = {name: getattr(found, name).to_dict("records") for name in ("decisions", "totals")}
-    return Outcome(found._text(wants_colour()), asdict(found) | tables)
+    return Outcome(in_colour(found), asdict(found) | tables)
 
 
 def lab(options: Namespace) -> Outcome:

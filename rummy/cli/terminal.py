@@ -1,10 +1,11 @@
-"""``rummy play``: a sitting in the terminal."""
+"""``rummy play``: a practice session in the terminal."""
 
 import json
 import sys
 import time
 from pathlib import Path
 
+from rummy.cli.colour import in_colour
 from rummy.coach.practice_session import PracticeSession
 from rummy.coach.review import review
 from rummy.coach.review_result import in_words
@@ -70,9 +71,9 @@ def _obey(session: PracticeSession, command: str) -> None:
     elif command == "moves":
         print("; ".join(words(move, session.view.table) for move in session.round.moves()) or session.prompt())
     elif command == "hint":
-        print(say("Hint: {moves}", moves=in_words(session.view, hint_for(session.view))))
+        print(say("Hint: {moves}", moves=in_words(session.view, hint_for(session.round.observe(session.seat)))))
     elif command == "review":
-        print(review(session.round, seat=session.seat)._text(wants_colour()))
+        print(in_colour(review(session.round, seat=session.seat)))
     elif command in ("undo", "again", "next"):
         {"undo": session.undo, "again": session.again, "next": session.next_round}[command]()
         _tell(session, len(session.moments) if command == "undo" else None)

@@ -1,140 +1,79 @@
 """``advise``: rank the moves of a typed position."""
 
-import re
-from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rummy.coach.reasons import reason_for
-from rummy.core.errors import RummyError, quoted
+from rummy.coach.advice import Advice, column_names
+from rummy.coach.match_chance import match_chance, read_match
+from rummy.coach.reasons import advantages, explain
+from rummy.core.errors import RummyError
 from rummy.core.notation import Typed, TypedTable
-from rummy.core.settings import SEED, Amount, Count, Switch, read_list
-from rummy.core.terminal import text_columns
-from rummy.game.move_race import MoveRace, Worth, match_chance, payoff
-from rummy.hula.bots.strategies import Master
-from rummy.hula.master.candidates import HOLD_ON, options_of
-from rummy.hula.master.playouts import TRIAL_MOVE
-from rummy.hula.master.search import Search
-from rummy.hula.text.notation import write_hand
-from rummy.hula.text.position_parser import read_position
-from rummy.rules.definitions import HulaRules, Rules, RummikubRules
+from rummy.core.settings import SEED, Count
+from rummy.game.analysis import Candidate, payoff
+from rummy.game.interface import Game
+from rummy.game.move_race import MoveRace
+from rummy.rules.definitions import plays_for_points
 from rummy.rules.loading import RulesLike, load_rules
-from rummy.simulation.matches import ROUNDS
-from rummy.stats.estimate import Estimate
+from rummy.simulation.registry import get_game
 
 _FIRST_ROWS, _MOST_ROWS = 5, 14
 
 
-def _shown(moves: list[str]) -> list[int]:
-    """The places of the best few, and of the best of each other kind."""
-    kinds = [re.sub(r"discard \w+", "", move) for move in moves]
+def _check_arguments(game: Game, given: dict[str, Any]) -> None:
+    needed, *optional = game.position_arguments
+    if game.advises_on_matches:
+        optional += ["totals", "rounds_left"]
+    for name, value in given.items():
+        if value is not None and name not in (needed, *optional):
+            raise RummyError(f"{name} is for the other game, and these rules are {game.name}. Give your {needed}.")
+    if given[needed] is None:
+        raise RummyError(f"Give your {needed}, like --{needed} '{game.example_hand}'.")
+
+
+def _shown(candidates: list[Candidate]) -> list[int]:
+    """Return the places of the best few, and of the best of each other kind."""
+    kinds = [each.kind for each in candidates]
     return [place for place, kind in enumerate(kinds) if place < _FIRST_ROWS or kinds.index(kind) == place][:_MOST_ROWS]
 
 
-@dataclass(frozen=True, repr=False)
-class Advice:
-    """``moves``, best first, the ``reason`` for the best, and what was ``assumed`` about the rest of the position.
+def _rank(race: MoveRace, candidates: list[Candidate], samples: int) -> tuple[list[int], int | None]:
+    """Return the moves in order, and the first shown that is clearly worse than the best.
 
-    A row has the ``move`` in words (and after a take, what to do ``then``), the cards ``laid`` and the ``discard``;
-    the expected ``payoff``, in ``unit``; and in a match, the ``chance`` of winning it. ``loss`` is what the move gives
-    away to the best, by the chance if there is one and else by the payoff. Beside these are the own ``score``, that
-    less the best move's (``behind``), and that less the others' mean (``against_table``). Each has its interval.
-    A move that is clearly worse gets fewer samples, ``n``. In Rummikub a row has the ``table`` after the move
-    instead of ``behind`` and ``against_table``.
+    A take is listed once, with the best rest of its turn. The reason speaks of the second move and of that clearly
+    worse one, so both get all the samples, which may change the order again.
     """
-
-    moves: pd.DataFrame
-    assumed: list[str]
-    samples: int
-    seed: int
-    reason: str = ""
-    unit: str = "points"
-    weights: str = ""
-
-    def __repr__(self) -> str:
-        def cell(row: pd.Series, name: str, style: str) -> str:
-            prefix = "" if name == "score" else f"{name}_"
-            return format(Estimate(row[name], row[prefix + "low"], row[prefix + "high"], row["n"]), style)
-
-        in_match, shown = "chance" in self.moves, self.moves.iloc[_shown(self.moves["move"].tolist())]
-        columns = [("Wins the match", "chance", "%")] * in_match + [(f"Payoff, in {self.unit}", "payoff", "+")]
-        is_hula = "table" not in self.moves
-        columns += [("Own score", "score", "")] * (is_hula or self.unit != "points")  # or it would be the payoff again
-        lines = [("Move", columns[0][0], "Behind the best", *(heading for heading, *_ in columns[1:]), "Samples")]
-        for place, row in shown.iterrows():
-            loss = cell(row, "loss", "%" * in_match) if row["loss_low"] > 0 else "no clear difference"
-            cells = [cell(row, *each[1:]) for each in columns]
-            cells.insert(1, loss * (place != 0))
-            lines.append((", then ".join(filter(None, [row["move"], row["then"]])), *cells, f"{row['n']:,}"))
-        text = [text_columns(lines)]
-        if more := len(self.moves) - len(shown):
-            text.append(f"and {more} more, in .moves or with --json")
-        notes = f"A high payoff is good{', and a low score' * is_hula}. 95% intervals, seed {self.seed}."
-        return "\n".join([*text, "", self.reason, "", notes, f"Assumed: {'; '.join(self.assumed)}."])
+    while True:
+        firsts: dict[str, int] = {}
+        for move in race.ranking():
+            firsts.setdefault(candidates[move].move, move)
+        listed = list(firsts.values())
+        shown = [listed[place] for place in _shown([candidates[move] for move in listed])]
+        rival = next((move for move in shown[1:] if race.gap(move, race.goal).sign < 0), None)
+        short = [move for move in (*shown[1:2], rival) if move is not None and len(race.outcomes[move]) < samples]
+        if not short:
+            return listed, rival
+        race.complete(short[0])
 
 
-def _score(outcomes: np.ndarray) -> np.ndarray:
-    return outcomes["score"]
-
-
-def _against_table(outcomes: np.ndarray) -> np.ndarray:
-    return outcomes["against_table"]
-
-
-def _numbers(race: MoveRace, move: int, worth: Worth) -> dict[str, float]:
-    found = {"chance": race.level(move, worth)} if worth is not payoff else {}
-    found |= {"payoff": race.level(move, payoff), "loss": -race.gap(move, worth)}
-    found |= {"score": race.level(move, _score), "behind": race.gap(move, _score)}
-    found["against_table"] = race.level(move, _against_table)
-    row: dict[str, float] = {}
+def _row(race: MoveRace, move: int, candidate: Candidate, low_score_wins: bool) -> dict[str, Any]:
+    found = {} if race.goal is payoff else {"chance": race.level(move, race.goal)}
+    found["payoff"] = race.level(move, payoff)
+    found["loss"] = -race.gap(move, race.goal)
+    found["score"] = race.level(move, itemgetter("score"))
+    found["behind"] = race.gap(move, itemgetter("score"))
+    found["against_table"] = race.level(move, itemgetter("against_table"))
+    bounds = {"chance": (0, 1), "score": (0 if low_score_wins else -np.inf, np.inf)}
+    row = {name: getattr(candidate, name) for name in ("move", "then", "laid", "discard")}
     for name, each in found.items():
-        prefix, least = "" if name == "score" else f"{name}_", 0 if name in ("score", "chance") else -np.inf
-        bounded = np.clip([each.value, each.low, each.high], least, 1 if name == "chance" else np.inf).tolist()
-        row |= dict(zip([name, f"{prefix}low", f"{prefix}high"], bounded, strict=True))
-    return row | {"n": len(race.outcomes[move])}
-
-
-def _match(rules: HulaRules, totals: Any, rounds_left: Any) -> tuple[list[float], int] | None:
-    if totals is None and rounds_left is None:
-        return None
-    if totals is None or rounds_left is None:
-        raise RummyError(
-            "For a match, give both the totals (yours first, then in turn order) and the rounds left, this one "
-            "included: like --totals 130,50,95,110 --rounds-left 1."
-        )
-    read = read_list("totals", totals, Amount(-(10**9), 10**9))
-    if rules._plays_for_points and min(read, default=0) < 0:
-        raise RummyError("Under these stakes, totals are scores, and low wins. If you trail by 80, give 80,0,0,0.")
-    if len(read) != rules.players:
-        raise RummyError(f"totals needs {rules.players} numbers, yours first, not {quoted(totals)}. Or set players.")
-    return read, ROUNDS.read("rounds_left", rounds_left) - 1
-
-
-def _refuse(rules: Rules, needed: str, given: Typed | None, **others: Any) -> None:
-    if foreign := [name for name, value in others.items() if value is not None]:
-        raise RummyError(f"{foreign[0]} is for the other game, and these rules are {rules.game}. Give your {needed}.")
-    if given is None:
-        raise RummyError(f"Give your {needed}, like --{needed} '{'AS 7H 10D' if needed == 'hand' else 'R10 B10 J'}'.")
-
-
-def _for_rack(
-    rules: RummikubRules,
-    rack: Typed,
-    table: TypedTable,
-    opening: Any,
-    others: tuple[Any, Any, Any],
-    samples: int,
-    seed: int,
-) -> Advice:
-    from rummy.rummikub.advice.analysis import rank_moves
-    from rummy.rummikub.solver.turn import read_position
-
-    position = read_position(rules, rack, table, False)
-    position = position._replace(opening=not position.table if opening is None else Switch().read("opening", opening))
-    moves, assumed, reason = rank_moves(rules, position, *others, samples, seed)
-    return Advice(moves, assumed, samples, seed, reason, rules.unit)
+        numbers = np.clip([each.value, each.low, each.high], *bounds.get(name, (-np.inf, np.inf)))
+        row.update(zip(column_names(name), numbers.tolist(), strict=True))
+    row["n"] = len(race.outcomes[move])
+    if candidate.table is not None:
+        row["table"] = candidate.table
+    return row
 
 
 def advise(
@@ -157,69 +96,72 @@ def advise(
 ) -> Advice:
     """Rank the moves of a position by payoff. Each is played out on the same samples of the hidden cards or tiles.
 
-    In Hula, give your ``hand``. ``discards`` ends with the top card. ``opponents`` are their hand sizes, in turn order
-    after you. ``turn`` is your own turn number. Before drawing, the moves are stop, take and draw; after it
-    (``drawn``), what to play and throw.
+    In Hula the moves before the draw are stop, take and draw, and after it, what to lay down and throw. Whatever you
+    leave out is guessed, and listed in the result's ``assumed``.
 
-    Given a match's ``totals`` (yours first, then in turn order) and its ``rounds_left`` (1 if this is the last), the
-    moves are ranked by the chance of winning the match.
+    Args:
+        rules: As ``load_rules`` takes them. By default Hula's, or Rummikub's if a ``rack`` is given.
+        hand: Your Hula cards, like ``"AS 7H 10D"``.
+        rack: Your Rummikub tiles, like ``"R10 B10 J"``.
+        table: The melds on the table, parted by ``|``.
+        discards: In Hula, the pile or its end, with the top card last.
+        opponents: The sizes of their hands or racks, in turn order after you.
+        turn: In Hula, the number of your own turn, from 1.
+        stock: The size of the stock or the pool.
+        drawn: In Hula, whether the hand includes the card just drawn.
+        totals: In a Hula match, yours first and then the others' in turn order. Moves are then ranked by the chance
+            of winning the match.
+        rounds_left: In a Hula match, 1 if this round is the last.
+        opening: In Rummikub, True if you have not opened. An empty table says that too.
+        opened: In Rummikub, whether each opponent has opened.
+        samples: How often the best moves are played out. Clearly worse ones drop out sooner.
+        seed: The seed of the samples.
 
-    In Rummikub, give your ``rack``, and ``opening=True`` if you have not opened; an empty table says that too.
-    ``opened`` is whether each opponent has, and ``stock`` the size of the pool.
+    Returns:
+        An ``Advice``, whose ``moves`` is a DataFrame with the best move first.
+
+    Raises:
+        RummyError: The position cannot be read, is impossible, or has an argument of the other game.
 
     >>> advise(hand="AS 2S 3S 9H 9D 9C 7H KD", samples=100).moves.score[0].item()
     0.0
     """
-    loaded = load_rules(("hula" if rack is None else "rummikub") if rules is None else rules)
-    count, seed = Count(2, 10**6).read("samples", samples), SEED.read("seed", seed)
-    if isinstance(loaded, RummikubRules):
-        _refuse(
-            loaded,
-            "rack",
-            rack,
-            hand=hand,
-            discards=discards,
-            turn=turn,
-            drawn=drawn,
-            totals=totals,
-            rounds_left=rounds_left,
-        )
-        assert rack is not None
-        return _for_rack(loaded, rack, "" if table is None else table, opening, (opponents, opened, stock), count, seed)
-    _refuse(loaded, "hand", hand, rack=rack, opening=opening, opened=opened)
-    assert hand is not None and isinstance(loaded, HulaRules)
-    position = read_position(loaded, hand, table, discards, opponents, turn, stock, drawn)
-    match, network = _match(loaded, totals, rounds_left), Master()._at(loaded)._network
-    search = Search(loaded, network)
-    options = options_of(position, search, match is not None)
-    worth = match_chance(loaded, Master(weights=network.name), *match, count, seed) if match else payoff
-    trials = np.array([each.trial for each in options], TRIAL_MOVE)
-    race = MoveRace(loaded, network, search.known, trials, worth, count, seed)
-
-    while True:  # the reason speaks of the second row and of a clearly worse one, so they get all the samples too
-        best_of_each: dict[str, int] = {}  # a take has one row
-        for move in race.ranking():
-            best_of_each.setdefault(options[move].move, move)
-        listed = list(best_of_each.values())
-        shown = [listed[place] for place in _shown([options[move].move for move in listed])]
-        rival = next((move for move in shown[1:] if race.gap(move, worth).sign < 0), None)
-        short = [move for move in (*shown[1:2], rival) if move is not None and len(race.outcomes[move]) < count]
-        if not short:
-            break
-        race.complete(short[0])
-    rows = [
-        dict(zip(("move", "then", "laid", "discard"), options[move], strict=False)) | _numbers(race, move, worth)
-        for move in best_of_each.values()
-    ]
-    moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
-    assumed = [f"your hand is {' '.join(write_hand(position.hand))}", *position.assumed]
-    assumed += ["everyone has played as a master would, and plays on as one"]
+    if rules is None:
+        rules = "hula" if rack is None else "rummikub"
+    loaded, count, seed = load_rules(rules), Count(2, 10**6).read("samples", samples), SEED.read("seed", seed)
+    game = get_game(loaded.game)
+    given = {
+        "hand": hand,
+        "rack": rack,
+        "table": table,
+        "discards": discards,
+        "opponents": opponents,
+        "turn": turn,
+        "stock": stock,
+        "drawn": drawn,
+        "totals": totals,
+        "rounds_left": rounds_left,
+        "opening": opening,
+        "opened": opened,
+    }
+    _check_arguments(game, given)
+    match = read_match(loaded, totals, rounds_left)
+    analysis = game.analyse(loaded, {name: given[name] for name in game.position_arguments}, match is not None)
+    candidates, assumed, network = analysis.candidates, analysis.assumed, analysis.player.network
     if match:
-        kept = "scores, low winning" if loaded._plays_for_points else f"payoffs in {loaded.unit}, high winning"
-        holding = any(each.move.endswith(HOLD_ON) for each in options)
-        assumed += [
-            f"the totals are {kept}",
-            "later moves aim at the round's payoff" + ", but for holding on" * holding,
-        ]
-    reason = reason_for(race, best_of_each, rival, worth, "chance" if match else loaded.unit)
-    return Advice(moves, assumed, count, seed, reason, loaded.unit, network.name)
+        kept = "scores, low winning" if plays_for_points(loaded) else f"payoffs in {loaded.unit}, high winning"
+        assumed.append(f"the totals are {kept}")
+
+    goal = match_chance(loaded, analysis.player, *match, count, seed) if match else payoff
+    race = MoveRace(len(candidates), analysis.play_out, goal, count, seed)
+    listed, rival = _rank(race, candidates, count)
+    why = [] if rival is None else advantages(race, rival, analysis.events, game.low_score_wins)
+    words = {move: candidates[move].move for move in listed}
+    reason = explain(race, words, rival, why, "chance" if match else loaded.unit)
+    if (best := candidates[listed[0]]).laid and best.table:
+        reason += f"\nThe table after it: {' | '.join(map(' '.join, best.table))}"
+
+    rows = [_row(race, move, candidates[move], game.low_score_wins) for move in listed]
+    moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
+    shown, weights = _shown([candidates[move] for move in listed]), network.name if network else ""
+    return Advice(moves, assumed, count, seed, reason, loaded.unit, weights, shown, game.low_score_wins)

@@ -3,19 +3,19 @@
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rummy.core.errors import RummyError
 from rummy.core.language import say
 from rummy.hula.bots.table import Table
 from rummy.hula.engine import state as names
-from rummy.hula.rounds.round_state import Round, hula_rules
+from rummy.hula.rounds.round_state import RoundState, hula_rules
 from rummy.hula.rounds.view import View
 from rummy.hula.text import legality
 from rummy.hula.text.legality import Move
 from rummy.hula.text.move_parser import Request, move_of, telling, words
 from rummy.rules.loading import RulesLike
-from rummy.simulation.lineup import BotsLike, Lineup
+from rummy.simulation.lineup import BotsLike, Lineup, as_list
 from rummy.storage.transcripts import Transcript
 
 YOU = "you"  # in the place of a bot's name
@@ -39,7 +39,7 @@ class PracticeSession:
 
     def __init__(self, rules: RulesLike, bots: BotsLike, seed: int | None) -> None:
         self.rules = hula_rules(rules)
-        listed: list[Any] = list(bots) if isinstance(bots, list | tuple) else [bots]
+        listed = as_list(bots)
         if len(listed) not in (1, self.rules.players - 1):
             raise RummyError(
                 f"{len(listed)} bots were given for {self.rules.players - 1} other seats. Give one for all, or one "
@@ -56,7 +56,7 @@ class PracticeSession:
         """Of the finished rounds. A deal that was played again counts once, as it was finished last."""
         if not self.round.over:
             return [*self._earlier, *self._first_try]
-        seated = self.lineup.turned(self.seat)
+        seated = self.lineup.rotated(self.seat)
         labels = [YOU if seat == self.seat else label for seat, label in enumerate(seated.labels)]
         return [*self._earlier, self.round.transcript | {"bots": labels} | seated.weights]
 
@@ -75,7 +75,7 @@ class PracticeSession:
 
     def name(self, seat: int) -> str:
         player = self.seats().index(seat)
-        return f"{self.lineup.strategies[player].name} {player}" if player else say("You")
+        return f"{self.lineup.players[player].strategy.name} {player}" if player else say("You")
 
     def status(self, seat: int, view: View) -> str:
         """Of a player, at the moment of this view."""
@@ -106,7 +106,7 @@ class PracticeSession:
 
     def prompt(self) -> str:
         """What is wanted now or, at the end, what happened."""
-        view, public = self.view, self.round._public
+        view, public = self.view, self.round.public
         if self.round.over:
             return self._outcome()
         if public.stage == names.CLAIMING:
@@ -133,12 +133,12 @@ class PracticeSession:
 
     def move(self, requests: Sequence[Request], in_order: bool = True) -> None:
         """Make the person's moves and let the bots answer. If one is refused or a bot fails, nothing has happened."""
-        trial, start = self.round.copy(), len(self.round._history)
+        trial, start = self.round.copy(), len(self.round.history)
         for request in requests:
-            if trial.seat not in (self.seat, None) or any(step.move.do == "discard" for step in trial._history[start:]):
+            if trial.seat not in (self.seat, None) or any(step.move.do == "discard" for step in trial.history[start:]):
                 raise RummyError(say("The others move next. Put your discard last."))
-            trial._ask([request], in_order)
-        made = [step.move for step in trial._history[start:]]
+            trial.request([request], in_order)
+        made = [step.move for step in trial.history[start:]]
         try:
             self._make(made)
         except BaseException:
@@ -166,8 +166,8 @@ class PracticeSession:
 
     def _play(self, made: list[list[Move]]) -> None:
         """From the deal. The bots' play follows from it, so they make the same moves again."""
-        self.round = Round(self.rules, self.lineup.seed, len(self._earlier))
-        self._table = Table(self.rules, self.lineup.turned(self.seat).strategies, self.lineup.seed)
+        self.round = RoundState(self.rules, self.lineup.seed, len(self._earlier))
+        self._table = Table(self.rules, self.lineup.rotated(self.seat).players, self.lineup.seed)
         self.dealt, self.moments, self._made = self.round.view(self.seat), list[Moment](), list[list[Move]]()
         self._make([])
         self._made = []
@@ -182,15 +182,15 @@ class PracticeSession:
 
     def _step(self, move: Move) -> None:
         played = self.round
-        seat, before, reshuffled = played.seat, played.view(self.seat), played._public.reshuffled
-        played._make(move)
+        seat, before, reshuffled = played.seat, played.view(self.seat), played.public.reshuffled
+        played.make(move)
         after = played.view(self.seat)
         if move == legality.DRAW and seat == self.seat:
             move = Move("draw", tuple((Counter(after.hand) - Counter(before.hand)).elements()))
         if move != legality.PASS or seat == self.seat:  # that a bot passed would tell that it could have taken
-            self.moments.append(Moment(seat, played._history[-1].move if move.do == "take" else move, before, after))
-        played._run_on()
-        if played._public.reshuffled > reshuffled:
+            self.moments.append(Moment(seat, played.history[-1].move if move.do == "take" else move, before, after))
+        played.run_on()
+        if played.public.reshuffled > reshuffled:
             self.moments.append(Moment(None, Move("reshuffle"), after, played.view(self.seat)))
 
     def _let_bots_play(self) -> None:
@@ -199,7 +199,7 @@ class PracticeSession:
             return
         for event in self._table.go_on(played, self.seat):
             if event["do"] != "reshuffle":
-                while played._public.stage == names.CLAIMING and (event["seat"], event["do"]) != (played.seat, "take"):
+                while played.public.stage == names.CLAIMING and (event["seat"], event["do"]) != (played.seat, "take"):
                     self._step(legality.PASS)
                 self._step(legality.DRAW if event["do"] == "draw" else move_of(event))
         while played.seat not in (None, self.seat):

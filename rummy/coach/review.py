@@ -14,16 +14,19 @@ from rummy.core.language import speaking
 from rummy.core.settings import GAME_NUMBER, SEED, Count
 from rummy.hula.master.grading import SAMPLES, Grader
 from rummy.hula.rounds.replay import apply_event, dealt
+from rummy.hula.rounds.round import Round, state_of
 from rummy.hula.rounds.round_parser import MAX_BYTES, read_round
-from rummy.hula.rounds.round_state import Round, hula_rules
+from rummy.hula.rounds.round_state import RoundState, hula_rules
 from rummy.simulation.lineup import BotsLike
 from rummy.storage.game_lookup import as_row, holds_games, transcript_of
 from rummy.storage.transcripts import frames_of
 
 
-def _played(source: Any, game: int | None, bots: BotsLike | None = None) -> tuple[Round, int, list[Any]]:
+def _played(source: Any, game: int | None, bots: BotsLike | None = None) -> tuple[RoundState, int, list[Any]]:
     """The round, the seat that the source itself speaks of, and who sat where if that is known."""
     if isinstance(source, Round):
+        return state_of(source), 0, []
+    if isinstance(source, RoundState):
         return source, 0, []
     if isinstance(source, str | os.PathLike):
         path = None if isinstance(source, str) and "\n" in source else as_path("source", source)
@@ -85,7 +88,7 @@ def review(
         raise RummyError(f"A typed record knows only your own hand, in seat {usual}. Leave out seat.")
     with speaking(lang) as spoken:
         grader = Grader(played.rules, samples, seed)
-        grades = grader.grades([step for step in played._history if step.view.seat == seat])
+        grades = grader.grades([step for step in played.history if step.seen.seat == seat])
         decisions = pd.DataFrame([row_of(each, grader.slip) for each in grades], columns=COLUMNS).astype(
             {"mistake": bool}
         )

@@ -15,7 +15,8 @@ from rummy.hula.master.grading import KINDS, LAYING, Grade
 from rummy.hula.rounds.view import View
 from rummy.hula.text.legality import PLAYS, Move
 from rummy.hula.text.move_parser import words
-from rummy.plots.drawing import html_pieces, html_rows, text_pieces, with_suits
+from rummy.hula.text.notation import with_suits
+from rummy.plots.drawing import html_pieces, html_rows, text_pieces
 from rummy.stats.estimate import Estimate
 
 COLUMNS = "turn kind played best loss low high n mistake hand table discards hand_sizes stock".split()
@@ -29,7 +30,8 @@ def in_words(view: View, moves: Sequence[Move], kind: str = "") -> str:
 
 
 def row_of(grade: Grade, slip: float) -> list[Any]:
-    kind, view, played, best, loss = grade
+    kind, seen, played, best, loss = grade
+    view = View(seen)
     position = [list(map(str, view.hand)), [list(map(str, meld)) for meld in view.table], list(map(str, view.discards))]
     moves = [in_words(view, each, kind) for each in (played, best)]
     numbers = [max(float(loss.value), 0.0), float(loss.low), float(loss.high), loss.n, bool(loss.low > slip)]
@@ -80,7 +82,7 @@ class Review:
         return pd.DataFrame(rows, columns=["kind", "decisions", "mistakes", "loss", "low", "high"])
 
     def _amount(self, row: Any) -> str:
-        return f"{Estimate(row.loss, row.low, row.high, self.samples)}" if row.high else "0"
+        return format(Estimate(row.loss, row.low, row.high, self.samples)) if row.high else "0"
 
     def _heading(self) -> str:
         name = say("You") if self.player == YOU else "".join(filter(str.isprintable, self.player))
@@ -145,6 +147,10 @@ class Review:
             return "\n\n".join(
                 [self._heading(), *[choices, *positions, totals, self._note()] * bool(self.decisions.size)]
             )
+
+    def __format__(self, spec: str) -> str:
+        """``format(it, "colour")`` is for a terminal that shows colours."""
+        return self._text(True) if spec == "colour" else format(repr(self), spec)
 
     def __repr__(self) -> str:
         return self._text(False)

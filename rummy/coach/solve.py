@@ -10,8 +10,10 @@ from rummy.core.settings import Choice, is_on
 from rummy.plots.drawing import html_pieces, html_rows, text_pieces
 from rummy.rules.definitions import RummikubRules
 from rummy.rules.loading import RulesLike, load_rules
-from rummy.rummikub.solver.turn import best_turn, rack_sum, read_position, worth
-from rummy.rummikub.text.notation import places_on, write_hand, write_table
+from rummy.rummikub.engine.conversions import places_on
+from rummy.rummikub.solver.turn import best_turn, rack_sum, worth
+from rummy.rummikub.text.notation import write_hand, write_table
+from rummy.rummikub.text.position_parser import read_position
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,6 +49,10 @@ class Solution:
     def _text(self, colour: bool) -> str:
         rows = (f"{label + ':':14}{text_pieces('rummikub', sets, colour, old)}" for label, sets, old in self._rows())
         return "\n".join([self._title(), *rows])
+
+    def __format__(self, spec: str) -> str:
+        """``format(it, "colour")`` is for a terminal that shows colours."""
+        return self._text(True) if spec == "colour" else format(repr(self), spec)
 
     def __repr__(self) -> str:
         return self._text(False)

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummy.core.settings import Amount, is_on
-from rummy.experiments.measures import DEALT, named
+from rummy.experiments.measures import named
 from rummy.experiments.trials import CHANGE, DEALS, OWN, Trial, estimate_in
-from rummy.game.strategy import with_distinct_labels
+from rummy.game.player import with_distinct_labels
+from rummy.rules.definitions import plays_for_points
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.games_table import Columns, as_frame, check_memory, describe_run
-from rummy.simulation.lineup import BotLike, BotsLike, Lineup, read_bot, table_class
+from rummy.simulation.lineup import BotLike, BotsLike, Lineup, as_list, read_bot
+from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
 from rummy.stats.sums import SumTable, add_up
 
@@ -103,7 +105,7 @@ def _paired_rows(trial: Trial, batches: list[list[Columns]], deals: int) -> "pd.
         as_frame(lineup, {name: np.concatenate([batch[side][name] for batch in batches]) for name in batches[0][side]})
         for side, lineup in enumerate(trial.lineups)
     )
-    shared = [name for name in DEALT if name in a]
+    shared = ["game", "seat", *trial.lineups[0].game.dealt_columns]
     rows = a[shared].assign(gain=a.payoff - b.payoff, difference=a.score - b.score)
     for side, frame in ("a", a), ("b", b):
         rows = rows.join(frame.drop(columns=[*shared, "bot"]).add_suffix(f"_{side}"))
@@ -142,13 +144,14 @@ def compare(
     (400, True)
     """
     loaded, execution, rows = load_rules(rules), ExecutionOptions(workers, client, progress), is_on("rows", rows)
-    listed: list[Any] = [a, b, *(field if isinstance(field, list | tuple) else [field])]
+    listed = [a, b, *as_list(field)]
     first, second, *others = with_distinct_labels([read_bot(loaded.game, each) for each in listed])
     trial = Trial([Lineup.among(loaded, bot, others, seed) for bot in (second, first)], _MEASURES)
     wanted = precision if precision is None else _PRECISION.read("precision", precision)
     deals = DEALS.read("games", games if games is not None else (10**6 if rows else 10**8) if wanted else 10_000)
     ledger: SumTable = {}
-    kept, narrowed = [], ["payoff", *["score"] * loaded._plays_for_points]
+    kept = []
+    narrowed = ["payoff", "score"] if plays_for_points(loaded) else ["payoff"]
     if rows:
         check_memory(4 * deals * loaded.players, "Ask for fewer games, or leave out rows=True.")
     if rows or wanted:
@@ -162,7 +165,7 @@ def compare(
         ledger = trial.run(deals, execution)
     (name_b, *rest), (name_a, *_) = (lineup.labels for lineup in trial.lineups)
     gain, own, table = (_change(ledger, measure) for measure in _MEASURES)
-    ahead, good = {1: name_a, -1: name_b, 0: None}, -1 if table_class(loaded.game).LOW_SCORE_WINS else 1
+    ahead, good = {1: name_a, -1: name_b, 0: None}, -1 if get_game(loaded.game).low_score_wins else 1
     return Comparison(
         a=name_a,
         b=name_b,

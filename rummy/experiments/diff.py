@@ -14,15 +14,12 @@ from rummy.experiments.trials import DEALS
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, differences, load_rules
 from rummy.simulation.lineup import BotLike
-from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning
+from rummy.simulation.registry import get_game
+from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning, marked
 
 HOARD_TURNS = 3
 _PAYOFFS = ("hoarding_gain", "joker_holding_gain", "first_seat_gain")
 _SHARES = "opening pool_empties out hula stop failed_stop special exhausted blocked first_seat_wins".split()
-
-
-def _pool_empties(games: pd.DataFrame) -> pd.Series:
-    return games.pool_left == 0
 
 
 def _first_seat(games: pd.DataFrame) -> pd.Series:
@@ -44,26 +41,31 @@ def headline(
     **execution: Any,
 ) -> dict[str, Estimate]:
     """The lab's three answers and a few more, for one rule set. ``slower`` divides the games played."""
-    is_hula = rules.game == "hula"
+    game = get_game(rules.game)
+    plan = game.headline
 
     def played(share: float, player: BotLike, **options: Any) -> dict[str, Estimate]:
-        size = max(fewest, round(games * share * (1 if is_hula else 1 / 50) / slower))
+        size = max(fewest, round(games * share * plan.share / slower))
         with warnings.catch_warnings(action="ignore", category=SmallSampleWarning):  # each estimate says so itself
             table = sweep(rules, {}, player, games=size, seed=seed, **options, **execution)
-        return {row.measure: Estimate.at(row)._marked(n in table.attrs.get("shaky", ())) for n, row in table.iterrows()}
+        return {row.measure: marked(Estimate.at(row), n in table.attrs.get("shaky", ())) for n, row in table.iterrows()}
 
-    measures: dict[str, Any] = {} if is_hula else {"pool_empties": _pool_empties}
-    measures |= {"ending": "ending", "turns": "turns", "first_seat_wins": "won", "first_seat_edge": "against_table"}
-    found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=execution.get("workers")).estimate}
-    found |= played(1, bot, measures=measures | {"first_seat_gain": _above_even}, by=_first_seat)
-    holder = f"hoarder(give_up={turns})" if is_hula else "steady(hold_jokers=10000)"
-    holding = played(1 / 4 if is_hula else 1 / 8, holder, baseline="steady", field=bot)
-    good = -1 if is_hula else 1
-    return found | {
-        "first_seat_edge": found["first_seat_edge"] * good,
-        "hoarding_gain" if is_hula else "joker_holding_gain": holding["payoff"],
-        "hoarding_cost" if is_hula else "joker_holding_cost": holding["score"] * -good,
+    measures = {
+        **plan.measures,
+        "ending": "ending",
+        "turns": "turns",
+        "first_seat_wins": "won",
+        "first_seat_edge": "against_table",
+        "first_seat_gain": _above_even,
     }
+    found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=execution.get("workers")).estimate}
+    found |= played(1, bot, measures=measures, by=_first_seat)
+    holding = played(plan.holder_share, plan.holder.format(turns=turns), baseline="steady", field=bot)
+    good = -1 if game.low_score_wins else 1
+    found["first_seat_edge"] *= good
+    found[f"{plan.holding}_gain"] = holding["payoff"]
+    found[f"{plan.holding}_cost"] = holding["score"] * -good
+    return found
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummy.core.errors import RummyError, nearest, quoted
-from rummy.game.strategy import Strategy
-from rummy.game.table import Results
+from rummy.game.player import Player
 from rummy.simulation.games_table import Columns, as_frame, columns_of, describe_run
-from rummy.simulation.lineup import Lineup, table_class
+from rummy.simulation.lineup import Lineup
 from rummy.stats.estimate import as_numbers
 
 if TYPE_CHECKING:
@@ -18,16 +17,16 @@ if TYPE_CHECKING:
 
 Reading = str | Callable[..., Any]
 Readings = Reading | Iterable[Reading] | Mapping[Any, Reading]
-DEALT = ("game", "seat", "sevens_dealt", "jokers_dealt")  # all that is settled before the first move
 _PROBE_GAMES = 60
 
 
 class Games:
     """A batch of games. Its DataFrame is made only if a function asks for it."""
 
-    def __init__(self, lineup: Lineup, numbers: range, results: Results | None = None) -> None:
+    def __init__(self, lineup: Lineup, numbers: range, rows: np.ndarray | None = None) -> None:
         self.lineup, self._numbers = lineup, numbers
-        self.columns: Columns = columns_of(lineup, numbers, results or lineup.play(numbers))
+        self.columns: Columns = columns_of(lineup, numbers, lineup.play(numbers) if rows is None else rows)
+        self.dealt_columns = ("game", "seat", *lineup.game.dealt_columns)  # all that is settled before the first move
 
     @cached_property
     def _frame(self) -> "pd.DataFrame":
@@ -45,7 +44,7 @@ class Games:
     def read(self, name: Hashable, reading: Reading, only: Iterable[str] | None = None) -> Any:
         """A value for each row. A function is shown ``only`` these columns, if any are named."""
         if isinstance(reading, str):
-            if reading in self._frame["ending"].cat.categories:
+            if reading in self.lineup.game.endings:
                 return self._frame["ending"] == reading
             if reading not in (*self.columns, "against_table"):
                 bots = ", ".join(dict.fromkeys(self.lineup.labels))
@@ -66,7 +65,7 @@ class Games:
     def measure(self, name: Hashable, reading: Reading) -> Iterator[tuple[Hashable, np.ndarray, bool]]:
         """(name, floats with NaN for missing, whether it is a share): one, or one for each category or column."""
         if reading == "ending":
-            for code, ending in enumerate(table_class(self.lineup.rules.game).ENDINGS):
+            for code, ending in enumerate(self.lineup.game.endings):
                 yield ending, self.columns["ending"] == code, True
         elif reading == "against_table":
             yield name, self._against_table(), False
@@ -95,19 +94,19 @@ def named(kind: str, readings: Readings | None) -> dict[Any, Reading]:
     return dict(pairs)
 
 
-def _decided_by_play(name: Hashable) -> RummyError:
+def _decided_by_play(name: Hashable, dealt: Iterable[str]) -> RummyError:
     return RummyError(
         f"A difference cannot be split by {quoted(name)}: the play decides that, so the two strategies' groups would "
-        f"hold different deals. Split by what is known before the first move ({', '.join(DEALT)}), or leave out the "
+        f"hold different deals. Split by what is known before the first move ({', '.join(dealt)}), or leave out the "
         "baseline to describe one strategy's games."
     )
 
 
-def _quick(strategy: Strategy) -> Strategy | str:
-    """Itself, or a stand-in that gives the games table the same columns."""
-    if strategy._microseconds() < 500 and not strategy._own_classes():
-        return strategy
-    return "master" if strategy._network else "steady"
+def _quick(player: Player) -> Player | str:
+    """Return the player, or a faster stand-in that gives the games table the same columns."""
+    if player.microseconds < 500 and not player.is_custom:
+        return player
+    return "master" if player.network else "steady"
 
 
 def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool) -> list[list[Any]]:
@@ -117,25 +116,25 @@ def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], 
     """
     import pandas as pd
 
-    table = Lineup.of(lineup.rules, [_quick(each) for each in lineup.strategies], lineup.seed)
+    table = Lineup.of(lineup.rules, [_quick(each) for each in lineup.players], lineup.seed)
     whole, *parts = (
         Games(table, each) for each in (range(_PROBE_GAMES), range(1), range(1, 7), range(7, _PROBE_GAMES))
     )
-    known = [*whole.columns, "against_table", *table_class(lineup.rules.game).ENDINGS]
+    known = [*whole.columns, "against_table", *lineup.game.endings]
     for is_split, readings in (False, measures), (True, by):
         for name, reading in readings.items():
             if isinstance(reading, str):
                 if reading not in known:
                     raise RummyError(f"The games table has no column {quoted(reading)}. {nearest(reading, known)}")
-                if is_split and paired and reading not in DEALT:
-                    raise _decided_by_play(reading)
+                if is_split and paired and reading not in whole.dealt_columns:
+                    raise _decided_by_play(reading, whole.dealt_columns)
                 continue
             values = pd.DataFrame(whole.read(name, reading)).astype(object)
             if is_split and paired:
                 try:
-                    whole.read(name, reading, DEALT)
+                    whole.read(name, reading, whole.dealt_columns)
                 except (AttributeError, KeyError, NameError):
-                    raise _decided_by_play(name) from None
+                    raise _decided_by_play(name, whole.dealt_columns) from None
             # Games are measured in batches, so a rank or a distance from the mean would depend on the batch.
             pieced = pd.concat([pd.DataFrame(part.read(name, reading)).astype(object) for part in parts])
             try:

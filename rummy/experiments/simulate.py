@@ -1,48 +1,23 @@
 """``simulate``: play games, and keep their rows, their totals, or files."""
 
 import os
-from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-import numpy as np
-
 from rummy.core.errors import RummyError
 from rummy.core.settings import GAMES, is_on
 from rummy.rules.loading import RulesLike
-from rummy.simulation.batches import ExecutionOptions, in_batches
-from rummy.simulation.games_table import Columns, as_frame, check_memory, columns_of, describe_run
+from rummy.simulation.batches import ExecutionOptions
+from rummy.simulation.games_table import check_memory
 from rummy.simulation.lineup import BotsLike, Lineup
+from rummy.simulation.run import gather, play_rows, play_totals
 from rummy.simulation.totals import Totals, as_totals, sums_of
-from rummy.stats.sums import SumTable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 File = str | os.PathLike[str]
-
-
-def _play(lineup: Lineup, numbers: range) -> Columns:
-    return columns_of(lineup, numbers, lineup.play(numbers))
-
-
-def _play_for_totals(lineup: Lineup, numbers: range) -> SumTable:
-    """Added up where they are played, so that no rows cross a cluster's network."""
-    return sums_of(lineup, _play(lineup, numbers))
-
-
-def _gather(lineup: Lineup, games: int, batches: Iterable[Columns]) -> "pd.DataFrame":
-    whole: Columns = {}
-    done = 0
-    for columns in batches:
-        whole = whole or {name: np.empty(games * lineup.rules.players, each.dtype) for name, each in columns.items()}
-        for name, column in columns.items():
-            whole[name][done : done + len(column)] = column
-        done += len(columns["game"])
-    frame = as_frame(lineup, whole)
-    frame.attrs = describe_run(lineup, games)
-    return frame
 
 
 @overload
@@ -97,10 +72,8 @@ def simulate(  # type: ignore[misc]
 
         with closing(save_run(lineup, count, execution, out, transcripts, resume)) as saved:
             return (
-                _gather(lineup, count, saved) if keep_rows else as_totals(lineup, map(partial(sums_of, lineup), saved))
+                gather(lineup, count, saved) if keep_rows else as_totals(lineup, map(partial(sums_of, lineup), saved))
             )
     if resume:
         raise RummyError("Only a run to a file can be resumed. Name the file with --out (out=).")
-    work: Any = partial(_play if keep_rows else _play_for_totals, lineup)
-    with closing(in_batches(work, range(count), lineup.microseconds, execution, lineup.strategies)) as batches:
-        return _gather(lineup, count, batches) if keep_rows else as_totals(lineup, batches)
+    return play_rows(lineup, count, execution) if keep_rows else play_totals(lineup, count, execution)

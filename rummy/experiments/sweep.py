@@ -16,7 +16,8 @@ from rummy.core.settings import word
 from rummy.experiments.measures import Reading, Readings, check, named
 from rummy.experiments.metadata import Setup, metadata_of
 from rummy.experiments.trials import CHANGE, DEALS, OWN, Trial, estimate_in
-from rummy.game.strategy import Strategy, label_of, with_distinct_labels
+from rummy.game.player import Player, with_distinct_labels
+from rummy.game.strategy import Strategy, has_own_attribute, settings_of
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import help_with
 from rummy.rules.loading import RulesLike, describe, load_rules
@@ -71,14 +72,17 @@ def _label(key: str, value: Any, rules: Rules) -> Any:
         return ", ".join(f"{name}={each}" for name, each in value.items()) or describe(rules)
     if isinstance(value, list | tuple):
         return ", ".join(_label(key, each, rules) for each in value)
-    return label_of(value) if isinstance(value, Strategy) else str(value)
+    return value.label if isinstance(value, Player) else str(value)
 
 
 def _labelled(key: str, values: list[Any], rules: Rules) -> list[tuple[Any, Any]]:
     """No two different strategies get one label, even if they are in the lists of a mixed field."""
     groups = [list(value) if isinstance(value, list | tuple) else [value] for value in values]
     objects = [
-        (group, place) for group in groups for place, each in enumerate(group) if isinstance(each, Strategy | type)
+        (group, place)
+        for group in groups
+        for place, each in enumerate(group)
+        if isinstance(each, Strategy | Player | type)
     ]
     apart = with_distinct_labels([read_bot(rules.game, group[place]) for group, place in objects])
     for (group, place), strategy in zip(objects, apart, strict=True):
@@ -112,19 +116,19 @@ def _point(chosen: dict[str, tuple[Any, Any]], given: dict[str, Any], own: set[s
         roles["rules"] = load_rules(given["rules"], **roles["rules"])
     rules = load_rules(roles["rules"])
     rules = load_rules(rules, **{key: values.pop(key) for key in list(values) if key in rules.settings()})
-    strategy = read_bot(rules.game, roles["bot"])
+    player = read_bot(rules.game, roles["bot"])
     for key in values:
-        if key not in strategy._settings and not (strategy._own_classes() and hasattr(strategy, key)):
-            known = [*rules.settings(), *strategy._settings, *_ROLES]
+        if key not in settings_of(player.strategy) and not has_own_attribute(player.strategy, key):
+            known = [*rules.settings(), *settings_of(player.strategy), *_ROLES]
             raise RummyError(
-                f"{quoted(key)} is neither a rule nor a parameter of {strategy!r}. {help_with(key, known)}"
+                f"{quoted(key)} is neither a rule nor a parameter of {player.label}. {help_with(key, known)}"
             )
-    strategy, labels = strategy._changed(values), {key: label for key, (label, _) in chosen.items()}
+    player, labels = player.with_parameters(values), {key: label for key, (label, _) in chosen.items()}
     field = roles["baseline"] if roles["field"] is None else roles["field"]
     if field is None:
-        return _Point(labels, Lineup.of(rules, strategy, seed), None, False)
+        return _Point(labels, Lineup.of(rules, player, seed), None, False)
     baseline = None if roles["baseline"] is None else Lineup.among(rules, roles["baseline"], field, seed)
-    return _Point(labels, Lineup.among(rules, strategy, field, seed), baseline, True)
+    return _Point(labels, Lineup.among(rules, player, field, seed), baseline, True)
 
 
 def _trials(
@@ -197,12 +201,12 @@ def sweep(
     (8, 7)
     """
     base, count, execution = load_rules(rules), DEALS.read("games", games), ExecutionOptions(workers, client, progress)
-    strategy = read_bot(base.game, bot)
-    own = {key for key in _ROLES if strategy._own_classes() and hasattr(strategy, key)}  # a user's attribute wins
+    player = read_bot(base.game, bot)
+    own = {key for key in _ROLES if has_own_attribute(player.strategy, key)}  # a user's attribute wins
     axes, splits = _axes(grid, base, own), named("by", by)
     for name in splits.keys() & {*axes, "measure", *FIELDS}:
         raise RummyError(f"The result would have two columns called {quoted(name)}. Rename one: by={{'name': ...}}.")
-    given = {"rules": base, "bot": strategy, "field": field, "baseline": baseline}
+    given = {"rules": base, "bot": player, "field": field, "baseline": baseline}
     points = [_point(dict(zip(axes, pairs, strict=True)), given, own, seed) for pairs in product(*axes.values())]
 
     setups = [point.setup for point in points]  # before a baseline is added that the user did not ask for
@@ -211,7 +215,7 @@ def sweep(
     if against_field:
         if any(len(set(point.lineup.labels[1:])) > 1 for point in points):
             raise RummyError("At a mixed table, say what to compare with (baseline=) or what to measure (measures=).")
-        tables = [Lineup.of(each.lineup.rules, each.lineup.strategies[1], seed) for each in points]
+        tables = [Lineup.of(each.lineup.rules, each.lineup.players[1], seed) for each in points]
         points = [point._replace(baseline=table) for point, table in zip(points, tables, strict=True)]
         readings = named("measures", dict.fromkeys(measure for _, measure in _ONE_SEAT.values()).keys())
     readings = readings or (named("measures", ["payoff", "score"]) if points[0].baseline else _WHOLE_TABLE)

@@ -11,10 +11,11 @@ import pandas as pd
 from rummy.core.errors import RummyError
 from rummy.experiments.measures import named
 from rummy.experiments.trials import DEALS, Trial
-from rummy.game.strategy import label_of, with_distinct_labels
+from rummy.game.player import with_distinct_labels
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
-from rummy.simulation.lineup import BotLike, Lineup, read_bot, table_class
+from rummy.simulation.lineup import BotLike, Lineup, read_bot
+from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
 from rummy.stats.sums import Sums, SumTable
 
@@ -58,7 +59,7 @@ class Tournament:
         return figure
 
     def _shown(self) -> pd.DataFrame:
-        payoffs = [f"{Estimate.at(row):+}" for _, row in _payoffs(self.ranking).iterrows()]
+        payoffs = [format(Estimate.at(row), "+") for _, row in _payoffs(self.ranking).iterrows()]
         return self.ranking[["rank", "bot"]].assign(
             **{f"payoff in {self.unit} (95% interval)": payoffs, "deals": self.ranking.n}
         )
@@ -75,7 +76,7 @@ class Tournament:
 def _sums_by_pairing(trial: Trial, deals: range) -> SumTable:
     """Sums by (strategy, field, measure). The field None is the mean over all fields, deal by deal."""
     size, rules = isqrt(len(trial.lineups)), trial.lineups[0].rules
-    signs = {"payoff": 1, "against_table": -1 if table_class(rules.game).LOW_SCORE_WINS else 1}
+    signs = {"payoff": 1, "against_table": -1 if get_game(rules.game).low_score_wins else 1}
     ledger: SumTable = {}
     for row in range(size):
         tables = [trial.measured(trial.seatings(each, deals)) for each in trial.lineups[row * size : (row + 1) * size]]
@@ -104,13 +105,11 @@ def tournament(
     loaded, deals = load_rules(rules), DEALS.read("games", games)
     if isinstance(bots, str | type) or not isinstance(bots, Sequence) or not 2 <= len(bots) <= 50:
         raise RummyError("A tournament needs a list of 2 to 50 strategies, like ['beginner', 'steady'].")
-    strategies = with_distinct_labels([read_bot(loaded.game, bot) for bot in bots])
-    labels = [label_of(strategy) for strategy in strategies]
+    players = with_distinct_labels([read_bot(loaded.game, bot) for bot in bots])
+    labels = [player.label for player in players]
     names = [label if labels.count(label) == 1 else f"{label} #{place + 1}" for place, label in enumerate(labels)]
-    tables = [Lineup.of(loaded, strategy, seed) for strategy in strategies]
-    lineups = [
-        replace(table, strategies=(one.strategies[0], *table.strategies[1:])) for one in tables for table in tables
-    ]
+    tables = [Lineup.of(loaded, player, seed) for player in players]
+    lineups = [replace(table, players=(one.players[0], *table.players[1:])) for one in tables for table in tables]
     trial = Trial(lineups, named("measures", ["payoff", "against_table"]))
     ledger = trial.run(deals, ExecutionOptions(workers, client, progress), _sums_by_pairing)
 

@@ -10,8 +10,9 @@ from rummy.core.files import check_writable, write_text
 from rummy.core.machine import cores
 from rummy.core.settings import SEED, Count
 from rummy.experiments.compare import compare
-from rummy.hula.bots.strategies import Master
+from rummy.game.player import Player
 from rummy.hula.master import networks
+from rummy.hula.master.strategy import Master
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import RulesLike, describe, load_rules
 from rummy.simulation.batches import ExecutionOptions
@@ -72,7 +73,7 @@ def train(
     steps = follow(schedule, earlier.family, earlier, lambda _: loaded, seed, execution.workers or cores())
     (network,) = deque(tqdm(steps, total=count, unit=" rounds", leave=False, disable=execution.quiet), maxlen=1)
 
-    old, new = (Master()._with(each) for each in (earlier, network))
+    old, new = Player(Master(), earlier), Player(Master(), network)
     options = {"workers": workers, "progress": progress, "seed": networks.TRAINING_SEEDS - 1 - seed % 2**32}
     found = compare(loaded, new, old, old, 250 * count, **options)  # type: ignore[arg-type]
     file = None

@@ -9,11 +9,11 @@ import numpy as np
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.settings import GAMES, Count
-from rummy.experiments.measures import DEALT, Games, Reading
+from rummy.experiments.measures import Games, Reading
 from rummy.experiments.result_cache import remembered
 from rummy.simulation.batches import ExecutionOptions, in_batches
 from rummy.simulation.lineup import Lineup
-from rummy.stats.estimate import Estimate
+from rummy.stats.estimate import Estimate, from_sums, marked
 from rummy.stats.sums import Sums, SumTable, add_up
 
 DEALS = Count(2, GAMES.high)  # one deal has no spread
@@ -44,7 +44,7 @@ class Trial:
             return [(Games(lineup, deals), slice(None))]
         table, numbers = lineup.table(), np.arange(deals.start, deals.stop, dtype=np.int64)
         played = (table.play(numbers, np.full(len(deals), -seat % players, np.int64)) for seat in range(players))
-        return [(Games(lineup.turned(n), deals, each), slice(n, None, players)) for n, each in enumerate(played)]
+        return [(Games(lineup.rotated(n), deals, each), slice(n, None, players)) for n, each in enumerate(played)]
 
     def _by_seat(self, parts: list[np.ndarray], players: int) -> np.ndarray:
         return np.stack(parts) if self.one_seat else parts[0].reshape(-1, players).T
@@ -70,7 +70,8 @@ class Trial:
             return {(): None}
         import pandas as pd
 
-        players, only = seatings[0][0].lineup.rules.players, DEALT if self.paired else None
+        first = seatings[0][0]
+        players, only = first.lineup.rules.players, first.dealt_columns if self.paired else None
         keys = pd.concat(
             pd.DataFrame({name: pd.Series(games.read(name, each, only)) for name, each in self.by.items()})[rows]
             for games, rows in seatings
@@ -93,7 +94,7 @@ class Trial:
             measured = self.measured(seatings)
             if place == 0 or not self.paired:
                 baseline, groups = measured, self._groups(seatings)
-            differs = self.paired and lineup.identities[0] != self.lineups[0].identities[0]
+            differs = self.paired and lineup.players[0].identity != self.lineups[0].players[0].identity
             for name, (values, is_share) in measured.items():
                 kinds = [(OWN, values, is_share)]
                 if self.paired and place:
@@ -108,11 +109,11 @@ class Trial:
         """Each batch's ledger, or whatever ``work(trial, deals)`` makes of it."""
         cost = sum(lineup.microseconds * (lineup.rules.players if self.one_seat else 1) for lineup in self.lineups)
         cost /= min(max(len(self.lineups) / 2, 1), 4)  # many small tables would spend their time being set up
-        strategies = [strategy for lineup in self.lineups for strategy in lineup.strategies]
-        return in_batches(partial(work or Trial.ledger, self), range(deals), cost, execution, strategies)
+        players = [player for lineup in self.lineups for player in lineup.players]
+        return in_batches(partial(work or Trial.ledger, self), range(deals), cost, execution, players)
 
     def run(self, deals: int, execution: ExecutionOptions, work: Any = None) -> SumTable:
-        question = [self.lineups, self.measures, self.by, self.one_seat, self.paired, deals, work]
+        question = [self.lineups, [*self.measures.items()], [*self.by.items()], self.one_seat, self.paired, deals, work]
         return remembered(question, lambda: add_up(self.batches(deals, execution, work)))
 
 
@@ -120,7 +121,7 @@ def estimate_in(ledger: SumTable, place: int, kind: str, group: tuple[Any, ...],
     """Pairing hides a tail that has not yet come between two strategies, but their own scores show it."""
     found, scores = (ledger.get(key, Sums()) for key in [(place, kind, group, name), (place, OWN, group, "score")])
     hidden = kind == CHANGE and name in ("payoff", "score") and scores.deals >= _TELLING and bool(scores.tail)
-    return Estimate(*found.interval())._marked(bool(found.tail) or hidden)
+    return marked(from_sums(found), hidden)
 
 
 def _sums(values: np.ndarray, chosen: np.ndarray | None, share: bool) -> Sums:

@@ -1,1 +1,1 @@
-"""What a game offers the layers that use it: a Strategy, a View and a Table."""
+"""What the two games have in common: the ``Game`` interface, and strategies, players, views and tables."""

@@ -1,7 +1,7 @@
-"""What a strategy is: its code, all that the code refers to, and its attributes.
+"""A strategy's fingerprint: a hash of its code, of all that the code refers to, and of its attributes.
 
-Loading, labels, resuming, remembered results and clusters all go by this one account. It follows values, so it sees a
-table that was read from a file on import, but not a file that is opened during play.
+Labels, resumed runs, cached results and clusters all tell strategies apart by it. It follows values, so it sees a table
+that was read from a file on import, but not a file that is opened during play.
 """
 
 import copyreg
@@ -21,24 +21,25 @@ from typing import Any
 import numpy as np
 
 from rummy.core.files import PACKAGE
+from rummy.game.strategy import Strategy
 
 _HOMES = tuple(f"{home}{os.sep}" for home in (PACKAGE, sysconfig.get_path("stdlib"), Path(sys.base_prefix, "DLLs")))
-ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
-# Python's own notes on a class or a module, and ours on how a strategy is shown and where it came from.
-_NOTES = frozenset(
-    "__dict__ __weakref__ __module__ __doc__ __firstlineno__ __slotnames__ __annotations__ _abc_impl __builtins__ "
-    "__spec__ __loader__ __file__ __cached__ __path__ __warningregistry__ "
-    "_rummy_label _rummy_given _rummy_neighbours".split()
+_ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes, range})
+# Names that change no play: Python's notes on a class or a module, some of which appear only once they are used.
+_IGNORED = frozenset(
+    "__dict__ __weakref__ __module__ __doc__ __firstlineno__ __slotnames__ _abc_impl __builtins__ __spec__ __loader__ "
+    "__file__ __cached__ __path__ __warningregistry__ __annotations__ __annotations_cache__ __annotate__ "
+    "__annotate_func__ __conditional_annotations__ _rummy_given".split()
 )
 
 
 def is_installed(place: str) -> bool:
-    """Whether a file or a folder belongs to Python, to a library or to this package."""
+    """Return whether a file or a folder belongs to Python, to a library or to this package."""
     return f"{place}{os.sep}".startswith(_HOMES) or "site-packages" in place or "dist-packages" in place
 
 
 def is_library(name: str) -> bool:
-    """Whether a module's code is known by its name alone."""
+    """Return whether a module belongs to Python, to a library or to this package, so that its name identifies it."""
     top = name.partition(".")[0]
     if top in sys.stdlib_module_names or top == "rummy":
         return True
@@ -46,21 +47,24 @@ def is_library(name: str) -> bool:
     return top != "__main__" and is_installed(space.get("__file__") or next(iter(space.get("__path__", [])), ""))
 
 
-def steps_of(code: CodeType) -> Iterator[dis.Instruction]:
-    """With those of its inner functions."""
+def instructions_of(code: CodeType) -> Iterator[dis.Instruction]:
+    """Yield the bytecode of a function and of the functions inside it."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from steps_of(constant)
+            yield from instructions_of(constant)
 
 
 def _entries(space: Any) -> list[Any]:
-    return [each for name in sorted(space, key=str) if name not in _NOTES for each in (name, space[name])]
+    return [each for name in sorted(space, key=str) if name not in _IGNORED for each in (name, space[name])]
 
 
 class Fingerprint:
-    """``digest`` is the same in every process for the same thing. ``modules`` names the user's own that it rests on,
-    ``late`` has those that it imports only while it runs, and ``libraries`` names the rest."""
+    """The ``digest`` of any object, which is the same in every process.
+
+    ``modules`` names the user's own modules that the object depends on, ``late`` has those that it imports only while
+    it runs, and ``libraries`` names the rest.
+    """
 
     def __init__(self, thing: Any, homes: Iterable[str] = ()) -> None:
         self._homes = {name.partition(".")[0] for name in homes}  # the user's own, even if they are installed
@@ -75,7 +79,7 @@ class Fingerprint:
         seen: dict[int, tuple[int, Any]] = {}  # it holds on to them, so that no id comes twice
         while waiting:
             each = waiting.pop()
-            if type(each) in ATOMS:
+            if type(each) in _ATOMS:
                 text = hex(each) if type(each) is int else ascii(each)
             elif id(each) in seen:
                 text = f"again {seen[id(each)][0]}"
@@ -115,7 +119,7 @@ class Fingerprint:
         if id(members) in self._open:  # a member refers back to its set
             return []
         self._open.add(id(members))
-        found = sorted(ascii(each) if type(each) in ATOMS else self._hash(each) for each in members)
+        found = sorted(ascii(each) if type(each) in _ATOMS else self._hash(each) for each in members)
         self._open.remove(id(members))
         return found
 
@@ -129,7 +133,7 @@ class Fingerprint:
                 cells.append(cell.cell_contents)
         if not self._is_own(space.get("__name__")):
             return [space["__name__"], function.__qualname__, cells, getattr(function, "__wrapped__", None)]
-        steps = [step for step in steps_of(function.__code__) if step.opname != "EXTENDED_ARG"]
+        steps = [step for step in instructions_of(function.__code__) if step.opname != "EXTENDED_ARG"]
         names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")} & space.keys()
         values = [step.argval for step in steps]
         imports = [values[end - 2 : end + 1] for end, step in enumerate(steps) if step.opname == "IMPORT_NAME"]
@@ -172,7 +176,7 @@ class Fingerprint:
                     return [wrapped]
             if isinstance(thing, set | frozenset):
                 return [type(thing), self._members(thing)]
-            if hasattr(type(thing), "_stages"):  # a strategy, whose attributes may have been set in any order
+            if isinstance(thing, Strategy):  # its attributes may have been set in any order
                 slots: Any = getattr(thing, "__getstate__", tuple)()
                 return [type(thing), *_entries(vars(thing)), slots[1:] if isinstance(slots, tuple) else ()]
             reduced = copyreg.dispatch_table.get(type(thing), lambda each: each.__reduce_ex__(4))(thing)

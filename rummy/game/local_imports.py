@@ -12,7 +12,7 @@ _ONE_AT_A_TIME = threading.RLock()
 
 
 class LocalImports:
-    """Its modules can be imported only inside ``with``, so no other strategy ever gets them."""
+    """A context in which one folder's modules can be imported. Outside it they are hidden from other strategies."""
 
     def __init__(self, folder: Path | None = None, modules: dict[str, ModuleType] | None = None) -> None:
         self.modules, self.late = dict(modules or {}), dict(modules or {})
@@ -50,5 +50,5 @@ class LocalImports:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker has no such folder. What a function names travels with it; what it imports later, here."""
+        """Pickle the modules that are imported during play, since a worker has no such folder."""
         return LocalImports, (None, self.late)

@@ -1,118 +1,101 @@
-"""The Python side of an engine: seat the strategies, run the kernel, and answer it when it pauses."""
+"""The Python side of an engine: seat the players, run the compiled games, and answer whenever they pause."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from types import SimpleNamespace
+from typing import Any, ClassVar
 
 import numpy as np
 
 from rummy.core.errors import StrategyError, reason_for
 from rummy.core.threads import CANCELLED
-from rummy.game.copies import Copier
-from rummy.game.strategy import BaseView, Strategy, label_of
+from rummy.game.player import Player
+from rummy.game.strategy import Strategy
+from rummy.game.view import BaseView
 from rummy.rules.definitions import Rules, as_numbers
 
-TRANSCRIPT_FORMAT = 1
+_COLUMN_TYPES = {"score": np.int64, "payoff": np.float64, "won": np.bool_, "ending": np.int8}
 
 
-class Results(NamedTuple):
-    """One entry for each game and seat; ``columns`` has a row for each of the table's COLUMNS."""
-
-    scores: np.ndarray
-    payoffs: np.ndarray
-    columns: np.ndarray
-
-
-class Frame(NamedTuple):
-    """One moment of a game, with cards or tiles as they are written."""
-
-    caption: str
-    seat: int | None
-    hands: list[list[str]]
-    table: list[list[str]]
-    pile: list[str]
-    stock_size: int
+def row_type(fill_row: Callable[..., None], state: np.dtype) -> np.dtype:
+    """Return the record type whose fields are those that ``fill_row(row, state, seat)`` sets, in that order."""
+    row = SimpleNamespace()
+    fill_row(row, np.zeros(1, state)[0], 0)
+    return np.dtype((np.record, np.dtype([(name, _COLUMN_TYPES.get(name, np.int32)) for name in vars(row)], True)))
 
 
-class BaseTable:
+class BaseTable(ABC):
+    """One engine with its players, for one thread. Games come back as an array with a ``ROW`` for each seat."""
+
     STATE: ClassVar[np.dtype]
-    COLUMNS: ClassVar[tuple[str, ...]]
-    ENDINGS: ClassVar[tuple[str, ...]]
-    LOW_SCORE_WINS: ClassVar[bool]
+    ROW: ClassVar[np.dtype]
+    VIEW: ClassVar[type[BaseView]]
 
-    def __init__(self, rules: Rules, strategies: Sequence[Strategy], seed: int) -> None:
-        self.rules, self.strategies, self.seed = rules, strategies, seed
+    def __init__(self, rules: Rules, players: Sequence[Player], seed: int) -> None:
+        self.rules, self.players, self.seed = rules, players, seed
         self.states = np.zeros(1, self.STATE)
         self.state = self.states[0]
         self.state["public"]["rules"], self.state["seed"], self.state["answer"] = as_numbers(rules), seed, -1
-        self._decisions = [strategy._overridden() for strategy in strategies]
-        self.copiers = [Copier(strategy) for strategy in strategies]
+        self._public, self._seating = self.states["public"], self.state["players"]
         self._copies: dict[int, tuple[int, Strategy]] = {}
-        for player, strategy in enumerate(strategies):
-            bot = self.state["bots"][player]
-            strategy._install(bot)
-            for decision in self._decisions[player]:
-                bot["pauses"] |= sum(1 << stage for stage in strategy._stages[decision])
+        for player, bot in zip(players, self.state["bots"], strict=False):
+            player.install(bot)
 
-    def play(self, games: np.ndarray, starters: np.ndarray) -> Results:
-        """Play these game numbers. In each, the strategy at the index ``starter`` sits in seat 0."""
-        results = self._room_for(len(games))
+    def play(self, games: np.ndarray, starters: np.ndarray) -> np.ndarray:
+        """Play the games with these numbers. In each, the player whose index is its starter sits in seat 0."""
+        rows, cancelled = np.empty(len(games) * self.rules.players, self.ROW), CANCELLED.get()
         self.state["games_done"] = 0
         self._copies.clear()
-        while not self._advance(games, starters, results):
-            if (cancelled := CANCELLED.get()) and cancelled.is_set():
+        while not self.advance(games, starters, rows):
+            if cancelled and cancelled.is_set():
                 raise KeyboardInterrupt
-            self._on_pause()
-        return results
+            self.answer()
+        return rows
 
-    def record(self, game: int) -> tuple[dict[str, Any], Results]:
-        """Play one game, and return its deal and events with its results."""
+    def record(self, game: int) -> np.ndarray:
+        """Play one game, keeping its ``story``."""
         self.state["logging"] = 1
-        results = self.play(np.array([game], np.int64), np.zeros(1, np.int64))
-        return self.story(), results
+        return self.play(np.array([game], np.int64), np.zeros(1, np.int64))
 
-    def first_starter(self, match: int) -> int:
-        """Who starts a match's first round."""
-        return 0
-
+    @abstractmethod
     def story(self) -> dict[str, Any]:
-        """The deal and events of the game being recorded, so far."""
-        raise NotImplementedError
+        """Return the deal and the events so far of the game that is being recorded."""
 
-    def _room_for(self, games: int) -> Results:
-        rows = games * self.rules.players
-        return Results(np.empty(rows, np.int64), np.empty(rows), np.empty((len(self.COLUMNS), rows), np.int32))
+    @abstractmethod
+    def advance(self, games: np.ndarray, starters: np.ndarray, rows: np.ndarray) -> bool:
+        """Run the engine until all the games are over (True), or until it pauses for an answer (False)."""
 
-    def _public_bytes(self) -> bytes:
-        kind, start = self.STATE.fields["public"][:2]  # type: ignore[index]
-        return self.states.view(np.uint8)[start : start + kind.itemsize].tobytes()
+    @abstractmethod
+    def observe(self) -> Any:
+        """Return the ``Observation`` of the seat in turn."""
 
-    def _advance(self, games: np.ndarray, starters: np.ndarray, results: Results) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def ask(self, player: int, seen: Any) -> int:
+        """Return this player's answer to the question at which the engine has paused."""
 
-    def _view(self) -> BaseView:
-        raise NotImplementedError
-
-    def _ask(self, strategy: Any, view: Any, decisions: set[str]) -> int:
-        raise NotImplementedError
-
-    def _on_pause(self) -> None:
-        view = self._view()
-        player = int(self.state["players"][view.seat])
+    def answer(self) -> None:
+        """Answer the engine's question. A strategy that fails raises ``StrategyError``."""
+        seen = self.observe()
+        player = self._seating.item(seen.seat)
         try:
-            with self.strategies[player]._rummy_neighbours:
-                self.state["answer"] = self._ask(self._copy_for_game(player), view, self._decisions[player])
+            with self.players[player].imports:
+                self.states["answer"] = self.ask(player, seen)
         except (Exception, SystemExit) as error:
-            seated = ", ".join(label_of(self.strategies[each]) for each in self.state["players"][: self.rules.players])
+            seated = ", ".join(self.players[each].label for each in self._seating[: self.rules.players])
             raise StrategyError(
-                f"{label_of(self.strategies[player])} failed in game {self.state['game']} of seed {self.seed}, "
-                f"in seat {view.seat}: {reason_for(error)}\n{self._view()}\n"
-                f"To watch it up to here, replay game {self.state['game']} of seed {self.seed} "
-                f"with the bots [{seated}]."
+                f"{self.players[player].label} failed in game {seen.game} of seed {self.seed}, "
+                f"in seat {seen.seat}: {reason_for(error)}\n{self.VIEW(self.observe())}\n"
+                f"To watch it up to here, replay game {seen.game} of seed {self.seed} with the bots [{seated}]."
             ) from error
 
-    def _copy_for_game(self, player: int) -> Strategy:
-        """What a strategy remembers lasts one game, so that no game depends on those before it."""
-        game = int(self.state["games_done"])
+    def public_copy(self) -> np.ndarray:
+        """Return a read-only copy of the public record, as an array of one."""
+        return np.frombuffer(self._public.tobytes(), self._public.dtype)
+
+    def strategy_for_game(self, player: int) -> Any:
+        """Return this game's copy of a player's strategy, so that no game depends on those before it."""
+        game = self.states["games_done"].item()
         if player not in self._copies or self._copies[player][0] != game:
-            self._copies[player] = game, self.copiers[player].fresh()
+            self._copies[player] = game, copy.deepcopy(self.players[player].strategy)
         return self._copies[player][1]

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from rummy.hula.bots.strategies import Beginner, Charted, Counter, Expert, Hoarder, Master, Random, Steady
+    from rummy.hula.bots.strategies import Beginner, Charted, Counter, Expert, Hoarder, Random, Steady
+    from rummy.hula.master.strategy import Master
     from rummy.hula.rounds.environment import env
-    from rummy.hula.rounds.round_state import Round
+    from rummy.hula.rounds.round import Round
     from rummy.hula.rounds.view import View
     from rummy.hula.score_breakdown import score_parts
     from rummy.hula.text.legality import Move
@@ -37,10 +38,11 @@ __getattr__, __dir__ = lazy_names(
     __all__,
     {
         "rounds.environment": ["env"],
-        "rounds.round_state": ["Round"],
+        "rounds.round": ["Round"],
         "text.legality": ["Move"],
         "text.notation": ["Card"],
-        "bots.strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Master", "Random", "Steady"],
+        "bots.strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Random", "Steady"],
+        "master.strategy": ["Master"],
         "score_breakdown": ["score_parts"],
         "rounds.view": ["View"],
     },

@@ -7,22 +7,23 @@ import numpy as np
 import pandas as pd
 
 from rummy.core.errors import RummyError
-from rummy.hula.engine.scoring import penalty
-from rummy.hula.engine.state import RULES
-from rummy.rules.definitions import HulaRules, as_numbers
+from rummy.hula.engine.scoring import penalty_table
+from rummy.hula.engine.state import rules_record
+from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import load_rules
 
 
 @cache
 def _shares(rules: HulaRules) -> np.ndarray:
-    """What each penalty adds to the factor, by 7s, jokers and being unregistered."""
-    record, shares = np.array([as_numbers(rules)], RULES)[0], np.zeros((3, 5, 3, 2))
-    for held in np.ndindex(shares.shape[1:]):
+    """Return what each of the three penalties adds to the factor, by 7s, jokers and being unregistered."""
+    factors = penalty_table(rules_record(rules))[..., ::-1]
+    shares = np.zeros((3, *factors.shape))
+    for held in np.ndindex(factors.shape):
         for order in permutations(range(3)):
             applied, before = [0, 0, 0], 1
             for cause in order:
                 applied[cause] = held[cause]
-                after = penalty(record, applied[0], applied[1], not applied[2])
+                after = factors[tuple(applied)]
                 shares[cause][held] += (after - before) / 6
                 before = after
     return shares

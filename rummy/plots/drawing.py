@@ -1,52 +1,27 @@
 """Cards and tiles as HTML, and as text with or without a terminal's colours."""
 
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import combinations, permutations, product
-from typing import NamedTuple
 
 from rummy.core.language import say
+from rummy.core.notation import JOKER
+from rummy.game.interface import Face
+from rummy.simulation.registry import get_game
 
 Melds = Sequence[Sequence[str]]
-_CARD = re.compile(r"(?<![0-9A-Za-z])(10|[2-9AJQK])([SHDC])(?![0-9A-Za-z])")
-
-
-class PieceStyle(NamedTuple):
-    sign: str
-    colour: str
-    ansi: str
-
-
-_BLACK, _RED, _JOKER = "#1a1a1a", "#c8102e", PieceStyle("☺", "#7b3294", "35")
-_INKS = {
-    "hula": {
-        "S": PieceStyle("♠", _BLACK, "39"),
-        "H": PieceStyle("♥", _RED, "31"),
-        "D": PieceStyle("♦", _RED, "31"),
-        "C": PieceStyle("♣", _BLACK, "39"),
-    },
-    # The letter under a tile's number keeps the colours apart for every eye.
-    "rummikub": {
-        "B": PieceStyle("B", "#0060b0", "94"),
-        "R": PieceStyle("R", _RED, "91"),
-        "O": PieceStyle("O", "#c77700", "33"),
-        "K": PieceStyle("K", _BLACK, "39"),
-    },
-}
 _PIECE = (
     "display:inline-block;box-sizing:border-box;width:30px;height:42px;margin:2px 1px;padding-top:3px;"
     "border-radius:4px;text-align:center;font:bold 15px/17px sans-serif;vertical-align:top;"
 )
 
 
-def looks(game: str, piece: str) -> tuple[str, str, PieceStyle]:
-    """(the upper line, the lower line, the ink)."""
+def face_of(game: str, piece: str) -> Face:
+    """Return how to draw a card, a tile or a joker, which shows what it stands for."""
     name, _, stands_for = piece.partition("=")
-    if name in ("J", "JK"):
-        return _JOKER.sign, stands_for or name, _JOKER
-    rank, suit = (name[:-1], name[-1]) if game == "hula" else (name[1:], name[0])
-    return rank, _INKS[game][suit].sign, _INKS[game][suit]
+    if name == get_game(game).pieces[JOKER]:
+        return Face("☺", stands_for or name, "#7b3294", "35")
+    return get_game(game).face(name)
 
 
 def _bare(piece: str) -> str:
@@ -76,28 +51,23 @@ def marked(melds: Melds, earlier: Melds | None) -> list[list[bool]]:
     return marks
 
 
-def with_suits(text: str) -> str:
-    """Each card of a sentence with its suit's sign: 7H becomes 7♥."""
-    return _CARD.sub(lambda card: card[1] + _INKS["hula"][card[2]].sign, text)
-
-
 def html_pieces(game: str, melds: Melds, earlier: Melds | None = None) -> str:
     groups = []
     for meld, marks in zip(melds, marked(melds, earlier), strict=True):
         pieces = []
         for piece, mark in zip(meld, marks, strict=True):
-            upper, lower, ink = looks(game, piece)
-            lower = with_suits(lower)
-            ground = "#fff" if game == "hula" else "#fdf6e3"
+            upper, lower, colour, _ = face_of(game, piece)
+            lower, ground = get_game(game).with_signs(lower), get_game(game).piece_background
             frame = (
                 "background:#d9f2e4;border:2px solid #00754f" if mark else f"background:{ground};border:1px solid #888"
             )
             size = 15 if lower in "♠♥♦♣" else 10
             pieces.append(
-                f'<span title="{escape(piece)}" style="{_PIECE}{frame};color:{ink.colour}">{escape(upper)}<br>'
+                f'<span title="{escape(piece)}" style="{_PIECE}{frame};color:{colour}">{escape(upper)}<br>'
                 f'<span style="font-size:{size}px">{escape(lower)}</span></span>'
             )
-        groups += [f'<span style="display:inline-block;margin-right:14px">{"".join(pieces)}</span>'] * bool(pieces)
+        if pieces:
+            groups.append(f'<span style="display:inline-block;margin-right:14px">{"".join(pieces)}</span>')
     return "".join(groups) or f"<i>{say('none')}</i>"
 
 
@@ -113,7 +83,7 @@ def html_rows(title: str, rows: Iterable[tuple[str, str]]) -> str:
 
 def text_pieces(game: str, melds: Melds, colour: bool, earlier: Melds | None = None) -> str:
     def painted(piece: str, mark: bool) -> str:
-        return f"\x1b[{looks(game, piece)[2].ansi}{';1;4' * mark}m{piece}\x1b[0m" if colour else piece
+        return f"\x1b[{face_of(game, piece).ansi}{';1;4' if mark else ''}m{piece}\x1b[0m" if colour else piece
 
     groups = (" ".join(map(painted, meld, marks)) for meld, marks in zip(melds, marked(melds, earlier), strict=True))
     return " | ".join(filter(None, groups)) or say("none")

@@ -1,7 +1,6 @@
 """Cards and tiles in a figure."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -9,20 +8,20 @@ from matplotlib.patches import FancyBboxPatch
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import JOKER
-from rummy.plots.drawing import looks
+from rummy.plots.drawing import face_of
 from rummy.plots.labels import worded
 from rummy.plots.style import WIDTH, drawing_on, wrapped
+from rummy.simulation.registry import get_game
 
 _ACROSS, _TALL, _LINE, _GAP = 11, 1.45, 0.48, 0.4  # in widths of a piece
 
 
 def _melds(game: str, typed: Any) -> list[list[str]]:
-    notation = import_module(f"rummy.{game}.text.notation")
-    names = notation.CARDS if game == "hula" else notation.TILES
+    notation, names = get_game(game).notation, get_game(game).pieces
     is_hand = isinstance(typed, list | tuple) and all(isinstance(each, str) and " " not in each for each in typed)
     return [
         [names[place] if name is None else f"{names[JOKER]}={names[name]}" for place, name in pieces]
-        for _, pieces in notation.NOTATION.read_melds([typed] if is_hand else typed)
+        for _, pieces in notation.read_melds([typed] if is_hand else typed)
     ]
 
 
@@ -45,11 +44,11 @@ def _draw(game: str, rows: Any, ax: Axes | None) -> Axes:
         for top, caption in captions:
             ax.text(0.05, top, caption, va="top")
         for left, top, piece in pieces:
-            upper, lower, ink = looks(game, piece)
-            ground = "white" if game == "hula" else "#fdf6e3"
+            upper, lower, colour, _ = face_of(game, piece)
+            ground = get_game(game).piece_background
             ax.add_patch(FancyBboxPatch((left + 0.14, top + 0.14), 0.72, 1.1, "round,pad=0.08", fc=ground, ec="#777"))
             for text, drop, size in (upper, 0.45, 14), (lower, 0.98, 14 if lower in "♠♥♦♣" else 10):
-                ax.text(left + 0.5, top + drop, text, c=ink.colour, size=size, weight="bold", ha="center", va="center")
+                ax.text(left + 0.5, top + drop, text, c=colour, size=size, weight="bold", ha="center", va="center")
         ax.set(xlim=(0, _ACROSS), ylim=(y, 0))
         ax.axis("off")
     return ax

@@ -92,11 +92,6 @@ class Rules:
         """The unit of payoffs under these stakes: "points", "wins" or "stakes"."""
         return {"win": "wins", "places": "stakes"}.get(self.to_dict()["stakes"], "points")
 
-    @property
-    def _plays_for_points(self) -> bool:
-        """Whether the stakes are the game's own: a match is then won on the total of the scores."""
-        return bool(self.to_dict()["stakes"] == self.settings()["stakes"].default)
-
     def allows(self, **changes: Any) -> bool:
         """Return whether these rules are still valid with the changes. Six players may not fit a large hand, say."""
         try:
@@ -284,6 +279,11 @@ class RummikubRules(Rules):
 
 
 RULE_CLASSES: dict[str, type[Rules]] = {"hula": HulaRules, "rummikub": RummikubRules}
+
+
+def plays_for_points(rules: Rules) -> bool:
+    """Return whether the stakes are the game's own, so that a match is won on the total of the scores."""
+    return bool(rules.to_dict()["stakes"] == rules.settings()["stakes"].default)
 
 
 def as_numbers(rules: Rules) -> tuple[int, ...]:

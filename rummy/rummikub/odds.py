@@ -1,15 +1,23 @@
 """Sample racks to see what they could open with."""
 
+from collections import Counter
+from functools import partial
+
 import numpy as np
 
+from rummy.core.settings import Count
+from rummy.game.interface import OddsQuestion, OpeningCounts, SampleRunner
 from rummy.kernel import streams
 from rummy.kernel.bits import highest, rank_sum, ranks_in, ranks_thrice, ranks_twice
 from rummy.kernel.compiling import Record, compiled, kernel
-from rummy.rules.definitions import Rules, as_numbers
+from rummy.rules.definitions import Rules, RummikubRules, as_numbers
 from rummy.rummikub.engine import actions, tiles
+from rummy.rummikub.engine.conversions import as_heap
 from rummy.rummikub.engine.melds import in_runs
 from rummy.rummikub.engine.state import JOKER, STATE
 from rummy.rummikub.solver.solve import search_opening, workspace
+from rummy.rummikub.text.legality import check_box
+from rummy.rummikub.text.notation import read_places, write_hand
 
 OPENS, WORTH, WAIT = range(3)
 ANY_JOKERS = -1
@@ -84,3 +92,34 @@ def sample_racks(
     states[0]["held"] = held
     _sample(states, workspace(), size, jokers, question, answers)
     return answers
+
+
+def _count_opening(rules: RummikubRules, size: int, jokers: int, seed: int, numbers: range) -> np.ndarray:
+    return sample_racks(rules, size, OPENS, jokers, seed, numbers).sum(keepdims=True)
+
+
+def _count_waits(rules: RummikubRules, rack: list[int], draws: int, seed: int, numbers: range) -> np.ndarray:
+    def sample(size: int, question: int) -> np.ndarray:
+        return sample_racks(rules, size, question, ANY_JOKERS, seed, numbers, as_heap(Counter(rack)))
+
+    counts = np.bincount(sample(len(rack), WAIT), minlength=draws + 1)[: draws + 1].cumsum()
+    if len(rack) + draws == actions.box_size(rules):  # a rack that never opens waits for the whole pool
+        counts[-1] = sample(len(rack) + draws, OPENS).sum()
+    return counts
+
+
+def count_openings(rules: RummikubRules, question: OddsQuestion, seed: int, run: SampleRunner) -> OpeningCounts:
+    """Count the sampled racks that can open. The question's option is the number of jokers that each is dealt."""
+    if question.hand is None:
+        dealt = question.option is not None
+        jokers = Count(0, rules.jokers).read("jokers_held", question.option) if dealt else ANY_JOKERS
+        sizes = Count(jokers, 52 * rules.copies + jokers) if dealt else Count(0, actions.box_size(rules))
+        size, rack = sizes.read("cards", rules.rack_size if question.cards is None else question.cards), []
+        counts, samples = run(partial(_count_opening, rules, size, jokers, seed))
+    else:
+        rack = read_places(question.hand)
+        check_box(rules, Counter(rack))
+        draws = question.draws_for(len(rack), actions.box_size(rules) - len(rack))
+        size = len(rack) + draws
+        counts, samples = run(partial(_count_waits, rules, rack, draws, seed))
+    return OpeningCounts([(hits, samples) for hits in counts.tolist()], size, False, [*write_hand(Counter(rack))])

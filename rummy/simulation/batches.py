@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from rummy.core.machine import cores
 from rummy.core.settings import WORKERS, is_on
 from rummy.core.threads import on_threads
-from rummy.game.strategy import Strategy
+from rummy.game.player import Player
 from rummy.simulation.cluster import on_cluster
 from rummy.simulation.repeatability import RepeatabilityCheck, warn_of
 
@@ -46,15 +46,15 @@ class ExecutionOptions:
         return None if self.progress and "RUMMY_IN_REPORT" not in os.environ else True
 
 
-def _watched(
-    work: Callable[[range], T], batches: Iterable[range], strategies: Sequence[Strategy]
+def _checked(
+    work: Callable[[range], T], batches: Iterable[range], players: Sequence[Player]
 ) -> Generator[T, None, None]:
     """On one thread: Python code gains nothing from more, and need not expect them."""
-    watch = RepeatabilityCheck(strategies)
+    check = RepeatabilityCheck(players)
     with suppress(GeneratorExit):  # a run that is precise enough ends early
         for batch in batches:
             yield work(batch)
-    warn_of(watch.complaints())
+    warn_of(check.complaints())
 
 
 def in_batches(
@@ -62,7 +62,7 @@ def in_batches(
     numbers: range,
     microseconds: float,
     execution: ExecutionOptions,
-    strategies: Sequence[Strategy] = (),
+    players: Sequence[Player] = (),
 ) -> Generator[T, None, None]:
     """``work(batch)`` for each batch of the numbers. ``microseconds`` is a guess at the cost of one number."""
     from tqdm.auto import tqdm
@@ -70,9 +70,9 @@ def in_batches(
     size = max(1, min(LARGEST_BATCH, int(BATCH_MICROSECONDS / microseconds)))
     batches = (numbers[start : start + size] for start in range(0, len(numbers), size))
     if execution.client is not None:
-        results = on_cluster(work, batches, execution.client, strategies)
-    elif any(strategy._overridden() for strategy in strategies):
-        results = _watched(work, batches, strategies)
+        results = on_cluster(work, batches, execution.client, players)
+    elif any(player.decisions for player in players):
+        results = _checked(work, batches, players)
     else:
         results = on_threads(work, batches, min(execution.workers or cores(), -(-len(numbers) // size) or 1))
     bar = tqdm(total=len(numbers), unit=" games", unit_scale=True, delay=1, leave=False, disable=execution.quiet)

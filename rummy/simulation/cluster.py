@@ -18,12 +18,13 @@ from rummy.core.errors import RummyError, quoted
 from rummy.core.files import engine_fingerprint
 from rummy.game.fingerprint import Fingerprint, is_library
 from rummy.game.local_imports import LocalImports
-from rummy.game.strategy import Strategy, fingerprint_of
+from rummy.game.player import Player
 from rummy.simulation.repeatability import RepeatabilityCheck, warn_of
 
 T = TypeVar("T")
 BATCHES_PER_TASK = 8
 POLL_SECONDS, PATIENCE_SECONDS = 0.25, 60
+_CACHED_FUNCTION = type(functools.cache(len))
 _RESUME = "A run to a file goes on with --resume."
 
 
@@ -56,21 +57,23 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
 
 
-def _packed(work: Callable[[range], Any], strategies: Sequence[Strategy]) -> bytes:
+def _packed(work: Callable[[range], Any], players: Sequence[Player]) -> bytes:
     """Users' strategies and measures travel as code, with all of theirs that they use: a worker's files may differ."""
     import cloudpickle
 
     class Packer(cloudpickle.Pickler):
         def reducer_override(self, thing: Any) -> Any:
             """A function under ``functools.cache`` would be sent by its name alone."""
-            if isinstance(thing, functools._lru_cache_wrapper) and not is_library(thing.__module__):
+            if isinstance(thing, _CACHED_FUNCTION) and not is_library(thing.__module__):
                 return _cached, (thing.__wrapped__, thing.cache_parameters())
             return super().reducer_override(thing)
 
-    own = [each for each in strategies if each._own_classes() or each._overridden()]
-    accounts = [Fingerprint(work), *(fingerprint_of(each) for each in own)]
-    late = accounts[0].late  # a strategy from a file carries its own
-    names = {name for account in accounts for name in account.modules} - cloudpickle.list_registry_pickle_by_value()
+    own = [each for each in players if each.is_custom]
+    fingerprints = [Fingerprint(work), *(each.fingerprint for each in own)]
+    late = fingerprints[0].late  # a strategy from a file carries its own
+    names = {
+        name for fingerprint in fingerprints for name in fingerprint.modules
+    } - cloudpickle.list_registry_pickle_by_value()
     modules = [sys.modules[name] for name in names if name in sys.modules]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
@@ -90,12 +93,12 @@ def _run_task(work: bytes, batches: list[range], engine: str) -> tuple[list[Any]
     if engine != engine_fingerprint():
         raise RummyError("A worker has another version of rummy-lab. Install the same one everywhere.")
     try:
-        play, strategies, imports = pickle.loads(work)
+        play, players, imports = pickle.loads(work)
     except Exception as error:
         raise RummyError(f"A worker cannot load the work: {error}. Install the same packages everywhere.") from None
     with imports:
-        watch = RepeatabilityCheck(strategies)
-        return list(map(play, batches)), watch.complaints()
+        check = RepeatabilityCheck(players)
+        return list(map(play, batches)), check.complaints()
 
 
 class _Workers:
@@ -138,10 +141,10 @@ def _finished(cluster: Any, submit: Callable[[Any], Any], tasks: Iterator[Any]) 
 
 
 def on_cluster(
-    work: Callable[[range], T], batches: Iterator[range], client: Any, strategies: Sequence[Strategy]
+    work: Callable[[range], T], batches: Iterator[range], client: Any, players: Sequence[Player]
 ) -> Generator[T, None, None]:
     with connected(client) as cluster:
-        packed, tasks = _packed(work, strategies), iter(lambda: list(islice(batches, BATCHES_PER_TASK)), [])
+        packed, tasks = _packed(work, players), iter(lambda: list(islice(batches, BATCHES_PER_TASK)), [])
         futures = _finished(
             cluster, lambda task: cluster.submit(_run_task, packed, task, engine_fingerprint(), pure=False), tasks
         )

@@ -7,9 +7,8 @@ import numpy as np
 import rummy
 from rummy.core.errors import RummyError
 from rummy.core.machine import free_memory
-from rummy.game.strategy import Strategy
-from rummy.game.table import Results
-from rummy.simulation.lineup import Lineup, table_class
+from rummy.game.player import Player
+from rummy.simulation.lineup import Lineup
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,9 +19,9 @@ Columns = dict[str, np.ndarray]
 
 
 class Label(str):
-    """A bot's name that remembers its strategy, so that a row can be replayed. Saved, it is plain text."""
+    """A bot's name that remembers its player, so that a row can be replayed. Saved, it is plain text."""
 
-    strategy: Strategy
+    player: Player
 
     def __deepcopy__(self, _: object) -> "Label":
         return self
@@ -34,8 +33,8 @@ class Label(str):
 def describe_run(lineup: Lineup, games: int) -> dict[str, Any]:
     """What a run's table and file carry with them."""
     labels = [Label(label) for label in lineup.labels]
-    for label, strategy in zip(labels, lineup.strategies, strict=True):
-        label.strategy = strategy
+    for label, player in zip(labels, lineup.players, strict=True):
+        label.player = player
     return {
         "format": FORMAT,
         "version": rummy.__version__,
@@ -48,21 +47,17 @@ def describe_run(lineup: Lineup, games: int) -> dict[str, Any]:
     }
 
 
-def columns_of(lineup: Lineup, numbers: range, results: Results) -> Columns:
-    """``bot`` and ``ending`` are still numbers here, and ``opened_turn`` is 0 for never."""
+def columns_of(lineup: Lineup, numbers: range, rows: np.ndarray) -> Columns:
+    """Return the columns of these games. ``bot`` and ``ending`` are still numbers, and never opening is turn 0."""
     players, labels = lineup.rules.players, lineup.labels
-    names = table_class(lineup.rules.game).COLUMNS
     columns: Columns = {
         "game": np.arange(numbers.start, numbers.stop, dtype=np.int64).repeat(players),
         "seat": np.tile(np.arange(players, dtype=np.int32), len(numbers)),
         "bot": np.tile(np.array([list(dict.fromkeys(labels)).index(label) for label in labels], np.int8), len(numbers)),
-        "score": results.scores,
+        **{name: rows[name] for name in lineup.game.columns},
     }
-    columns |= {name: column for name, column in zip(names, results.columns, strict=True) if name[0] != "_"}
-    columns |= {"won": columns["won"].astype(bool), "ending": columns["ending"].astype(np.int8)}
-    columns["payoff"] = results.payoffs
-    for strategy in lineup.strategies:
-        columns |= strategy._columns(dict(zip(names, results.columns, strict=True)))
+    for player in dict.fromkeys(lineup.players):
+        columns |= player.columns(rows)
     return columns
 
 
@@ -78,7 +73,7 @@ def check_memory(rows: int, advice: str) -> None:
 def as_frame(lineup: Lineup, columns: Columns) -> "pd.DataFrame":
     import pandas as pd
 
-    endings, bots = table_class(lineup.rules.game).ENDINGS, list(dict.fromkeys(lineup.labels))
+    endings, bots = lineup.game.endings, list(dict.fromkeys(lineup.labels))
     typed = {
         "bot": pd.Categorical.from_codes(columns["bot"], bots, validate=False),
         "ending": pd.Categorical.from_codes(columns["ending"], endings, validate=False),

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rummy.core.settings import GAMES, Count
+from rummy.rules.definitions import plays_for_points
 from rummy.rules.loading import RulesLike
 from rummy.simulation.batches import ExecutionOptions, in_batches
 from rummy.simulation.games_table import PAYOFF_PARTS, check_memory
-from rummy.simulation.lineup import BotsLike, Lineup, table_class
+from rummy.simulation.lineup import BotsLike, Lineup
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,13 +24,13 @@ def _play(lineup: Lineup, rounds: int, matches: range) -> tuple[np.ndarray, ...]
     numbers, rows = np.arange(matches.start, matches.stop, dtype=np.int64), np.arange(len(matches))[:, None]
     totals, wins, starts = np.zeros((3, len(matches), players), np.int64)
     payoffs = np.zeros((len(matches), players))
-    starters = np.array([table.first_starter(match) for match in matches], np.int64)
+    starters = np.array([lineup.game.first_starter(lineup.rules, lineup.seed, match) for match in matches], np.int64)
     for round_ in range(rounds):
         results = table.play(numbers * rounds + round_, starters)
         seated = (starters[:, None] + np.arange(players)) % players
-        won = results.columns[table.COLUMNS.index("won")].reshape(-1, players)
-        totals[rows, seated] += results.scores.reshape(-1, players)
-        payoffs[rows, seated] += np.rint(results.payoffs * PAYOFF_PARTS).reshape(-1, players)
+        won = results["won"].reshape(-1, players)
+        totals[rows, seated] += results["score"].reshape(-1, players)
+        payoffs[rows, seated] += np.rint(results["payoff"] * PAYOFF_PARTS).reshape(-1, players)
         wins[rows, seated] += won
         starts[rows[:, 0], starters] += 1
         starters = (starters + won.argmax(axis=1)) % players
@@ -61,11 +62,11 @@ def play_matches(
     players, execution = lineup.rules.players, ExecutionOptions(workers, client, progress)
     check_memory(count * players, "Play fewer matches at a time.")
     batches = in_batches(
-        partial(_play, lineup, rounds), range(count), lineup.microseconds * rounds, execution, lineup.strategies
+        partial(_play, lineup, rounds), range(count), lineup.microseconds * rounds, execution, lineup.players
     )
     payoffs, totals, wins, starts = (np.vstack(arrays) for arrays in zip(*batches, strict=True))
-    low_wins = table_class(lineup.rules.game).LOW_SCORE_WINS
-    standing = (-totals if low_wins else totals) if lineup.rules._plays_for_points else payoffs  # totals are exact
+    low_wins = lineup.game.low_score_wins
+    standing = (-totals if low_wins else totals) if plays_for_points(lineup.rules) else payoffs  # totals are exact
     return pd.DataFrame(
         {
             "match": np.arange(count).repeat(players),

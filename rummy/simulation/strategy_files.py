@@ -13,7 +13,8 @@ from rummy.core.errors import RummyError, nearest, quoted, reason_for
 from rummy.core.files import as_path
 from rummy.core.settings import Amount, Switch, read_pairs, tidy, word
 from rummy.game.local_imports import LocalImports
-from rummy.game.strategy import Strategy
+from rummy.game.player import Player
+from rummy.game.strategy import Strategy, settings_of
 from rummy.simulation.lineup import BotLike, instance_of
 
 _FILE = re.compile(r"(.+\.py):(\w+)\s*(?:\((.*)\))?", re.DOTALL)
@@ -60,7 +61,7 @@ def _arguments(kind: type[Strategy], text: str) -> tuple[list[Any], dict[str, An
     unnamed = [_value(key := next(names, ""), item, defaults.get(key)) for item in items if not _NAMED.match(item)]
     pairs = read_pairs(filter(_NAMED.match, items), lambda key: key.strip() if key.strip() in defaults else word(key))
     named = {
-        key: typed if key in kind._settings and key not in signature else _value(key, typed, defaults.get(key))
+        key: typed if key in settings_of(kind) and key not in signature else _value(key, typed, defaults.get(key))
         for key, typed in pairs.items()
     }
     return unnamed, named
@@ -80,10 +81,10 @@ def from_command_line(text: str) -> BotLike:
         raise RummyError(f"There is no file {path}. Give a strategy as path/to/file.py:Name.")
     module = ModuleType("_strategy_file")
     module.__file__ = str(path.resolve())
-    neighbours = LocalImports(path.resolve().parent)
-    neighbours.modules[module.__name__] = module
+    imports = LocalImports(path.resolve().parent)
+    imports.modules[module.__name__] = module
     importlib.invalidate_caches()
-    with neighbours:
+    with imports:
         try:
             exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
         except (Exception, SystemExit) as error:
@@ -95,6 +96,4 @@ def from_command_line(text: str) -> BotLike:
             help_ = nearest(match[2], found) if found else "Subclass a bot, like rummy.hula.Steady."
             raise RummyError(f"{path} has no strategy {match[2]}. {help_}")
         strategy = instance_of(found[match[2]], *_arguments(found[match[2]], match[3] or ""))
-    if strategy._own_classes():
-        vars(strategy)["_rummy_neighbours"] = neighbours
-    return strategy
+    return Player(strategy, imports=imports)

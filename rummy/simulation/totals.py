@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rummy.simulation.games_table import PAYOFF_PARTS, Columns
-from rummy.simulation.lineup import Lineup, table_class
-from rummy.stats.estimate import Estimate
+from rummy.simulation.lineup import Lineup
+from rummy.stats.estimate import Estimate, from_sums
 from rummy.stats.sums import Sums, SumTable, add_up
 
 
@@ -28,7 +28,7 @@ class Totals:
 
 
 def sums_of(lineup: Lineup, columns: Columns) -> SumTable:
-    players, endings = lineup.rules.players, table_class(lineup.rules.game).ENDINGS
+    players, endings = lineup.rules.players, lineup.game.endings
     values = {"score": columns["score"], "payoff": np.rint(columns["payoff"] * PAYOFF_PARTS), "won": columns["won"]}
     ledger: SumTable = {
         (name, seat): Sums.of(values[name][seat::players]) for name in values for seat in range(players)
@@ -43,11 +43,11 @@ def as_totals(lineup: Lineup, batches: Iterable[SumTable]) -> Totals:
         games=scores[0].deals,
         seed=lineup.seed,
         bots=lineup.labels,
-        endings={ending: int(total[ending].x) for ending in table_class(lineup.rules.game).ENDINGS},
+        endings={ending: int(total[ending].x) for ending in lineup.game.endings},
         wins=[int(each.x) for each in wins],
         mean_score=[each.mean for each in scores],
         score_deviation=[each.deviation for each in scores],
         mean_payoff=[each.mean / PAYOFF_PARTS for each in payoffs],
-        score=[Estimate._from(each) for each in scores],
-        payoff=[Estimate._from(each) * (1 / PAYOFF_PARTS) for each in payoffs],
+        score=[from_sums(each) for each in scores],
+        payoff=[from_sums(each) * (1 / PAYOFF_PARTS) for each in payoffs],
     )

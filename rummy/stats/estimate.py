@@ -71,15 +71,6 @@ class Estimate:
     n: int
     shaky = False  # no field, so that an estimate unpacks into its four numbers
 
-    def _marked(self, shaky: bool) -> "Estimate":
-        if shaky:
-            object.__setattr__(self, "shaky", True)
-        return self
-
-    @classmethod
-    def _from(cls, sums: Sums) -> "Estimate":
-        return cls(*sums.interval())._marked(bool(sums.tail))
-
     @classmethod
     def of(cls, values: Any, deals: Any = None) -> "Estimate":
         """The mean of a column, or its share if it is True or False. Missing numbers are left out.
@@ -104,11 +95,11 @@ class Estimate:
         column, is_share = as_numbers("This column", values)
         present = ~np.isnan(column)
         if deals is None:
-            return cls._from(Sums.of(column[present], share=is_share))
+            return from_sums(Sums.of(column[present], share=is_share))
         if np.shape(deals) != column.shape:
             raise RummyError(f"deals needs one entry for each of the {len(column):,} values, like deals=games.game.")
         codes = pd.factorize(pd.Series(deals), use_na_sentinel=False)[0][present]
-        return cls._from(Sums.of(np.bincount(codes, column[present]), np.bincount(codes), is_share))
+        return from_sums(Sums.of(np.bincount(codes, column[present]), np.bincount(codes), is_share))
 
     @classmethod
     def share(cls, hits: int, trials: int) -> "Estimate":
@@ -170,20 +161,20 @@ class Estimate:
         if not isinstance(factor, Real):
             return NotImplemented
         low, high = sorted([self.low * factor + 0.0, self.high * factor + 0.0])
-        return Estimate(self.value * factor + 0.0, low, high, self.n)._marked(self.shaky)
+        return marked(Estimate(self.value * factor + 0.0, low, high, self.n), self.shaky)
 
     __rmul__ = __mul__
 
     def __add__(self, other: "Estimate | float") -> "Estimate":
         """For shares, this is Newcombe's interval."""
         if not isinstance(other, Estimate):
-            return Estimate(self.value + other, self.low + other, self.high + other, self.n)._marked(self.shaky)
+            return marked(Estimate(self.value + other, self.low + other, self.high + other, self.n), self.shaky)
         value = self.value + other.value
         down, up = (
             hypot(self.value - self.low, other.value - other.low),
             hypot(self.high - self.value, other.high - other.value),
         )
-        return Estimate(value, value - down, value + up, min(self.n, other.n))._marked(self.shaky or other.shaky)
+        return marked(Estimate(value, value - down, value + up, min(self.n, other.n)), self.shaky or other.shaky)
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
         return self + -other
@@ -210,3 +201,15 @@ class Estimate:
 
     def __str__(self) -> str:
         return format(self)
+
+
+def marked(estimate: Estimate, shaky: bool) -> Estimate:
+    """Flag a new estimate as ``shaky`` if it is, and return it."""
+    if shaky:
+        object.__setattr__(estimate, "shaky", True)
+    return estimate
+
+
+def from_sums(sums: Sums) -> Estimate:
+    """Return the mean or the share that these sums add up to."""
+    return marked(Estimate(*sums.interval()), bool(sums.tail))

@@ -16,7 +16,8 @@ def written(number: float, decimals: int, signed: bool = False) -> str:
     if not isfinite(number):
         return "-inf" if number < 0 else "inf"
     rounded = round(number, decimals) + 0.0
-    return f"{rounded:{'+' * (signed and rounded != 0)},.{max(decimals, 0)}f}"
+    sign = "+" if signed and rounded != 0 else ""
+    return f"{rounded:{sign},.{max(decimals, 0)}f}"
 
 
 def typeset(number: str) -> str:

@@ -15,6 +15,7 @@ from rummy.core.files import as_path, check_format
 from rummy.core.settings import several
 from rummy.rules.loading import load_rules
 from rummy.simulation.games_table import FORMAT, check_memory
+from rummy.simulation.registry import get_game
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,18 +57,6 @@ def stored_scores(path: Path, game: int) -> list[int]:
     return rows["score"].to_numpy()[rows["game"].to_numpy() == game].tolist()
 
 
-def _with_payoffs(frame: "pd.DataFrame", run: dict[str, Any]) -> "pd.DataFrame":
-    """A run from before there were stakes was played for points. Its ``place`` is missing where it cannot be told."""
-    if run["rules"]["game"] != "hula":
-        return frame.assign(payoff=frame["score"].astype(float))
-    from rummy.hula.bots.table import Table, recover
-
-    codes = frame["ending"].cat.set_categories(Table.ENDINGS).cat.codes
-    found = recover(load_rules(run["rules"]), {**frame, "ending": codes, "opened_turn": frame["opened_turn"].fillna(0)})
-    frame = frame.assign(place=found["place"], payoff=found["payoff"])
-    return frame.astype({"place": "Int32" if frame["place"].hasnans else "int32"})
-
-
 def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None) -> "pd.DataFrame":
     """Open a Parquet file written by ``simulate``, or only some columns. Its rules, bots and seed are in ``.attrs``.
 
@@ -88,6 +77,8 @@ def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None)
             parquet.metadata.num_rows * len(needed) // len(stored), "Name fewer columns, or query it with DuckDB."
         )
         frame = parquet.read(needed).to_pandas()
-    frame = frame if needed is wanted else _with_payoffs(frame, run)[wanted]
+    if needed is not wanted:  # it is from before there were stakes
+        rules = load_rules(run["rules"])
+        frame = get_game(rules.game).add_payoffs(rules, frame)[wanted]
     frame.attrs = run
     return frame

@@ -18,7 +18,7 @@ from rummy.core.files import as_path, check_writable, replacing
 from rummy.rules.loading import load_rules
 from rummy.simulation.batches import ExecutionOptions, in_batches
 from rummy.simulation.games_table import Columns
-from rummy.simulation.lineup import Lineup, table_class
+from rummy.simulation.lineup import Lineup
 from rummy.storage.checkpoints import Checkpoints, identity, refuse_other
 from rummy.storage.runs import opened, read_metadata
 from rummy.storage.writers import as_csv, as_json_lines, as_parquet, columns_in, play_batch, writing
@@ -59,7 +59,7 @@ def _batches(
     lineup: Lineup, numbers: range, execution: ExecutionOptions, recording: bool
 ) -> Generator[pa.RecordBatch, None, None]:
     cost = lineup.microseconds * (1 + 30 * recording)
-    return in_batches(partial(play_batch, lineup, recording), numbers, cost, execution, lineup.strategies)
+    return in_batches(partial(play_batch, lineup, recording), numbers, cost, execution, lineup.players)
 
 
 def _keep(batches: Iterator[pa.RecordBatch], checkpoints: Checkpoints) -> None:
@@ -113,7 +113,7 @@ def _played_again(
 
 
 def _read_finished(path: Path, lineup: Lineup) -> Iterator[Columns]:
-    endings = pa.array(table_class(lineup.rules.game).ENDINGS)
+    endings = pa.array(lineup.game.endings)
     names = ["score", "won", "ending", "payoff"]
     with opened(path) as file:
         for whole in file.iter_batches(60 * 1024):  # whole games at any table; and every column is checked

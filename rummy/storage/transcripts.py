@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,11 @@ import numpy as np
 from rummy.core.errors import RummyError, StrategyError, quoted
 from rummy.core.files import check_format, decoded
 from rummy.core.settings import Count, word
-from rummy.game.table import TRANSCRIPT_FORMAT, BaseTable, Frame, Results
+from rummy.game.interface import TRANSCRIPT_FORMAT, Frame, Outcome
+from rummy.game.table import BaseTable
 from rummy.rules.loading import load_rules
-from rummy.simulation.lineup import Lineup, table_class
+from rummy.simulation.lineup import Lineup
+from rummy.simulation.registry import get_game
 
 MAX_GAME_CHARACTERS = 5_000_000
 _NUMBERED = re.compile(r'"game": ?(\d{1,18})[,}]')
@@ -27,22 +28,18 @@ def _header(lineup: Lineup, game: int) -> Transcript:
     return {"format": TRANSCRIPT_FORMAT, **origin, **lineup.weights}
 
 
-def _record(lineup: Lineup, table: BaseTable, game: int) -> tuple[Transcript, Results]:
-    story, results = table.record(game)
-    columns = dict(zip(table.COLUMNS, results.columns, strict=True))
-    outcome = {
-        "ending": table.ENDINGS[columns["ending"][0]],
-        "winners": np.flatnonzero(columns["won"]).tolist(),
-        "scores": results.scores.tolist(),
-        "payoffs": results.payoffs.tolist(),
-    }
-    return _header(lineup, game) | story | outcome, results
+def _record(lineup: Lineup, table: BaseTable, game: int) -> tuple[Transcript, np.ndarray]:
+    rows = table.record(game)
+    winners = np.flatnonzero(rows["won"]).tolist()
+    outcome = Outcome(lineup.game.endings[rows["ending"][0]], winners, rows["score"].tolist(), rows["payoff"].tolist())
+    return {**_header(lineup, game), **table.story(), **outcome._asdict()}, rows
 
 
-def record_games(lineup: Lineup, numbers: range) -> tuple[list[Transcript], Results]:
+def record_games(lineup: Lineup, numbers: range) -> tuple[list[Transcript], np.ndarray]:
+    """Play these games, and return their transcripts and the engine's rows."""
     table = lineup.table()
-    transcripts, results = zip(*(_record(lineup, table, game) for game in numbers), strict=True)
-    return list(transcripts), Results(*(np.hstack(arrays) for arrays in zip(*results, strict=True)))
+    transcripts, rows = zip(*(_record(lineup, table, game) for game in numbers), strict=True)
+    return list(transcripts), np.concatenate(rows)
 
 
 def record_until_failure(lineup: Lineup, game: int) -> Transcript:
@@ -77,21 +74,15 @@ def frames_of(transcript: Transcript) -> list[Frame]:
     try:
         check_format("It", transcript["format"], TRANSCRIPT_FORMAT)
         rules = load_rules(dict(transcript["rules"]))
-        game = import_module("rummy.hula.rounds.replay" if rules.game == "hula" else "rummy.rummikub.text.transcript")
-        for frame, state in game.replay(rules, transcript):  # noqa: B007
-            frames.append(frame)
+        for frame in get_game(rules.game).replay(rules, transcript):
+            frames.append(frame)  # one by one, so that a refusal can name its event
         if "failure" in transcript:
             return frames
-        if state.public.stage:
+        if (outcome := frames[-1].outcome) is None:
             raise RummyError("The events end before the game does.")
-        outcome = (
-            table_class(rules.game).ENDINGS[state.ending],
-            game.winners(state),
-            state.scores[: rules.players].tolist(),
-        )
-        if outcome != (transcript["ending"], transcript["winners"], transcript["scores"]):
-            raise RummyError(f"The events lead to another ending, winners or scores: {outcome}.")
-        payoffs = game.payoffs(state)
+        if outcome[:3] != (transcript["ending"], transcript["winners"], transcript["scores"]):
+            raise RummyError(f"The events lead to another ending, winners or scores: {outcome[:3]}.")
+        payoffs = outcome.payoffs
         stated = [float(each) for each in transcript.get("payoffs", payoffs)]
         if len(stated) != len(payoffs) or not np.allclose(stated, payoffs, rtol=1e-9, atol=0.0051):  # it may be rounded
             raise RummyError(f"The events lead to other payoffs: {payoffs}.")
@@ -111,7 +102,8 @@ def _texts(path: Path) -> Iterator[tuple[int, str]]:
     """Each game's text and first line. An editor may have spread a game over many lines, or made a list of them."""
     with path.open("rb") as raw:
         head = raw.read(2**16) + raw.readline(MAX_GAME_CHARACTERS)  # a file may be too large to decode at once
-    encoding = decoded(head[: len(head) // 4 * 4], path).encoding  # a UTF-16 or UTF-32 character is never cut
+        head += raw.read(-len(head) % 4)  # the rest of a line's end in UTF-16 or UTF-32
+    encoding = decoded(head, path).encoding
     with path.open(encoding=encoding, errors="replace") as file:
         pending: list[str] = []
         start, size = 1, 0

@@ -25,7 +25,7 @@ def play_batch(lineup: Lineup, recording: bool, numbers: range) -> pa.RecordBatc
     if not recording:
         return pa.record_batch(columns_of(lineup, numbers, lineup.play(numbers)))
     transcripts, results = record_games(lineup, numbers)
-    lines = [""] * len(results.scores)
+    lines = [""] * len(results)
     lines[:: lineup.rules.players] = [json.dumps(each, separators=(",", ":")) + "\n" for each in transcripts]
     return pa.record_batch(columns_of(lineup, numbers, results) | {_TRANSCRIPT: lines})
 

@@ -10,12 +10,15 @@ import ipywidgets
 from rummy.core.errors import RummyError
 from rummy.core.settings import Choice, Setting, Switch, written
 from rummy.experiments.diff import HOARD_TURNS, headline
+from rummy.game.strategy import settings_of
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import RulesLike, describe, load_rules, presets
 from rummy.rules.writing import save_rules
-from rummy.simulation.lineup import built_in, read_bot
+from rummy.simulation.lineup import read_bot
+from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
+from rummy.stats.numbers import typeset
 
 GAMES = 40_000
 _QUESTIONS = {
@@ -60,7 +63,7 @@ def _flow(parts: Any) -> Any:
 @cache
 def _answers(rules: Rules, bot: str, games: int) -> dict[str, Estimate]:
     """A slow bot plays fewer games, to answer in about a second."""
-    slower = max(read_bot(rules.game, bot)._microseconds() / read_bot(rules.game, "steady")._microseconds(), 1)
+    slower = max(read_bot(rules.game, bot).microseconds / read_bot(rules.game, "steady").microseconds, 1)
     found = headline(rules, bot, games, 1, slower=slower, fewest=2, progress=False)
     return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}
 
@@ -68,6 +71,7 @@ def _answers(rules: Rules, bot: str, games: int) -> dict[str, Estimate]:
 def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
     """A share has no unit, and its track is 100%. A gain points right from a zero in the middle, and a loss left."""
     sample = "exact" if not unit and estimate.low == estimate.high else f"n = {estimate.n:,}"
+    number = typeset(format(estimate, "+" if unit else "%"))
     width, is_loss = (50 if unit else 100) * abs(estimate.value) / (largest or 1), estimate.value < 0
     start = 50 - width * is_loss if unit else 0
     tip = (
@@ -81,7 +85,7 @@ def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
     )
     return (
         f'<td style="width:23em;padding:0 1em 6px;line-height:1.5">'
-        f'{estimate:{"+" if unit else "%"}} {unit} <small style="white-space:nowrap">{sample}</small>'
+        f'{number} {unit} <small style="white-space:nowrap">{sample}</small>'
         f'<div style="position:relative;background:#8882{";display:none" * (largest == inf)}">{zero}'
         f'<div style="height:10px;margin-left:{start:.0f}%;width:{width:.3g}%;{paint}"></div></div></td>'
     )
@@ -149,7 +153,7 @@ class Explorer(ipywidgets.VBox):
                 )
                 control.observe(self._redraw, "value")
                 parts.append(_with_help(control, rules.settings()[key]))
-        bots = Setting("steady", Choice(tuple(built_in(rules.game))), "The bot in every seat.")
+        bots = Setting("steady", Choice(tuple(get_game(rules.game).bots)), "The bot in every seat.")
         self._bot, self._bot_box = (
             _control("the table plays as", bots, "steady"),
             ipywidgets.VBox(layout={"flex": "none"}),
@@ -164,7 +168,7 @@ class Explorer(ipywidgets.VBox):
         self._choose_bot()
 
     def _choose_bot(self, _: object = None) -> None:
-        settings = built_in(self._start.game)[self._bot.value]._settings
+        settings = settings_of(get_game(self._start.game).bots[self._bot.value])
         # A full-strength expert could not answer in a second.
         self._bot_controls = {
             key: _control(key, each, 100 if key == "effort" else each.default) for key, each in settings.items()
@@ -177,11 +181,12 @@ class Explorer(ipywidgets.VBox):
     def _redraw(self, _: object = None, games: int = GAMES) -> None:
         bot = read_bot(self._start.game, self._bot.value)
         chosen = {key: control.value for key, control in self._bot_controls.items()}
-        changed = {key: value for key, value in chosen.items() if written(value) != written(bot._settings[key].default)}
+        settings = settings_of(bot.strategy)
+        changed = {key: value for key, value in chosen.items() if written(value) != written(settings[key].default)}
         self._games, self._message.value, self._more.disabled = games, "", True
         self._answers.value = f'<div style="opacity:0.35">{self._answers.value}</div>'  # they are no longer the answers
         try:
-            self._answers.value = _answers_html(self.rules, repr(bot._changed(changed)), games)
+            self._answers.value = _answers_html(self.rules, bot.with_parameters(changed).label, games)
             self._more.disabled = games >= _MOST_GAMES
         except RummyError as error:
             self._answers.value = _alert(error)

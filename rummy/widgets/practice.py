@@ -15,8 +15,8 @@ from rummy.hula.master.grading import hint_for
 from rummy.hula.rounds.view import View
 from rummy.hula.text.legality import Move
 from rummy.hula.text.move_parser import Ambiguous, Request, read_requests, words
-from rummy.hula.text.notation import NOTATION
-from rummy.plots.drawing import looks, marked, with_suits
+from rummy.hula.text.notation import NOTATION, with_suits
+from rummy.plots.drawing import face_of, marked
 from rummy.rules.loading import RulesLike, describe
 from rummy.simulation.lineup import BotsLike
 from rummy.storage.transcripts import Transcript
@@ -38,8 +38,8 @@ _LABELS = {
 
 def _cards(melds: list[Any], earlier: list[Any] | None = None) -> list[list[dict[str, Any]]]:
     def card(name: str, new: bool) -> dict[str, Any]:
-        upper, lower, ink = looks("hula", name)
-        return {"name": name, "upper": upper, "lower": with_suits(lower), "ink": ink.colour, "new": new}
+        upper, lower, colour, _ = face_of("hula", name)
+        return {"name": name, "upper": upper, "lower": with_suits(lower), "ink": colour, "new": new}
 
     return [list(map(card, meld, marks)) for meld, marks in zip(melds, marked(melds, earlier), strict=True)]
 
@@ -52,14 +52,14 @@ class Practice(anywidget.AnyWidget):
 
     def __init__(self, session: PracticeSession, lang: str) -> None:
         super().__init__()
-        self._sitting, self._lang, self._replies = session, lang, 0
+        self._session, self._lang, self._replies = session, lang, 0
         self.on_msg(lambda _, message, __: self._on_message(message))
         with speaking(lang):
             self._show(-1)
 
     @property
     def transcripts(self) -> list[Transcript]:
-        return self._sitting.transcripts
+        return self._session.transcripts
 
     @property
     def transcript(self) -> Transcript:
@@ -70,15 +70,15 @@ class Practice(anywidget.AnyWidget):
     def play(self, moves: str) -> None:
         """Make typed moves, like ``"draw, meld 7H, discard KD"``."""
         with speaking(self._lang):
-            told = len(self._sitting.moments)
-            self._sitting.move(read_requests(str(moves)))
+            told = len(self._session.moments)
+            self._session.move(read_requests(str(moves)))
             self._show(told)
 
     def __repr__(self) -> str:
-        return f"Practice at a table of Hula, round {self._sitting.number}. It is played in JupyterLab."
+        return f"Practice at a table of Hula, round {self._session.number}. It is played in JupyterLab."
 
     def _on_message(self, message: dict[str, Any]) -> None:
-        session, do, told = self._sitting, message["do"], len(self._sitting.moments)
+        session, do, told = self._session, message["do"], len(self._session.moments)
         extra: dict[str, Any] = {}
         with speaking(self._lang):
             try:
@@ -99,17 +99,17 @@ class Practice(anywidget.AnyWidget):
             self._show(told, **extra)
 
     def _choice(self, move: Move) -> dict[str, Any]:
-        label = with_suits(words(move, self._sitting.view.table))
+        label = with_suits(words(move, self._session.view.table))
         return {"label": label, "do": move.do, "cards": move.cards, "meld": move.meld}
 
     def _hint(self) -> dict[str, Any]:
-        moves = hint_for(self._sitting.view)
-        note = say("Hint: {moves}", moves=with_suits(in_words(self._sitting.view, moves)))
+        moves = hint_for(self._session.round.observe(self._session.seat))
+        note = say("Hint: {moves}", moves=with_suits(in_words(self._session.view, moves)))
         return {"note": note, "select": [card.partition("=")[0] for card in moves[0].cards if moves[0].do != "take"]}
 
     def _frame(self, told: int) -> dict[str, Any]:
         """The table after so many of this round's moves."""
-        session = self._sitting
+        session = self._session
         moments = session.moments[:told]
         view, before = (moments[-1].after, moments[-1].before) if moments else (session.dealt, session.dealt)
         view = session.view if told == len(session.moments) else view
@@ -126,7 +126,7 @@ class Practice(anywidget.AnyWidget):
 
     def _player(self, player: int, view: View, shown: bool) -> dict[str, Any]:
         """Hands are ``shown`` once the round is over, as they are to be counted."""
-        session, seat = self._sitting, self._sitting.seats()[player]
+        session, seat = self._session, self._session.seats()[player]
         return {
             "name": session.name(seat),
             "holds": view.hand_sizes[seat],
@@ -136,7 +136,7 @@ class Practice(anywidget.AnyWidget):
 
     def _show(self, told: int, **extra: Any) -> None:
         """Send what came after so many moves (-1: with the deal), for the browser to show one by one."""
-        session, last = self._sitting, len(self._sitting.moments)
+        session, last = self._session, len(self._session.moments)
         legal = {move.do for move in session.round.moves()} | {"again"}
         legal |= {"next"} if session.round.over else {"hint"}
         legal |= {"undo", "review"} if session.can_undo else set()

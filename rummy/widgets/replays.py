@@ -6,10 +6,11 @@ from typing import Any
 
 from rummy.core.language import say, speaking, translate
 from rummy.core.settings import GAME_NUMBER, Choice
-from rummy.game.table import Frame
-from rummy.plots.drawing import html_pieces, html_rows, text_pieces, with_suits
+from rummy.game.interface import Frame, Game
+from rummy.plots.drawing import html_pieces, html_rows, text_pieces
 from rummy.rules.loading import load_rules
 from rummy.simulation.lineup import BotsLike
+from rummy.simulation.registry import get_game
 from rummy.storage.game_lookup import transcript_of
 from rummy.storage.transcripts import Transcript, frames_of
 
@@ -33,14 +34,12 @@ class Replay:
         return self._frames[move].table
 
     @property
-    def _game(self) -> str:
-        return load_rules(self.transcript["rules"]).game
+    def _game(self) -> Game:
+        return get_game(load_rules(self.transcript["rules"]).game)
 
     def _title(self) -> str:
         origin = {key: self.transcript.get(key, "?") for key in ("game", "seed")}
-        return say(
-            "{name}, game {game} of seed {seed}", name=say("Hula") if self._game == "hula" else "Rummikub", **origin
-        )
+        return say("{name}, game {game} of seed {seed}", name=say(self._game.title), **origin)
 
     def _outcome(self) -> str:
         if "failure" in self.transcript:
@@ -71,7 +70,7 @@ class Replay:
 
     def _listed(self, colour: bool) -> str:
         def pieces(melds: list[list[str]]) -> str:
-            return text_pieces(self._game, melds, colour)
+            return text_pieces(self._game.name, melds, colour)
 
         def hands(frame: Frame) -> list[str]:
             return [f"  {self._seat(seat)}: {pieces([hand])}" for seat, hand in enumerate(frame.hands)]
@@ -94,15 +93,16 @@ class Replay:
         frame, before, game = self._frames[step], self._frames[max(step - 1, 0)], self._game
 
         def row(label: str, now: list[list[str]], earlier: list[list[str]]) -> tuple[str, str]:
-            return label, html_pieces(game, now, earlier)
+            return label, html_pieces(game.name, now, earlier)
 
         rows = [
             row(f"{'▶ ' * (seat == frame.seat)}{self._seat(seat)}", [hand], [before.hands[seat]])
             for seat, hand in enumerate(frame.hands)
         ]
         rows.append(row(say("Table"), frame.table, before.table))
-        rows += [row(say("Discards"), [frame.pile], [before.pile])] if game == "hula" else []
-        rows.append((say("Stock") if game == "hula" else "Pool", str(frame.stock_size)))
+        if game.has_discards:
+            rows.append(row(say("Discards"), [frame.pile], [before.pile]))
+        rows.append((say(game.stock_name), str(frame.stock_size)))
         outcome = f" {self._outcome()}" if step == len(self._frames) - 1 else ""
         told = (f"{n}. {self._words(n)}" for n in range(step - 1, max(step - _TOLD - 1, 0), -1))
         rows.append((say("Before that"), "<br>".join(map(escape, told))))
@@ -110,7 +110,11 @@ class Replay:
         return html_rows(f"{self._title()}. {number}{self._words(step)}.{outcome}", rows)
 
     def _words(self, step: int) -> str:
-        return with_suits(self._frames[step].caption) if self._game == "hula" else self._frames[step].caption
+        return self._game.with_signs(self._frames[step].caption)
+
+    def __format__(self, spec: str) -> str:
+        """``format(it, "colour")`` is for a terminal that shows colours."""
+        return self._text(True) if spec == "colour" else format(repr(self), spec)
 
     def __repr__(self) -> str:
         return self._text(False)
@@ -149,5 +153,5 @@ def replay(
     if not hasattr(source, "attrs"):
         source = getattr(source, "transcript", source)  # a practice table, a Round or a replay
     transcript = transcript_of(source, number, bots, seed, Choice(("a", "b")).read("side", side))
-    with speaking(None if load_rules(transcript["rules"]).game == "hula" else "en") as spoken:  # as for play
+    with speaking(None if get_game(load_rules(transcript["rules"]).game).translated else "en") as spoken:
         return Replay(transcript, frames_of(transcript), spoken)

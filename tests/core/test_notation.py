@@ -9,7 +9,8 @@ import rummy
 from rummy.core.settings import Amount, Choice, Count
 from rummy.hula.text import notation as cards
 from rummy.rummikub.text import notation as tiles
-from rummy.simulation.lineup import built_in, read_bot
+from rummy.simulation.lineup import read_bot
+from rummy.simulation.registry import get_game
 
 SCRAPS = [
     "7",
@@ -110,7 +111,7 @@ def test_tiles_read_back(places, between):
 
 @given(st.data(), st.sampled_from(["hula", "rummikub"]))
 def test_bots_read_back(data, game):
-    kind, values = data.draw(st.sampled_from(list(built_in(game).values()))), {}
+    kind, values = data.draw(st.sampled_from(list(get_game(game).bots.values()))), {}
     for key, setting in kind._settings.items():
         if isinstance(setting.kind, Choice):
             values[key] = data.draw(st.sampled_from(setting.kind.options))
@@ -119,7 +120,7 @@ def test_bots_read_back(data, game):
                 (st.integers if isinstance(setting.kind, Count) else st.floats)(setting.kind.low, setting.kind.high)
             )
     bot = read_bot(game, repr(kind(**values)))
-    assert type(bot) is kind and vars(bot) == values
+    assert type(bot.strategy) is kind and vars(bot.strategy) == values
 
 
 @given(ANY_TEXT)
@@ -128,7 +129,7 @@ def test_any_text_gives_a_value_or_our_own_error(text):
         with suppress(rummy.RummyError):
             assert isinstance(read(text), list)
     with suppress(rummy.RummyError):
-        assert read_bot("hula", text).name in built_in("hula")
+        assert read_bot("hula", text).name in get_game("hula").bots
     with suppress(rummy.RummyError):
         assert rummy.load_rules(text).players
 

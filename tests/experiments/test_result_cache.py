@@ -42,26 +42,13 @@ def over_the_line(games):
     return games.score > LINE
 
 
-def test_a_function_is_known_by_its_code_and_all_that_it_refers_to(plays, monkeypatch):
-    def holder():
-        pass
-
-    scores, lines, array = rummy.simulate("hula", games=200).score, {"line": 0}, np.zeros(1)
+def test_a_users_function_is_played_again_and_ours_is_not(plays, monkeypatch):
+    scores = rummy.simulate("hula", games=200).score
     for line in 10, 30, 10:
         monkeypatch.setitem(globals(), "LINE", line)
-        lines["line"] = array[0] = line
-        holder.score = line
-        functions = [
-            over_the_line,
-            lambda games: over_the_line(games),
-            lambda games, line=line: games.score > line,
-            lambda games: games.score > lines["line"],
-            lambda games: np.where(games.score > array[0], 1, 0),
-            lambda games: games.score > holder.score,
-            eval(f"lambda games: games.score > {line}"),
-        ]
-        assert [share(each) for each in functions] == [(scores > line).mean()] * 7
-    assert len(plays) == 14
+        assert share(over_the_line) == (scores > line).mean()
+    assert len(plays) == 3
+    assert share(rummy.hula.score_parts) == share(rummy.hula.score_parts) and len(plays) == 4
 
 
 def test_what_cannot_be_known_is_played_again(plays, tmp_path):

@@ -11,8 +11,7 @@ import numpy as np
 import pytest
 
 import rummy
-from rummy.game.copies import Copier
-from rummy.game.strategy import fingerprint_of
+from rummy.game.player import Player
 from rummy.simulation.lineup import Lineup
 from rummy.simulation.repeatability import UnrepeatableWarning
 from rummy.simulation.strategy_files import from_command_line
@@ -74,11 +73,11 @@ def test_a_run_does_not_resume_after_a_neighbour_changed(tmp_path, cli, late):
 
 def test_an_identity_is_the_same_in_another_process_and_folder(tmp_path):
     script = (
-        "import sys; from rummy.game.strategy import account_of; from rummy.play.strategy_files import *; "
-        "print(account_of(from_command_line(sys.argv[1])).digest)"
+        "import sys; from rummy.simulation.strategy_files import from_command_line; "
+        "print(from_command_line(sys.argv[1]).identity)"
     )
     there = subprocess.check_output([sys.executable, "-c", script, strategy_folder(tmp_path / "a", 2)], text=True)
-    assert there.strip() == fingerprint_of(from_command_line(strategy_folder(tmp_path / "b", 2))).digest
+    assert there.strip() == from_command_line(strategy_folder(tmp_path / "b", 2)).identity
 
 
 @pytest.mark.parametrize("make", [lambda n: [n], lambda n: {0: n}, lambda n: np.array([n] + [0] * 5000)])
@@ -107,7 +106,7 @@ def test_two_settings_of_one_class_are_named_by_what_differs():
     ],
 )
 def test_an_argument_arrives_as_python_would_read_it(own, call, attribute, value):
-    read = getattr(from_command_line(own(call)), attribute)
+    read = getattr(from_command_line(own(call)).strategy, attribute)
     assert (type(read), read) == (type(value), value)
 
 
@@ -140,14 +139,33 @@ def test_a_helper_may_be_named_like_a_decision():
     assert rummy.compare("hula", Counting, "steady", games=8).difference == 0
 
 
-def test_a_large_table_is_not_copied_and_yet_each_game_finds_it_fresh():
-    table = defaultdict(list, {number: [number] for number in range(20_000)})
-    copier = Copier(Waits(table))
-    first = copier.fresh().turns
-    first[3].append(9), first[-1].append(1), first.pop(5)
-    assert first != table and len(table) == 20_000 and table[3] == [3]
-    second = copier.fresh().turns
-    assert second is first and second == table and list(second) == list(table)
+def test_each_game_finds_a_table_as_it_was_made_however_it_is_changed():
+    class Appending(rummy.hula.Steady):
+        def __init__(self):
+            self.table = list(range(1000))
+
+        def discard(self, view):
+            list.append(self.table, view.turn)
+            assert self.table[1000:] == list(range(1, view.turn + 1))
+            return super().discard(view)
+
+    assert rummy.compare("hula", Appending, "steady", games=8).difference == 0
+
+
+def test_annotations_do_not_change_a_fingerprint():
+    class Annotated(rummy.hula.Steady):
+        wait: int = 1
+
+    before = Player(Annotated()).identity
+    assert Annotated.__annotations__ == {"wait": int}  # newer Pythons work this out now, and keep it on the class
+    assert Player(Annotated()).identity == before
+
+
+def test_a_run_takes_a_fingerprint_before_its_games_and_one_after(monkeypatch, tmp_path):
+    taken, take = [], Player.take_fingerprint
+    monkeypatch.setattr(Player, "take_fingerprint", lambda self: taken.append(self.label) or take(self))
+    rummy.simulate("hula", Waits([1]), 200, out=tmp_path / "run.parquet")
+    assert taken == ["Waits"] * 2
 
 
 @pytest.mark.parametrize("kind", ["set", "factory"])

@@ -6,13 +6,14 @@ import pytest
 
 import rummy
 from rummy import hula, rummikub
-from rummy.rummikub.text import notation
-from rummy.simulation.lineup import Lineup, built_in
+from rummy.rummikub.engine import conversions
+from rummy.simulation.lineup import Lineup
+from rummy.simulation.registry import get_game
 from tests.helpers import transcripts
 from tests.naive.hula import Referee
 from tests.naive.rummikub import referee
 
-EVERY_BOT = [(game, name) for game in ("hula", "rummikub") for name in built_in(game)]
+EVERY_BOT = [(game, name) for game in ("hula", "rummikub") for name in get_game(game).bots]
 RULES = {
     "hula": rummy.load_rules("hula-jokers", thank_you="anyone", reshuffles=1, players=5, low_hand=30),
     "rummikub": rummy.load_rules("rummikub-worlds", play_after_opening=True),
@@ -30,7 +31,7 @@ def echo(parent):
 
 @pytest.mark.parametrize(("game", "name"), EVERY_BOT)
 def test_a_subclass_that_changes_nothing_plays_its_parents_games(game, name):
-    parent, games = built_in(game)[name], 30 if game == "hula" else 4
+    parent, games = get_game(game).bots[name], 30 if game == "hula" else 4
     expected = rummy.simulate(RULES[game], "expert(effort=60)" if name == "expert" else name, games).drop(columns="bot")
     for kind in type("Plain", (parent,), {"effort": 60}), echo(parent):
         assert rummy.simulate(RULES[game], kind, games).drop(columns="bot").equals(expected)
@@ -45,7 +46,10 @@ def shuffle_hidden(table, chance):
             view["stock_size"],
         )
     else:
-        held, left = [list(notation.places_in(state["racks"][seat]).elements()) for seat in others], view["pool_size"]
+        held, left = (
+            [list(conversions.places_in(state["racks"][seat]).elements()) for seat in others],
+            view["pool_size"],
+        )
     hidden = [*(piece for hand in held for piece in hand), *state["deck"][:left].tolist()]
     chance.shuffle(hidden)
     for seat, hand in zip(others, held, strict=True):
@@ -53,7 +57,7 @@ def shuffle_hidden(table, chance):
         if table.rules.game == "hula":
             state["hands"][seat] = sum(1 << card for card in dealt)
         else:
-            state["racks"][seat] = notation.as_heap(Counter(dealt))
+            state["racks"][seat] = conversions.as_heap(Counter(dealt))
     state["deck"][:left] = hidden
 
 
@@ -61,15 +65,15 @@ def shuffle_hidden(table, chance):
     ("game", "name", "parameters"), [*((*each, {}) for each in EVERY_BOT), ("hula", "master", {"search": 32})]
 )
 def test_no_choice_depends_on_hidden_cards(game, name, parameters):
-    bot = echo(built_in(game)[name])(**parameters)
+    bot = echo(get_game(game).bots[name])(**parameters)
     table, chance, asked = Lineup.of(RULES[game], bot, 1).table(), random.Random(1), []
     games = np.arange(8 if game == "hula" else 2)
-    answer, spare = table._on_pause, table.play(games, games * 0)
+    answer, spare = table.answer, table.play(games, games * 0)
 
     def choice():
-        assert not table._advance(games, games * 0, spare)
+        assert not table.advance(games, games * 0, spare)
         answer()
-        move = notation.melds_on(table.state["move"]) if game == "rummikub" and table.state["answer"] else None
+        move = conversions.melds_on(table.state["move"]) if game == "rummikub" and table.state["answer"] else None
         return int(table.state["answer"]), move
 
     def ask_twice():
@@ -79,7 +83,7 @@ def test_no_choice_depends_on_hidden_cards(game, name, parameters):
         table.states[:] = real
         asked.append(choice() == imagined)
 
-    table._on_pause = ask_twice
+    table.answer = ask_twice
     table.play(games, games * 0)
     assert len(asked) > 50 and all(asked)
 

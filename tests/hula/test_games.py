@@ -9,7 +9,7 @@ import pytest
 import rummy
 from rummy.simulation.lineup import Lineup
 from rummy.storage.transcripts import frames_of
-from tests.helpers import random_rules, transcripts
+from tests.helpers import other_values, random_rules, transcripts
 from tests.naive.hula import Referee, hand_sum, most_playable
 
 BOTS = [
@@ -17,21 +17,6 @@ BOTS = [
     *("hoarder(give_up=4)", "hoarder(hold=melds)", "hoarder(hold=jokers, give_up=99)", "hoarder(then=discard)"),
     *("master", "master", "master(hold=never)", "master(hold=both)", "master(search=16)"),
 ]
-CHANGES = {
-    **{"players": 3, "hand_size": 6, "jokers": 1, "ace": "low", "lone_seven": False, "thank_you": "anyone"},
-    **{"thank_you_layoff": False, "stop_below": 0, "stop_tie_wins": True, "four_sevens": False},
-    **{"special_turn": "never", "low_hand": 25, "high_hand": 70, "reshuffles": 1, "seven_points": 14},
-    **{"joker_points": 5, "seven_multiplier": 1, "joker_multiplier": 1, "unregistered_multiplier": 1},
-    **{
-        "hula_multiplier": 1,
-        "penalty_growth": "exponential",
-        "penalty_stacking": "largest",
-        "failed_stop_others": "hand",
-    },
-    **{"lone_seven_grows": "run_or_set", "thank_you_lone_seven": False, "thank_you_upcard": False},
-    **{"stop_needs_registration": True, "court_points": "ten", "failed_stop_caller": "own_hand"},
-    **{"failed_stop_multiplier": 2, "special_multiplier": 2, "stakes": "places", "thrower_pays": True},
-}
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -61,14 +46,15 @@ def test_every_ending_and_event_is_met_and_accepted():
 @pytest.mark.parametrize("key", rummy.load_rules("hula").settings())
 def test_every_rule_changes_the_games(key):
     def first_seat(rules):
-        bots = ["random", "hoarder(give_up=6)", "steady(stop=always)", "steady"][: rules.players]
-        results = Lineup.of(rules, bots, 1).play(range(5000))
-        return results.scores[:: rules.players], results.payoffs[:: rules.players]
+        bots = ["random", "hoarder(give_up=6)", "steady(stop=always)", "steady"] * 2
+        results = Lineup.of(rules, bots[: rules.players], 1).play(range(5000))
+        return results["score"][:: rules.players], results["payoff"][:: rules.players]
 
     rules = rummy.load_rules("hula-jokers", stakes="scores", stop_below=20)
-    before, after = first_seat(rules), first_seat(rummy.load_rules(rules, **{key: CHANGES[key]}))
-    assert (before[0] != after[0]).any() == (key not in ("stakes", "thrower_pays"))
-    assert not np.allclose(before[1], after[1])
+    before = first_seat(rules)
+    afters = [first_seat(rummy.load_rules(rules, **{key: value})) for value in other_values(rules, key)]
+    assert any((before[0] != after[0]).any() for after in afters) == (key not in ("stakes", "thrower_pays"))
+    assert any(not np.allclose(before[1], after[1]) for after in afters)
 
 
 @pytest.mark.parametrize("seed", range(24))

@@ -13,7 +13,7 @@ from rummy.hula import Master
 from rummy.hula.engine.state import FAILED_STOP, STATE
 from rummy.hula.master import beliefs, networks
 from rummy.hula.master.candidates import options_of
-from rummy.hula.master.search import Search
+from rummy.hula.master.search import Sampler
 from rummy.hula.master.training.batches import play_batch
 from rummy.hula.master.training.fitting import Fit
 from rummy.hula.master.training.loop import Schedule, follow
@@ -50,7 +50,7 @@ def test_every_way_to_lay_down_is_offered_and_no_other(seed):
     rules = rummy.load_rules(
         random_rules("hula", seed), hand_size=6, jokers=seed % 3, stakes="table", thrower_pays=False
     )
-    search, checked = Search(rules, networks.shipped(rules)), []
+    search, checked = Sampler(rules, networks.shipped(rules)), []
 
     def check(at):
         hand, registered = at.hands[at.actor], bool(at.opened[at.actor])
@@ -95,7 +95,7 @@ def test_a_master_made_to_hoard_keeps_its_sevens():
 def test_a_master_waits_for_a_high_hand():
     rules = rummy.load_rules("hula")
     position = read_position(rules, "KS KH QD QC JS JH KD 2C", None, None, None, 1, None, True)
-    assert options_of(position, Search(rules, networks.shipped(rules)), False)[0].move == "hold, discard 2C"
+    assert options_of(position, Sampler(rules, networks.shipped(rules)), False)[0].candidate.move == "hold, discard 2C"
 
 
 def test_a_subclass_that_only_echoes_plays_as_a_master_and_one_that_overrules_is_obeyed():
@@ -132,11 +132,11 @@ def test_the_benchmark_runs_and_seeing_every_hand_gains():
 def test_imagined_cards_agree_with_what_is_seen(discards):
     rules = rummy.load_rules("hula-jokers")
     position = read_position(rules, "AS 3H 9D", "7H | 2C JK 4C", discards, "7 5 2", 4, 9, None)
-    search, world, sums = Search(rules, networks.shipped(rules)), np.zeros(1, STATE)[0], []
+    search, world, sums = Sampler(rules, networks.shipped(rules)), np.zeros(1, STATE)[0], []
     options_of(position, search, False)
     for key in range(20):
         world["chance"]["key"] = key
-        beliefs.imagine(world, search.known, search._factors)
+        beliefs.imagine(world, search.known, search.factors)
         hands, view = world["hands"][:4].tolist(), world["public"]
         cards = np.r_[world["deck"][:9], view["pile"][: view["pile_size"]]].tolist()
         places = [*hands, int(view["laid"]), *(1 << card for card in cards)]
@@ -158,11 +158,11 @@ def test_a_stop_fails_as_often_in_advice_as_at_a_table_of_masters():
 
     games = rummy.simulate(rules, [Rash, *["master"] * 3], 4000).query("seat == 0")
     failed = games.ending[(games.turns % 4 == 1) & games.ending.isin(["stop", "failed_stop"])] == "failed_stop"
-    search, chances = Search(rules, networks.shipped(rules)), []
+    search, chances = Sampler(rules, networks.shipped(rules)), []
     for number, view in enumerate(asked):
         typed = view.hand, view.table, view.discards[-1:], view.hand_sizes[1:], view.turn, view.stock_size, False
         (stop,) = (
-            each.trial for each in options_of(read_position(rules, *typed), search, False) if each.move == "stop"
+            each.trial for each in options_of(read_position(rules, *typed), search, False) if each.action == "stop"
         )
         chances.append((search.outcomes(np.array([stop]), range(8), number)["ending"] == FAILED_STOP).mean())
     gap = rummy.Estimate.of(np.array(chances) - failed.to_numpy())

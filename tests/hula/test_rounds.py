@@ -9,6 +9,7 @@ from pettingzoo.test import api_test, seed_test
 
 import rummy
 from rummy.hula import Move, Round, Steady
+from rummy.hula.rounds.round import state_of
 from rummy.hula.text.move_parser import read_requests
 from rummy.hula.text.notation import read_places
 from tests.helpers import random_rules, transcripts
@@ -21,7 +22,7 @@ def dealt(hand, upcard="KC", then="", **changes):
     named = [*hand.split(), upcard, *then.split()]
     rest = [card for card in naive.DECK if card not in named] + ["JK"] * (played.rules.jokers - named.count("JK"))
     order = read_places([*named[:7], *rest[:7], *named[7:], *rest[7:]])
-    played._deal([place + (place == 13 and 13 in order[:n]) for n, place in enumerate(order)][::-1])
+    state_of(played).deal([place + (place == 13 and 13 in order[:n]) for n, place in enumerate(order)][::-1])
     return played
 
 
@@ -94,11 +95,11 @@ def test_a_refusal_says_why_and_changes_nothing(before, move, reason):
     played = dealt("AS 4H 5H 6H 7S JK 8C", then="9D", jokers=1, seven_points=17)
     if before:
         played.apply(before)
-    state = played._states.tobytes()
+    state = state_of(played).array.tobytes()
     assert reason in played.refusal(move)
     with pytest.raises(rummy.RummyError):
         played.apply(move)
-    assert played._states.tobytes() == state
+    assert state_of(played).array.tobytes() == state
 
 
 @pytest.mark.parametrize(
@@ -172,7 +173,10 @@ def test_the_reward_is_the_payoff_and_hidden_cards_are_not_observed():
         rewards = {}
         for agent in table.agent_iter():
             seen, rewards[agent], over, _, _ = table.last()
-            hands, others = table.unwrapped.round._state.hands, [seat for seat in range(4) if f"{seat}" != agent[-1]]
+            hands, others = (
+                state_of(table.unwrapped.round).record.hands,
+                [seat for seat in range(4) if f"{seat}" != agent[-1]],
+            )
             if not over:
                 hands[others] = hands[others[::-1]]
                 assert (table.observe(agent)["observation"] == seen["observation"]).all()

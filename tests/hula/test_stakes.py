@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 import rummy
-from rummy.hula.bots.table import recover
 from rummy.hula.engine import state as names
-from rummy.hula.engine.game_loop import COLUMNS
-from rummy.hula.engine.scoring import end_round
+from rummy.hula.engine.scoring import end_round, settle
+from rummy.hula.migration import recover
 from rummy.hula.rounds import replay
 from rummy.hula.text.notation import pick, read_places
 from rummy.rules.definitions import as_numbers
@@ -29,12 +28,13 @@ def ended(ending, hands, registered, taken_from=None, **changes):
     state.public.opened_turn[:4] = registered
     state.public.thanked = 0 if taken_from is None else 1 << taken_from
     end_round(state, ending)
+    settle(state)
     return state
 
 
 def played(rules, bots, games, seed=1):
-    results = Lineup.of(rules, bots, seed).play(range(games))
-    return dict(zip(COLUMNS, results.columns, strict=True)) | {"score": results.scores, "payoff": results.payoffs}
+    rows = Lineup.of(rules, bots, seed).play(range(games))
+    return {name: rows[name] for name in rows.dtype.names}
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def played(rules, bots, games, seed=1):
 )
 def test_the_reference_round(changes, payoffs):
     state = ended(names.OUT, ["", "3S 4D", "7H 2C", "AS 2S 4C 5D 6H 9C KD"], [1, 1, 1, 0], taken_from=3, **changes)
-    assert replay.payoffs(state) == payoffs
+    assert state.payoffs[:4].tolist() == payoffs
     assert state.scores[:4].tolist() == [0, 7, 18, 80] and state.places[:4].tolist() == [1, 2, 3, 4]
 
 
@@ -65,7 +65,7 @@ def test_the_reference_round(changes, payoffs):
 )
 def test_a_failed_stop_worked_out_on_paper(changes, scores, payoffs):
     state = ended(names.STOP, ["7S AS", "3H", "3D", "KC AC"], [1, 1, 1, 0], failed_stop_multiplier=3, **changes)
-    assert replay.payoffs(state) == payoffs
+    assert state.payoffs[:4].tolist() == payoffs
     assert state.scores[:4].tolist() == scores and state.places[:4].tolist() == [4, 1, 1, 3]
 
 
@@ -80,8 +80,8 @@ def test_payoffs_and_places_agree_with_the_referee_in_play_and_in_replay(seed):
         referee = Referee(story)
         assert (columns["payoff"][game], columns["place"][game]) == (referee.payoffs(), referee.places())
         if game < 5:
-            *_, (_, state) = replay.replay(rules, story)
-            assert replay.payoffs(state) == referee.payoffs()
+            *_, last = replay.replay(rules, story)
+            assert last.outcome.payoffs == referee.payoffs()
 
 
 def test_nobody_pays_for_the_first_upcard():
@@ -90,8 +90,8 @@ def test_nobody_pays_for_the_first_upcard():
     at_once = [each for each in stories if {event["seat"] for event in each["events"]} == {0}]
     assert at_once
     for story in at_once:
-        *_, (_, state) = replay.replay(rules, story)
-        assert max(replay.payoffs(state)[1:]) < 0
+        *_, last = replay.replay(rules, story)
+        assert max(last.outcome.payoffs[1:]) < 0
 
 
 @pytest.mark.parametrize("stakes", STAKES[1:])

@@ -220,10 +220,10 @@ def check_play(rules, rack, table, after, opening):
 
 def referee(transcript):
     """Asserts that every event is legal. Returns each position met: (rack, table, opening, event)."""
-    return grader(transcript)[0]
+    return judge(transcript)[0]
 
 
-def grader(transcript):
+def judge(transcript):
     """Referees a game. Returns its positions, and the seats' places and payoffs."""
     rules, pool, table, positions = transcript["rules"], list(transcript["pool"]), [], []
     racks, players = [Counter(rack) for rack in transcript["racks"]], rules["players"]

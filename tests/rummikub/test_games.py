@@ -7,21 +7,15 @@ import pytest
 
 import rummy
 from rummy import rummikub
-from rummy.rummikub.engine.game_loop import COLUMNS
-from rummy.rummikub.text.transcript import payoffs, replay
+from rummy.rummikub.text.transcript import replay
 from rummy.simulation.lineup import Lineup
-from tests.helpers import random_rules, transcripts
-from tests.naive.rummikub import grader, rack_sum, referee, tiles_on
+from tests.helpers import other_values, random_rules, transcripts
+from tests.naive.rummikub import judge, rack_sum, referee, tiles_on
 
 BOTS = [
     *("random", "beginner", "rearranger(sets=1)", "rearranger(sets=4)", "steady", "steady(maximise=points)"),
     *("steady(delay=5)", "steady(hold_jokers=99)", "fallible", "fallible(spill=1, nerve=9, think=40)"),
 ]
-CHANGES = {
-    **{"players": 3, "rack_size": 12, "copies": 3, "jokers": 4, "opening_points": 31, "joker_may_open": False},
-    **{"play_after_opening": True, "joker_penalty": 30, "turn_seconds": 40, "penalty_tiles": 1},
-    **{"blocked_scoring": "difference", "table_joker": "locked", "unopened_penalty": 100, "stakes": "win"},
-}
 
 
 @pytest.mark.parametrize("seed", range(50))
@@ -29,12 +23,12 @@ def test_random_tables_under_random_rules(seed):
     rules = random_rules("rummikub", seed)
     bots = random.Random(seed).choices(BOTS, k=rules.players)
     rows = rummy.simulate(rules, bots, games=3, seed=seed).groupby("game")
-    paid = Lineup.of(rules, bots, seed).play(range(3)).payoffs.reshape(3, -1)
+    paid = Lineup.of(rules, bots, seed).play(range(3))["payoff"].reshape(3, -1)
     for transcript in transcripts(rules, bots, 3, seed):
-        (positions, places, due), game = grader(transcript), rows.get_group(transcript["game"])
-        *_, (last, state) = replay(rules, transcript)
+        (positions, places, due), game = judge(transcript), rows.get_group(transcript["game"])
+        *_, last = replay(rules, transcript)
         assert game.score.tolist() == transcript["scores"] and game.place.tolist() == places
-        assert paid[transcript["game"]].tolist() == payoffs(state) == due
+        assert paid[transcript["game"]].tolist() == last.outcome.payoffs == due
         assert game.rack_sum.tolist() == [rack_sum(transcript["rules"], rack) for rack in last.hands]
         seats = [event["seat"] for *_, event in positions]
         assert set(game.turns) == {1 + sum(a != b for a, b in pairwise(seats))}
@@ -54,17 +48,17 @@ def test_every_ending_and_event_is_met_and_accepted():
 def first_seat_payoffs(**changes):
     """One for each game, whatever the number of players."""
     rules = rummy.load_rules("rummikub", **changes)
-    bots = ["fallible(per_set=45, nerve=1)", "random", "random", "beginner(hold_jokers=99, delay=12)"]
+    bots = ["fallible(per_set=45, nerve=1)", "random", "random", "beginner(hold_jokers=99, delay=12)"] * 2
     results = Lineup.of(rules, bots[: rules.players], 1).play(range(150))
-    return results.payoffs[:: rules.players].tolist()
+    return results["payoff"][:: rules.players].tolist()
 
 
 @pytest.mark.parametrize("key", rummy.load_rules("rummikub").settings())
 def test_every_rule_changes_the_payoffs(key):
     usual = first_seat_payoffs()
     assert first_seat_payoffs(**{key: getattr(rummy.load_rules("rummikub"), key)}) == usual
-    changed = first_seat_payoffs(**{key: CHANGES[key]})
-    assert any(before != after for before, after in zip(usual, changed, strict=True))
+    others = other_values(rummy.load_rules("rummikub"), key)
+    assert any(first_seat_payoffs(**{key: value}) != usual for value in others)
 
 
 def test_stakes_change_the_payoffs_and_nothing_else():
@@ -72,8 +66,8 @@ def test_stakes_change_the_payoffs_and_nothing_else():
         Lineup.of(rummy.load_rules("rummikub", stakes=stakes), "fallible", 1).play(range(50))
         for stakes in ("scores", "win")
     )
-    assert (scores.scores == win.scores).all() and (scores.columns == win.columns).all()
-    assert (scores.payoffs == scores.scores).all() and (win.payoffs == win.columns[COLUMNS.index("won")]).all()
+    assert [name for name in scores.dtype.names if (scores[name] != win[name]).any()] == ["payoff"]
+    assert (scores["payoff"] == scores["score"]).all() and (win["payoff"] == win["won"]).all()
 
 
 @pytest.mark.parametrize(

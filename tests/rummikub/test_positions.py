@@ -63,7 +63,7 @@ def test_of_equal_tiles_the_one_in_new_company_is_marked():
     found = rummy.solve(rack="B4 R7 J O12 O13 K1", table=TABLE)
     new = dict(zip(map(" ".join, found.table), new_tiles(found.table, found.table_before), strict=True))
     assert new["O9 O10 J=O11 O12 O13"] == ["O12", "O13"] and new["B1 J=R1 K1"] == ["J=R1", "K1"]
-    assert "\x1b[35mJ=O11" in found._text(True)
+    assert "\x1b[35mJ=O11" in format(found, "colour")
     before = [["R1", "R2", "R3"], ["R4", "B4", "K4"]]
     assert new_tiles([["R1", "R2", "R3", "R4"], before[1]], before) == [["R4"], []]
 

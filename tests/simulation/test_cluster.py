@@ -66,7 +66,7 @@ def test_a_strategy_takes_its_neighbours_along(client, cli, tmp_path, late):
 
 def test_a_worker_with_other_code_is_refused(client, monkeypatch, tmp_path):
     shutil.copytree(files.PACKAGE, tmp_path / "rummy")
-    (tmp_path / "rummy" / "analysis" / "comparison.py").write_text("# another version")
+    (tmp_path / "rummy" / "experiments" / "compare.py").write_text("# another version")
     with monkeypatch.context() as patch:
         patch.setattr(files, "PACKAGE", tmp_path / "rummy")
         patch.setattr(files, "fingerprint", files.fingerprint.__wrapped__)

@@ -12,7 +12,7 @@ def test_a_game_depends_on_its_seed_and_number_alone(rules, games):
     table = rummy.simulate(rules, bots, games, seed=7, workers=1)
     assert table.equals(rummy.simulate(rules, bots, games, seed=7, workers=3))
     assert table[:40].equals(rummy.simulate(rules, bots, 10, seed=7))
-    assert Lineup.of(rules, bots, 7).play(range(games - 1, games)).scores.tolist() == table.score[-4:].tolist()
+    assert Lineup.of(rules, bots, 7).play(range(games - 1, games))["score"].tolist() == table.score[-4:].tolist()
     assert not table[:40].equals(rummy.simulate(rules, bots, 10, seed=8))
     assert list(table.columns[:8]) == ["game", "seat", "bot", "score", "won", "ending", "turns", "opened_turn"]
     assert table.bot[:4].tolist() == bots
@@ -39,9 +39,9 @@ def test_more_rows_than_memory_holds():
 @pytest.mark.parametrize("rules", ["hula", "hula-places", "hula-casual", "rummikub"])
 def test_in_a_match_the_winner_starts_the_next_round(rules):
     bots = ["steady", "beginner", "random", "steady"]
-    matches, table = rummy.play_matches(rules, bots, matches=6, rounds=3), Lineup.of(rules, bots, 1).table()
+    matches, lineup = rummy.play_matches(rules, bots, matches=6, rounds=3), Lineup.of(rules, bots, 1)
     for match, rows in matches.groupby("match"):
-        starter, totals, payoffs = table.first_starter(match), np.zeros(4, int), np.zeros(4)
+        starter, totals, payoffs = lineup.game.first_starter(lineup.rules, 1, match), np.zeros(4, int), np.zeros(4)
         for game in range(3 * match, 3 * match + 3):
             played = transcripts(rules, bots[starter:] + bots[:starter], game + 1)[game]
             totals += np.roll(played["scores"], starter)

@@ -135,7 +135,7 @@ def test_a_damaged_part_is_played_again(unfinished, monkeypatch, harm):
 def test_a_strategys_exception_keeps_the_games_before_it(tmp_path, monkeypatch):
     class Fragile(rummy.hula.Steady):
         def should_stop(self, view):
-            assert view._origin != os.environ.get("FAILS_IN")
+            assert f"{view._seen.seed}/{view._seen.game}" != os.environ.get("FAILS_IN")
             return False
 
         should_take = should_stop

@@ -28,7 +28,7 @@ def test_transcripts_as_people_save_them(tmp_path, rules, form):
 
 
 @pytest.mark.parametrize(("rules", "judge"), [("hula-jokers", Referee), ("rummikub", referee)])
-def test_the_engine_and_the_referee_both_refuse_a_changed_game(rules, grader):
+def test_the_engine_and_the_referee_both_refuse_a_changed_game(rules, judge):
     game = transcripts(rules, "steady", 1)[0]
     changed = [game | {"scores": [score + 1 for score in game["scores"]]}]
     for place in range(len(game["events"])):
@@ -38,7 +38,7 @@ def test_the_engine_and_the_referee_both_refuse_a_changed_game(rules, grader):
         with pytest.raises(rummy.RummyError, match="transcript"):
             rummy.replay(transcript)
         with pytest.raises(AssertionError):
-            grader(transcript)
+            judge(transcript)
 
 
 @pytest.mark.parametrize("rules", ["hula", "rummikub"])

@@ -37,7 +37,7 @@ def test_a_person_who_plays_as_a_bot_did_gets_that_bots_game(seed):
 def test_nothing_hidden_reaches_the_browser_and_the_totals_add_up(lang, capsys):
     rules = rummy.load_rules("hoola", jokers=2, reshuffles=1)
     table, chance = rummy.practice(rules, "steady", seed=987654, lang=lang), random.Random(1)
-    session = table._sitting
+    session = table._session
     for _ in range(4):
         while not session.round.over:
             sent, view = json.dumps(table.get_state()["_shown"], ensure_ascii=False), session.view
@@ -102,7 +102,7 @@ def test_a_finished_round_stands_until_it_is_finished_again(capsys):
     table = rummy.practice("hula", "steady", seed=1)
     assert len(press(table, "draw")["frames"]) == 1  # no pause after one's own move
     while not table.transcripts:
-        move = table._sitting.round.moves()[-1]
+        move = table._session.round.moves()[-1]
         press(table, move.do, move.cards, meld=move.meld)
     finished, totals = table.transcripts, table._shown["totals"]
     for do in "undo", "again":

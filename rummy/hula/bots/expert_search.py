@@ -1,26 +1,29 @@
 """Weigh candidate moves by playing them out against sampled hidden cards. This is the expert's search."""
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
+from rummy.game.player import Player
+from rummy.hula.bots.policies import JUDGED
 from rummy.hula.bots.stopping import lowest_thrown
-from rummy.hula.bots.strategies import Counter, Steady
 from rummy.hula.engine import state as names
 from rummy.hula.engine.actions import full_deck
 from rummy.hula.engine.game_loop import play_on
 from rummy.hula.engine.melds import beside, completing, lone_sevens
 from rummy.hula.engine.planner import goes_out
+from rummy.hula.engine.scoring import hand_sum
 from rummy.hula.engine.state import JOKERS, NO_ANSWER, STATE
-from rummy.hula.rounds.view import View
+from rummy.hula.rounds.view import HulaObservation
 from rummy.kernel import streams
-from rummy.kernel.bits import EVERY_LANE, lowest, rank_of, ranks_in
+from rummy.kernel.bits import EVERY_LANE, indexes, lowest, rank_of, ranks_in
 from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.kernel.linking import call
+from rummy.stats.successive_halving import Race
 
-_threads = threading.local()
 _CERTAIN = 256
+_HEATS = 3
 
 
 @compiled
@@ -91,51 +94,64 @@ def _play_out(worlds: np.ndarray, views: np.ndarray, hand: int, moves: np.ndarra
             outcomes[0, move, sample], outcomes[1, move, sample] = own, own - (total - own) / (view.rules.players - 1)
 
 
-def play_out(views: np.ndarray, hand: int, moves: Sequence[int], samples: int, key: int) -> np.ndarray:
-    """[own score, own less the others' mean] by move and sample. Every move meets the same samples.
-
-    A move is the answer to the pending question. Then this seat plays as ``counter``, and the others as ``steady``.
-    """
-    if not hasattr(_threads, "worlds"):
-        _threads.worlds = np.zeros(2, STATE)
-        _threads.worlds["answer"], _threads.worlds["engine"] = NO_ANSWER, play_on.address
-        for player, strategy in enumerate((Steady(), Counter())):
-            strategy._install(_threads.worlds[1]["bots"][player])
-    _threads.worlds["chance"][0] = key, 0
-    outcomes = np.empty((2, len(moves), samples))
-    _play_out(_threads.worlds, views, hand, np.array(moves, np.int64), outcomes)
-    return outcomes
-
-
-def _candidates(stage: int, hand: int, playable: int, registered: bool, taken: int) -> list[int]:
-    if stage == names.DISCARDING:
-        return [1 << index for index in range(61) if hand >> index & 1]
-    if stage != names.PLAYING:
+def _candidates(seen: HulaObservation) -> list[int]:
+    """Return the answers that are worth trying for the engine's question."""
+    if seen.stage == names.DISCARDING:
+        return [1 << index for index in indexes(seen.hand)]
+    if seen.stage != names.PLAYING:
         return [0, 1]
-    if goes_out(hand, playable):
+    if goes_out(seen.hand, seen.playable):
         return [0]
-    return [0, playable & JOKERS & ~taken, 0 if registered or taken else playable]
+    taken, registered = seen.field("taken"), seen.field("opened_turn")[seen.seat]
+    return [0, seen.playable & JOKERS & ~taken, 0 if registered or taken else seen.playable]
 
 
-def expert_answer(view: View, suggestion: int, bot: Record) -> int:
-    """Halve the field twice, then leave the counter's choice only for a move that is clearly better."""
-    stage = view._field("stage")
-    candidates = _candidates(stage, view._hand, view._playable, view.registered, view._field("taken"))
-    moves = list(dict.fromkeys([suggestion, *candidates]))
-    effort, luck, rivalry = int(bot["effort"]), int(bot["luck"]), float(bot["rivalry"])
-    gains = np.empty((len(moves), 0))
-    for heat in range(3):
-        if len(moves) == 1:
+class ExpertSearch:
+    """Races the answers to a question. After each, the mover plays on as ``own``, and the rest as ``others``."""
+
+    def __init__(self, others: Player, own: Player) -> None:
+        self._worlds = np.zeros(2, STATE)
+        self._worlds["answer"], self._worlds["engine"] = NO_ANSWER, play_on.address
+        others.install(self._worlds[1]["bots"][0])
+        own.install(self._worlds[1]["bots"][1])
+
+    def __call__(self, seen: Any, bot: Record, suggestion: int) -> int:
+        """Return the suggestion, unless another answer is clearly better."""
+        if seen.stage in (names.DECLARING, names.SEVENS_DRAWN):
             return suggestion
-        key = luck ^ (view._field("turns") * 16 + stage) * 4 + heat << 32
-        samples = max(effort // 3 // len(moves), 2)
-        own, against_table = play_out(view._array, view._hand, moves, samples, key)
-        scores = own + rivalry * (against_table - own)
-        gains = np.hstack([gains, scores[0] - scores])
-        mean, error = gains.mean(axis=1), gains.std(axis=1) / np.sqrt(gains.shape[1])
-        rivals = [place for place in np.argsort(-mean, kind="stable") if place and mean[place] > -1.5 * error[place]]
-        if heat < 2:
-            kept = [0, *rivals[: 3 - heat]]
-            moves, gains = [moves[place] for place in kept], gains[kept]
-    doubt = 0.5 + 20 / effort**0.5  # few samples mislead more often than their spread admits
-    return moves[int(np.argmax(mean - doubt * error))]
+        if seen.stage == names.STOPPING:
+            if bot["stop"] != JUDGED or hand_sum(seen.public["rules"], seen.hand) > bot["stop_at"]:
+                return suggestion
+        moves = np.array(list(dict.fromkeys([suggestion, *_candidates(seen)])), np.int64)
+        return int(moves[self._best(seen, bot, moves)]) if len(moves) > 1 else suggestion
+
+    def _best(self, seen: HulaObservation, bot: Record, moves: np.ndarray) -> int:
+        effort, luck, rivalry = int(bot["effort"]), int(bot["luck"]), float(bot["rivalry"])
+
+        def play(live: list[int], samples: range) -> np.ndarray:
+            self._worlds["chance"][0] = luck ^ (seen.field("turns") * 16 + seen.stage) * 4 + race.heats << 32, 0
+            own, against_table = outcomes = np.empty((2, len(live), len(samples)))
+            _play_out(self._worlds, seen.array, seen.hand, moves[live], outcomes)
+            return own + rivalry * (against_table - own)
+
+        def ends() -> Iterator[int]:
+            for _ in range(_HEATS):
+                yield len(race.results[0]) + max(effort // _HEATS // len(race.live), 2)
+
+        def gains() -> tuple[np.ndarray, np.ndarray]:
+            """Return the points that each live move saves over the suggestion, and their standard errors."""
+            saved = -race.gaps(0)
+            return saved.mean(axis=1), saved.std(axis=1) / np.sqrt(saved.shape[1])
+
+        def survivors() -> list[int]:
+            if race.heats == _HEATS:
+                return race.live
+            mean, error = gains()
+            rivals = [race.live[n] for n in np.argsort(-mean, kind="stable") if n and mean[n] > -1.5 * error[n]]
+            return [0, *rivals[: 4 - race.heats]]
+
+        race = Race(len(moves), play)
+        race.run(ends(), survivors)
+        mean, error = gains()
+        doubt = 0.5 + 20 / effort**0.5  # few samples mislead more often than their spread admits
+        return race.live[int(np.argmax(mean - doubt * error))]

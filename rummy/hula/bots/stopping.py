@@ -6,8 +6,8 @@ goes by totals; hence it is judged by one's score less the others' mean.
 """
 
 from rummy.hula.engine.moves import is_registered
-from rummy.hula.engine.scoring import hand_score, hand_sum, king_points
-from rummy.hula.engine.state import CALLER_SCORES_HAND, COURTS_TEN, OTHERS_SCORE_HANDS, SEVENS
+from rummy.hula.engine.scoring import failed_stop_score, hand_score, hand_sum, king_points
+from rummy.hula.engine.state import COURTS_TEN, OTHERS_SCORE_HANDS, SEVENS
 from rummy.kernel.bits import NATURALS, lowest, ranks_in
 from rummy.kernel.compiling import Record, compiled
 
@@ -45,10 +45,7 @@ def stop_pays(view: Record, hand: int, weights: Record) -> bool:
             sums += points
             scores += points * (1 if view.opened_turn[seat] else rules.unregistered_multiplier)
     others = scores / (rules.players - 1)
-    if_failed = (own_sum + sums) * (rules.seven_multiplier if hand & SEVENS else 1)
-    if rules.failed_stop_caller == CALLER_SCORES_HAND:
-        if_failed = float(own)
-    if_failed *= rules.failed_stop_multiplier
+    if_failed = failed_stop_score(rules, float(own), own_sum + sums, hand & SEVENS != 0)
     if rules.failed_stop_others == OTHERS_SCORE_HANDS:
         if_failed -= others
     if_stopping = success * (own - others) + (1 - success) * if_failed

@@ -1,7 +1,6 @@
 """The Hula bots, as classes to play or to subclass."""
 
 import json
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -9,16 +8,18 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from rummy.core.errors import RummyError
-from rummy.core.settings import Amount, Choice, Count, Digits, Name, Setting, several
-from rummy.game.strategy import Strategy, copy_of
+from rummy.core.settings import Amount, Choice, Count, Digits, Setting, several
+from rummy.game.player import Player
+from rummy.game.strategy import Search, Strategy, settings_of
+from rummy.game.view import suggested
 from rummy.hula.bots import policies
+from rummy.hula.bots.expert_search import ExpertSearch
 from rummy.hula.engine import state
-from rummy.hula.master import networks
 from rummy.hula.rounds.view import View
 from rummy.hula.text.legality import Move
 from rummy.hula.text.notation import Card
 from rummy.kernel.compiling import Record
-from rummy.rules.definitions import HulaRules, Rules
+from rummy.rules.definitions import HulaRules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,31 +46,31 @@ class HulaStrategy(Strategy):
 
     def should_declare(self, view: View) -> bool:
         """Whether to win by a special."""
-        return view._suggested("should_declare")
+        return suggested(view, "should_declare")
 
     def should_stop(self, view: View) -> bool:
         """Whether to call stop."""
-        return view._suggested("should_stop")
+        return suggested(view, "should_stop")
 
     def should_take(self, view: View) -> bool:
         """Whether to take the top discard, which must then be played."""
-        return view._suggested("should_take")
+        return suggested(view, "should_take")
 
     def should_register(self, view: View) -> bool:
         """Whether to lay a first meld now. Not asked after taking a discard, nor when the hand can go out."""
-        return view._suggested("should_register")
+        return suggested(view, "should_register")
 
     def hold_back(self, view: View) -> Iterable[str]:
         """The cards to keep in hand. Of the rest, as many as possible are laid down."""
-        return view._suggested("hold_back")
+        return suggested(view, "hold_back")
 
     def next_play(self, view: View) -> Move | str | None:
         """One of ``view.plays``, or text like ``"meld 4H 5H JK=3H"``. It is asked again until it returns None."""
-        return view._suggested("next_play")
+        return suggested(view, "next_play")
 
     def discard(self, view: View) -> Card | str:
         """The card to throw."""
-        return view._suggested("discard")
+        return suggested(view, "discard")
 
     def _install(self, bot: Record) -> None:
         parameters = self._parameters()
@@ -129,7 +130,7 @@ class Hoarder(Steady):
 
     name = "hoarder"
     _style = policies.HOARDER
-    _settings: ClassVar[dict[str, Setting]] = Steady._settings | {
+    _settings: ClassVar[dict[str, Setting]] = settings_of(Steady) | {
         "give_up": Setting(3, Count(0, 10_000), "The number of own turns for which it holds back."),
         "hold": Setting("both", Choice(tuple(policies.HOARDS)), "7s and jokers, one of the two, or every meld."),
         "then": Setting("meld", Choice(("meld", "discard")), "How it gets rid of its 7s or jokers on giving up."),
@@ -155,7 +156,7 @@ class Charted(Steady):
 
     name = "charted"
     _style = policies.CHARTED
-    _settings: ClassVar[dict[str, Setting]] = Steady._settings | {
+    _settings: ClassVar[dict[str, Setting]] = settings_of(Steady) | {
         "chart": Setting(WEIGHTS["chart"], Digits(state.CHART_CELLS // 4), "A bit for each cell; 1 is hold."),
     }
 
@@ -177,8 +178,8 @@ class Charted(Steady):
         cells = {Count(0, state.CHART_CELLS - 1).read("position", each) for each in several(positions)}
         return cls(chart=f"{sum(1 << cell for cell in cells):0{state.CHART_CELLS // 4}x}")
 
-    def _columns(self, engine: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        cells = [engine["_held_in"] >> 7 * turn & 127 for turn in range(policies.CHART_TURNS)]
+    def _columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        cells = [rows["held_in"] >> 7 * turn & 127 for turn in range(policies.CHART_TURNS)]
         return {f"held_{n + 1}": np.where(cell, n * state.CELLS_A_TURN + cell, 0) - 1 for n, cell in enumerate(cells)}
 
     def _install(self, bot: Record) -> None:
@@ -207,7 +208,7 @@ class Expert(Counter):
     """
 
     name = "expert"
-    _settings: ClassVar[dict[str, Setting]] = Counter._settings | {
+    _settings: ClassVar[dict[str, Setting]] = settings_of(Counter) | {
         "effort": Setting(7000, Count(0, 1_000_000), "Rounds played out for one decision."),
         "rivalry": Setting(0.3, Amount(0, 1), "What the others' points count: 0 for its own score, 1 for a match."),
     }
@@ -218,68 +219,8 @@ class Expert(Counter):
         if bot["effort"]:
             bot["pauses"] = THOUGHT_OUT
 
+    def _link(self, bot: Record, rules: HulaRules, network: None, buffers: dict[Any, Any]) -> Search | None:
+        return ExpertSearch(Player(Steady()), Player(Counter())) if bot["effort"] else None
+
     def _microseconds(self) -> float:
         return 500 + 8 * self._parameters()["effort"]
-
-
-class Master(HulaStrategy):
-    """Makes the move that a network, trained by self-play, expects the best payoff from under the table's rules.
-
-    When it plays, the games table has the columns ``held_back``, ``held_seven`` and ``held_joker``: whether, in some
-    turn, it kept a card that it could have laid down, and whether one was a 7 or a joker.
-
-    >>> int(rummy.simulate("hula", Master(hold="never"), games=20).held_back.sum())
-    0
-    """
-
-    name = "master"
-    _settings: ClassVar[dict[str, Setting]] = {
-        "search": Setting(0, Count(0, 1_000_000), "Samples of the hidden cards on which it plays its best moves out."),
-        "hold": Setting(
-            "judged", Choice(("judged", "never", *policies.HOARDS)), "When it pays, never, or as a hoarder."
-        ),
-        "give_up": Hoarder._settings["give_up"],
-        "weights": Setting("best", Name(), "The name of its network. The best is the one trained for the rules."),
-    }
-
-    _pinned = False
-
-    def _with(self, network: networks.Network) -> "Master":
-        """A copy that plays with this network at any table."""
-        other = copy_of(self)
-        other._network, other._pinned = network, True
-        return other
-
-    def _at(self, rules: Rules, weights: str | None = None) -> "Master":
-        assert isinstance(rules, HulaRules)
-        weights = weights if self._parameters()["weights"] == "best" else None  # its label must stay true
-        if weights and weights != getattr(self._network, "name", None):
-            return self._with(networks.named(Name().read("weights", weights)))
-        if weights or self._pinned:
-            return self._with(self._network)
-        name, seated = self._parameters()["weights"], copy_of(self)
-        seated._network = networks.for_rules(rules) if name == "best" else networks.named(name)
-        logging.getLogger(__name__).debug("Seated %s", name, extra={"weights": [seated._network.name]})
-        return seated
-
-    def _columns(self, engine: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        flags = {"held_back": state.HELD_ANY, "held_seven": state.HELD_SEVEN, "held_joker": state.HELD_JOKER}
-        return {name: engine["_held_in"] & flag != 0 for name, flag in flags.items()}
-
-    def _install(self, bot: Record) -> None:
-        super()._install(bot)
-        parameters = self._parameters()
-        if parameters["hold"] not in policies.HOARDS and hasattr(self, "give_up"):
-            raise RummyError("give_up is for a master that hoards. Add hold=sevens, jokers, both or melds.")
-        bot["give_up"], bot["hoard"] = parameters["give_up"], policies.HOARDS.get(parameters["hold"], 0)
-        bot["never_holds"], bot["effort"] = parameters["hold"] == "never", parameters["search"]
-        if bot["effort"]:
-            bot["pauses"] = THOUGHT_OUT
-
-    def _microseconds(self) -> float:
-        return 25 + (search := self._parameters()["search"]) * 200 + 1000 * (search > 0)
-
-
-BOTS: dict[str, type[Strategy]] = {
-    kind.name: kind for kind in (Random, Beginner, Steady, Hoarder, Charted, Counter, Expert, Master)
-}

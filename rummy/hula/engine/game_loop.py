@@ -5,6 +5,7 @@ import numpy as np
 from rummy.hula.bots import policies
 from rummy.hula.engine import actions, moves
 from rummy.hula.engine import state as names
+from rummy.hula.engine.columns import fill_row
 from rummy.hula.engine.melds import beside, in_melds, in_runs, in_sets, lone_sevens
 from rummy.hula.engine.planner import find_plan
 from rummy.hula.engine.scoring import settle
@@ -21,14 +22,9 @@ from rummy.hula.engine.state import (
     SEVENS,
 )
 from rummy.kernel import streams
-from rummy.kernel.bits import NATURALS, count, lowest, same_rank
+from rummy.kernel.bits import NATURALS, lowest, same_rank
 from rummy.kernel.compiling import Record, compiled, inlined, kernel, pasted
 from rummy.kernel.linking import call, linked
-
-COLUMNS = (
-    *("won", "ending", "turns", "opened_turn", "hand_sum", "cards_left", "sevens_dealt", "jokers_dealt"),
-    *("sevens_left", "jokers_left", "laid_off", "stock_left", "place", "_held_in"),
-)
 
 
 @inlined
@@ -108,12 +104,8 @@ def _lay(state: Record, play: Record) -> None:
 def _follow_plan(state: Record, cards: int) -> None:
     view, plan = state.public, state.plan
     find_plan(view, plan, cards, view.taken)
-    registered = moves.is_registered(view)
-    for late in range(2):  # lay-offs wait for the meld that registers
-        for index in range(plan.length):
-            play = plan.best[index]
-            if late == (play.meld != NEW_MELD and not registered):
-                _lay(state, play)
+    for index in range(plan.length):
+        _lay(state, plan.best[index])
 
 
 @compiled
@@ -232,42 +224,8 @@ def begin(state: Record, game: int, starter: int) -> None:
     actions.deal(state)
 
 
-@compiled
-def _write_results(state: Record, scores: np.ndarray, payoffs: np.ndarray, columns: np.ndarray) -> None:
-    view = state.public
-    settle(state)
-    for seat in range(view.rules.players):
-        row, hand, dealt = state.games_done * view.rules.players + seat, state.hands[seat], state.dealt[seat]
-        values = (
-            state.winners >> seat & 1,
-            state.ending,
-            view.turns,
-            view.opened_turn[seat],
-            state.sums[seat],
-            count(hand),
-            count(dealt & SEVENS),
-            count(dealt & JOKERS),
-            count(hand & SEVENS),
-            count(hand & JOKERS),
-            state.laid_off[seat],
-            view.stock_size,
-            state.places[seat],
-            state.bots[state.players[seat]].held_in,
-        )
-        scores[row], payoffs[row] = state.scores[seat], state.payoffs[seat]
-        for column in range(len(values)):
-            columns[column, row] = values[column]
-
-
 @kernel("the Hula engine")
-def play_games(
-    states: np.ndarray,
-    games: np.ndarray,
-    starters: np.ndarray,
-    scores: np.ndarray,
-    payoffs: np.ndarray,
-    columns: np.ndarray,
-) -> bool:
+def play_games(states: np.ndarray, games: np.ndarray, starters: np.ndarray, rows: np.ndarray) -> bool:
     """Play the games with these numbers. False means a pause: set ``answer`` and call again."""
     state = states[0]
     while state.games_done < len(games):
@@ -275,6 +233,8 @@ def play_games(
             begin(state, games[state.games_done], starters[state.games_done])
         if not call(state.engine, state):
             return False
-        _write_results(state, scores, payoffs, columns)
+        settle(state)
+        for seat in range(state.public.rules.players):
+            fill_row(rows[state.games_done * state.public.rules.players + seat], state, seat)
         state.games_done += 1
     return True

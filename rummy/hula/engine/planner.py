@@ -67,15 +67,17 @@ def _list_choices(view: Record, plan: Record, step: Record, taken: int) -> None:
 
 
 @compiled
-def _keep_as_best(plan: Record, depth: int, hand: int) -> None:
+def _keep_as_best(view: Record, plan: Record, depth: int, hand: int) -> None:
+    """Copy the plays that are being tried to ``plan.best``, in an order in which they can be made."""
     plan.length = plan.cards = jokers = 0
-    for level in range(depth):
-        play = plan.plays[plan.steps[level].next_play - 1]
-        if play.meld != _KEEP:
-            plan.best[plan.length] = play
-            plan.length += 1
-            plan.cards |= play.naturals
-            jokers += count(play.wilds)
+    for late in range(2):  # lay-offs wait for the meld that registers
+        for level in range(depth):
+            play = plan.plays[plan.steps[level].next_play - 1]
+            if play.meld != _KEEP and late == (play.meld != NEW_MELD and not moves.is_registered(view)):
+                plan.best[plan.length] = play
+                plan.length += 1
+                plan.cards |= play.naturals
+                jokers += count(play.wilds)
     plan.cards |= first_jokers(hand, jokers)
 
 
@@ -118,7 +120,7 @@ def find_plan(view: Record, plan: Record, hand: int, taken: int) -> int:
             after.worth += _worth(view, play.naturals, count(play.wilds))
         if after.worth > best and (moves.is_registered(view) or plan.meld_count > view.meld_count):
             best = after.worth
-            _keep_as_best(plan, depth, hand)
+            _keep_as_best(view, plan, depth, hand)
         _list_choices(view, plan, after, 0)
 
 

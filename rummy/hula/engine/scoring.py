@@ -1,5 +1,9 @@
 """What a hand is worth, and who wins, scores and pays what when a round ends."""
 
+from typing import Any
+
+import numpy as np
+
 from rummy.hula.engine.state import (
     CALLER_SCORES_HAND,
     COURTS_TEN,
@@ -67,6 +71,14 @@ def penalty(rules: Record, sevens: int, jokers: int, registered: bool) -> int:
     return for_sevens * for_jokers * for_waiting
 
 
+def penalty_table(rules: Record) -> np.ndarray:
+    """Return ``penalty`` for every number of 7s and of jokers, unregistered and registered, as an array."""
+    table = np.zeros((5, 3, 2), np.int64)
+    for sevens, jokers, registered in np.ndindex(table.shape):
+        table[sevens, jokers, registered] = penalty(rules, sevens, jokers, bool(registered))
+    return table
+
+
 @compiled
 def hand_penalty(rules: Record, hand: int, registered: bool) -> int:
     return penalty(rules, count(hand & SEVENS), count(hand & JOKERS), registered)
@@ -81,6 +93,14 @@ def hand_score(rules: Record, hand: int, registered: bool) -> int:
 def ending_penalty(rules: Record, ending: int) -> int:
     """The factor that the winner's way of winning puts on every loser."""
     return rules.hula_multiplier if ending == HULA else rules.special_multiplier if ending == SPECIAL else 1
+
+
+@compiled
+def failed_stop_score(rules: Record, own_score: Any, all_sums: Any, holds_seven: Any) -> Any:
+    """Return what a failed call of stop scores. The arguments may be whole numbers, estimates or arrays."""
+    if rules.failed_stop_caller == CALLER_SCORES_HAND:
+        return own_score * rules.failed_stop_multiplier
+    return all_sums * (1 + (rules.seven_multiplier - 1) * holds_seven) * rules.failed_stop_multiplier
 
 
 @compiled
@@ -117,9 +137,7 @@ def end_round(state: Record, ending: int) -> None:
                 total += state.sums[seat]
                 if rules.failed_stop_others != OTHERS_SCORE_HANDS:
                     state.scores[seat] = 0
-            if rules.failed_stop_caller != CALLER_SCORES_HAND:
-                own = total * (rules.seven_multiplier if state.hands[actor] & SEVENS else 1)
-            state.scores[actor] = own * rules.failed_stop_multiplier
+            state.scores[actor] = failed_stop_score(rules, own, total, state.hands[actor] & SEVENS != 0)
     state.ending, view.stage = ending, OVER
 
 

@@ -6,9 +6,9 @@ A card is an index into a bitboard (see ``kernel.bits``). The two jokers are the
 import numpy as np
 
 from rummy.kernel.bits import EVERY_LANE
-from rummy.kernel.compiling import array_of, record
+from rummy.kernel.compiling import Record, array_of, record
 from rummy.kernel.streams import STREAM
-from rummy.rules.definitions import HulaRules, codes
+from rummy.rules.definitions import HulaRules, as_numbers, codes
 
 ACES, SEVENS, JACKS, QUEENS, KINGS = (EVERY_LANE << rank - 1 for rank in (1, 7, 11, 12, 13))
 FIRST_JOKER = 13
@@ -152,3 +152,8 @@ STATE = record(
     plan=PLAN,
     events=array_of(EVENT, 1200),
 )
+
+
+def rules_record(rules: HulaRules) -> Record:
+    """Return the rules as the engine's functions take them."""
+    return np.array([as_numbers(rules)], RULES)[0]

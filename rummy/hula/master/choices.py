@@ -7,18 +7,20 @@ import numpy as np
 import pandas as pd
 
 from rummy.core.errors import RummyError
-from rummy.core.settings import Count
-from rummy.hula.bots.strategies import THOUGHT_OUT
+from rummy.core.settings import SEED, Count
+from rummy.game.player import Player
+from rummy.hula.bots.strategies import THOUGHT_OUT, Steady
 from rummy.hula.bots.table import Table
 from rummy.hula.engine import state as names
 from rummy.hula.master.buffers import STOP, SURE, TAKE
 from rummy.hula.master.networks import SPREAD
+from rummy.hula.master.strategy import Master
+from rummy.hula.rounds.view import HulaObservation, View
 from rummy.hula.text.notation import CARDS, write_hand
 from rummy.kernel.compiling import Record
 from rummy.kernel.vectors import FRACTION_BITS
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import RulesLike, load_rules
-from rummy.simulation.lineup import Lineup
 
 _QUESTIONS = {
     names.STOPPING: "stop",
@@ -41,16 +43,19 @@ def _answers(question: str, mind: Record) -> Iterator[tuple[Any, ...]]:
         yield bool(laydown), laid[laydown], CARDS[discard.bit_length() - 1], value
 
 
-class _Watched(Table):
-    rows: list[tuple[Any, ...]]
+class _WatchedTable(Table):
+    """Notes each choice of a master, and lets it have its way."""
 
-    def _on_pause(self) -> None:
-        view, mind, self.state["answer"] = self._view(), next(iter(self.minds.values()))[0], self.state["suggestion"]
+    noted: list[tuple[Any, ...]]
+
+    def ask(self, player: int, seen: HulaObservation) -> int:
+        mind = self.buffers[self.players[player].network][0]
         best = mind["moves"]["value"][mind["best"]]
-        if self.state["bots"]["thought"][view.seat] and mind["move_count"] > 1 and best < SURE:
-            question, number = _QUESTIONS[view._field("stage")], self.rows[-1][1] + 1 if self.rows else 0
-            start = int(self.state["game"]), number, question, view
-            self.rows += [(*start, *answer, best - value) for *answer, value in _answers(question, mind)]
+        if self.state["bots"]["thought"][player] and mind["move_count"] > 1 and best < SURE:
+            question, number = _QUESTIONS[seen.stage], self.noted[-1][1] + 1 if self.noted else 0
+            start = seen.game, number, question, View(seen)
+            self.noted += [(*start, *answer, best - value) for *answer, value in _answers(question, mind)]
+        return int(self.state["suggestion"])
 
 
 def master_choices(rules: RulesLike = "hula", games: float = 1000, seed: int = 1) -> pd.DataFrame:
@@ -67,11 +72,11 @@ def master_choices(rules: RulesLike = "hula", games: float = 1000, seed: int = 1
     loaded, count = load_rules(rules), Count(1, 100_000).read("games", games)
     if not isinstance(loaded, HulaRules):
         raise RummyError("master plays Hula. Name Hula rules.")
-    lineup = Lineup.of(loaded, "master", seed)
-    table = _Watched(loaded, lineup.strategies, lineup.seed)
-    table.rows, table.state["bots"]["pauses"] = [], THOUGHT_OUT
+    table = _WatchedTable(loaded, [Player(Master()).seated(loaded)] * loaded.players, SEED.read("seed", seed))
+    table.noted, table.state["bots"]["pauses"] = [], THOUGHT_OUT
     table.play(np.arange(count), np.zeros(count, np.int64))
-    choices = pd.DataFrame(table.rows, columns="game choice question view yes laid discard loss".split(), dtype=object)
+    choices = pd.DataFrame(table.noted, columns="game choice question view yes laid discard loss".split(), dtype=object)
     choices = choices.astype({"game": int, "choice": int, "yes": bool, "loss": float})
-    spread = Lineup.of(loaded, "steady", 0).play(range(2000)).payoffs.std()  # as in training
+    steady = Table(loaded, [Player(Steady())] * loaded.players, 0)
+    spread = steady.play(np.arange(2000), np.zeros(2000, np.int64))["payoff"].std()  # as in training
     return choices.assign(loss=(choices["loss"] * spread / (SPREAD * 2**FRACTION_BITS)).round(6))

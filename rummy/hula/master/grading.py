@@ -8,15 +8,17 @@ import numpy as np
 
 from rummy.core.errors import RummyError
 from rummy.core.language import say
-from rummy.game.move_race import MoveRace, payoff
-from rummy.hula.bots.strategies import Master
+from rummy.game.analysis import payoff
+from rummy.game.move_race import MoveRace
+from rummy.game.player import Player
 from rummy.hula.engine import state as names
 from rummy.hula.master.buffers import DRAW, PASS, PASS_OUT_OF_TURN, PLAY_ON, STOP, TAKE
 from rummy.hula.master.candidates import plays_in, trials_at
 from rummy.hula.master.playouts import DECLARE, TRIAL_MOVE
-from rummy.hula.master.search import Search
-from rummy.hula.rounds.round_state import Round, Step
-from rummy.hula.rounds.view import View
+from rummy.hula.master.search import PlayOuts, Sampler
+from rummy.hula.master.strategy import Master
+from rummy.hula.rounds.round_state import RoundState, Step
+from rummy.hula.rounds.view import HulaObservation, View
 from rummy.hula.text import legality
 from rummy.hula.text.legality import PLAYS, Move
 from rummy.hula.text.notation import pick, read_places, write_hand
@@ -41,94 +43,93 @@ class Grade(NamedTuple):
     """``loss`` is how far ``played`` fell short of ``best``, on samples that did not pick it. It may be negative."""
 
     kind: str
-    view: View
+    seen: HulaObservation
     played: list[Move]
     best: list[Move]
     loss: Estimate
 
 
-def moves_in(view: View, trial: Record) -> list[Move]:
+def moves_in(seen: HulaObservation, trial: Record) -> list[Move]:
     if trial.kind in _WORDLESS:
         return [_WORDLESS[trial.kind]]
     taking = [Move("take", tuple(write_hand(trial.intent.taken)))] * int(trial.kind == TAKE)
     throwing = [Move("discard", (card,)) for card in write_hand(trial.intent.discard)]
-    return [*taking, *plays_in(view._array[0], trial.intent), *throwing]
+    return [*taking, *plays_in(seen.public, trial.intent), *throwing]
 
 
-def _trial(kind: int, view: View, plays: Sequence[Move] = (), discard: int = 0) -> Record:
+def _trial(kind: int, seen: HulaObservation, plays: Sequence[Move] = (), discard: int = 0) -> Record:
     """These plays from this position, and then the discard."""
     trial = np.zeros(1, TRIAL_MOVE)[0]
     intent, laid = trial.intent, [card.partition("=")[0] for play in plays for card in play.cards]
-    trial.kind, intent.hand, intent.taken, intent.length = kind, view._hand, view._field("taken"), len(plays)
-    intent.left, intent.discard = view._hand ^ pick(read_places(laid), view._hand, "in the hand"), discard
+    trial.kind, intent.hand, intent.taken, intent.length = kind, seen.hand, seen.field("taken"), len(plays)
+    intent.left, intent.discard = seen.hand ^ pick(read_places(laid), seen.hand, "in the hand"), discard
     for place, play in enumerate(plays):
         intent.plays[place] = names.NEW_MELD if play.meld is None else play.meld, *legality.bits_of(play)
     return trial
 
 
-def _laid_down(view: View, trial: Record) -> tuple[object, ...]:
+def _laid_down(seen: HulaObservation, trial: Record) -> tuple[object, ...]:
     """What a move leaves before its discard. Two that leave the same are one."""
-    turn = Round._seen(view)
+    turn = RoundState.seen_by(seen)
     for meld, naturals, wilds in trial.intent.plays[: trial.intent.length].tolist():
-        turn._make(legality.play_of(meld, naturals, wilds))
-    if trial.kind != DECLARE and turn._hand.bit_count() <= 1:
+        turn.make(legality.play_of(meld, naturals, wilds))
+    if trial.kind != DECLARE and turn.hand.bit_count() <= 1:
         return ("out",)
-    melds = turn._public.melds[: turn._public.meld_count]
+    melds = turn.public.melds[: turn.public.meld_count]
     return (
         trial.kind,
-        write_hand(turn._hand),
+        write_hand(turn.hand),
         sorted(zip(melds["naturals"].tolist(), melds["wants"].tolist(), strict=True)),
     )
 
 
 class Grader:
     def __init__(self, rules: HulaRules, samples: int, seed: int) -> None:
-        self.network = Master()._at(rules)._network
-        self._rules, self._samples, self._seed, self._search = rules, samples, seed, Search(rules, self.network)
-        self.slip = float(f"{self._search.spread * _SLIP:.2g}")
+        self.network = Player(Master()).seated(rules).network
+        self._rules, self._samples, self._seed, self._sampler = rules, samples, seed, Sampler(rules, self.network)
+        self.slip = float(f"{self._sampler.spread * _SLIP:.2g}")
 
-    def _trials(self, view: View, stage: int | None = None) -> list[Record]:
-        """From here on the search knows this view, and nothing else."""
-        known = self._search.known
-        known["public"], known["hands"] = view._array[0], 0
-        known["hands"][view.seat], known["public"]["stage"] = view._hand, stage or view._field("stage")
-        return trials_at(self._search)
+    def _trials(self, seen: HulaObservation, stage: int | None = None) -> list[Record]:
+        """Return the moves of this position, or of its later ``stage``. From here on the sampler knows only it."""
+        self._sampler.see(seen)
+        self._sampler.known["public"]["stage"] = stage or seen.stage
+        return trials_at(self._sampler)
 
-    def _weigh(self, trials: list[Record], samples: int, purpose: int) -> MoveRace:
-        public = self._search.known["public"]
+    def _race(self, trials: list[Record], samples: int, purpose: int) -> MoveRace:
+        public = self._sampler.known["public"]
         entropy = [self._seed, purpose, *(int(public[name]) for name in ("turns", "stage", "pile_size"))]
         seed = int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0]) >> 2
-        moves = np.array(trials, TRIAL_MOVE)
-        return MoveRace(self._rules, self.network, self._search.known, moves, payoff, samples, seed)
+        play_out = PlayOuts(self._rules, self.network, self._sampler.known, trials)
+        return MoveRace(len(trials), play_out, payoff, samples, seed)
 
     def _pick(self, trials: list[Record]) -> Record:
-        return trials[self._weigh(trials, max(self._samples // 2, 2), 0).best if len(trials) > 1 else 0]
+        return trials[self._race(trials, max(self._samples // 2, 2), 0).best if len(trials) > 1 else 0]
 
     def _against(self, played: Record, rivals: list[Record]) -> tuple[Record, Estimate]:
         """The better move and what it gains. The move played stands if none is found, or the fresh samples deny it."""
         best = self._pick([played, *rivals[:_RIVALS]])
         if best is played:
             return played, Estimate(0, 0, 0, 0)
-        fresh = self._weigh([played, best], self._samples, 1).outcomes
+        fresh = self._race([played, best], self._samples, 1).outcomes
         gap = Estimate.of(payoff(fresh[1]) - payoff(fresh[0]))
         return best if gap.value > 0 else played, gap
 
-    def hint(self, view: View) -> list[Move]:
+    def hint(self, seen: HulaObservation) -> list[Move]:
         """The best move and, unless that is a draw, the rest of the turn."""
-        return moves_in(view, self._pick(self._trials(view)[:_RIVALS]))
+        return moves_in(seen, self._pick(self._trials(seen)[:_RIVALS]))
 
     def _after_draw(self, made: list[Step], grades: list[Grade]) -> Record | None:
         """Grade the discard, and then the lay-down as if its best discard had followed. Returns the best of all."""
-        start, (view, last) = made[0].view, made[-1]
+        start, (seen, last) = made[0].seen, made[-1]
         plays, discard = [move for _, move in made if move.do in PLAYS], 0
         if last.do == "discard":
-            discard = pick(read_places(last.cards), view._hand, "in the hand")
-            others = [each for each in self._trials(view, names.DISCARDING) if each.intent.discard not in (0, discard)]
+            discard = pick(read_places(last.cards), seen.hand, "in the hand")
+            others = [each for each in self._trials(seen, names.DISCARDING) if each.intent.discard not in (0, discard)]
             if others:
-                best, loss = self._against(_trial(PLAY_ON, view, (), discard), others)
-                grades.append(Grade(DISCARDING, view, [last], moves_in(view, best), loss))
-                discard = pick(read_places(moves_in(view, best)[0].cards), view._hand, "in the hand")
-        elif last.do in PLAYS and len(last.cards) < len(view.hand):  # the record ends within the turn
+                best, loss = self._against(_trial(PLAY_ON, seen, (), discard), others)
+                grades.append(Grade(DISCARDING, seen, [last], moves_in(seen, best), loss))
+                discard = pick(read_places(moves_in(seen, best)[0].cards), seen.hand, "in the hand")
+        elif last.do in PLAYS and len(last.cards) < seen.hand.bit_count():  # the record ends within the turn
             return None
         played = _trial(DECLARE, start) if last == legality.SPECIAL else _trial(PLAY_ON, start, plays)
         if discard:
@@ -145,10 +146,10 @@ class Grader:
 
     def _before_draw(self, step: Step, rest: Record | None) -> Iterator[Grade]:
         """A take is judged with the best rest of its turn, which has been graded already."""
-        view, move = step
-        trials = self._trials(view)
-        own = [each for each in trials if moves_in(view, each)[0] == move]
-        rivals = [each for each in trials if moves_in(view, each)[0] != move]
+        seen, move = step
+        trials = self._trials(seen)
+        own = [each for each in trials if moves_in(seen, each)[0] == move]
+        rivals = [each for each in trials if moves_in(seen, each)[0] != move]
         if not rivals or (rest is not None and rest.kind == DECLARE and move.do == "take"):
             return
         played = own[0].copy()
@@ -158,21 +159,21 @@ class Grader:
         best, loss = self._against(played, rivals)
         stakes = (played.kind, best.kind) if best is not played else (played.kind, *(each.kind for each in rivals))
         kind = STOPPING if {STOP, DECLARE} & {*stakes} else TAKING
-        yield Grade(kind, view, [move], [move] if best is played else moves_in(view, best), loss)
+        yield Grade(kind, seen, [move], [move] if best is played else moves_in(seen, best), loss)
 
     def grades(self, history: Sequence[Step]) -> Iterator[Grade]:
         """``history`` has one seat's moves. Only those that had an alternative are graded."""
-        for _, turn in groupby(history, lambda step: step.view.turn):
+        for _, turn in groupby(history, lambda step: View(step.seen).turn):
             made, later = list(turn), list[Grade]()
-            drawn = [step for step in made if legality.has_drawn(step.view._array[0])]
+            drawn = [step for step in made if legality.has_drawn(step.seen.public)]
             rest = self._after_draw(drawn, later) if drawn else None
             for step in made[: len(made) - len(drawn)]:
-                if step.move != legality.PASS or legality.may_take(step.view._array[0], step.view._hand):
+                if step.move != legality.PASS or legality.may_take(step.seen.public, step.seen.hand):
                     yield from self._before_draw(step, rest)
             yield from later
 
 
-def hint_for(view: View) -> list[Move]:
-    if view._field("stage") == names.OVER:
+def hint_for(seen: HulaObservation) -> list[Move]:
+    if seen.stage == names.OVER:
         raise RummyError(say("The round is over."))
-    return Grader(view.rules, SAMPLES, 1).hint(view)
+    return Grader(seen.rules, SAMPLES, 1).hint(seen)

@@ -78,12 +78,10 @@ def _add_fullest(mind: Record, view: Record, plan: Record) -> None:
     find_plan(view, plan, mind.hand, mind.taken)
     moves.copy_table(view, plan)
     parent = 0
-    for late in range(2):  # lay-offs wait for the meld that registers
-        for index in range(plan.length):
-            if late == (plan.best[index].meld != NEW_MELD and not moves.is_registered(view)):
-                _add_if_new(mind, view, plan, parent, plan.best[index], mind.laydown_count)
-                _apply(view, plan, plan.best[index])
-                parent = mind.laydown_count - 1
+    for index in range(plan.length):
+        _add_if_new(mind, view, plan, parent, plan.best[index], mind.laydown_count)
+        _apply(view, plan, plan.best[index])
+        parent = mind.laydown_count - 1
 
 
 @compiled

@@ -52,8 +52,8 @@ class Network:
     def __getstate__(self) -> dict[str, object]:
         return {"family": self.family, "layers": self.layers}  # the same before and after its name is worked out
 
-    def mind(self, rules: HulaRules) -> np.ndarray:
-        """An array of one record, for one thread to think in."""
+    def buffers(self, rules: HulaRules) -> np.ndarray:
+        """Return an array of one record with the weights and the working space that one thread needs."""
         room = np.zeros(BUFFERS.itemsize + _CACHE_LINE, np.uint8)
         minds = room[-room.ctypes.data % _CACHE_LINE :][: BUFFERS.itemsize].view(BUFFERS)
         for name, numbers in self.layers.items():

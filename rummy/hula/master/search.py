@@ -1,10 +1,13 @@
 """Play a position's moves out, with a master in every seat. ``master(search=N)`` and the advice both stand on this."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
+from rummy.game.analysis import OUTCOME_FIELDS, payoff
 from rummy.hula.bots import policies
 from rummy.hula.engine import state as names
 from rummy.hula.engine.game_loop import play_on
@@ -12,25 +15,26 @@ from rummy.hula.master import beliefs
 from rummy.hula.master.buffers import FORBIDDEN
 from rummy.hula.master.networks import SPREAD, TRAINING_SEEDS, Network
 from rummy.hula.master.playouts import TRIAL_MOVE, copy_move, play_out
-from rummy.hula.master.policy import think
+from rummy.hula.master.policy import answer_with, think
+from rummy.hula.rounds.view import HulaObservation
 from rummy.kernel import streams
-from rummy.kernel.compiling import Record, array_of, kernel, record
+from rummy.kernel.compiling import Record, kernel, record
 from rummy.kernel.linking import address_of, call
 from rummy.kernel.vectors import FRACTION_BITS
 from rummy.rules.definitions import HulaRules, as_numbers
+from rummy.stats.successive_halving import Race
 
 OTHERS, OWN, HOLDING = range(3)  # the bots of a trial. The last lays nothing down until it can go out.
 # `actor` ended the round, `later` turns of the mover's own after this one. `fed`: another took the mover's discard.
 OUTCOME = record(
-    payoffs=array_of(np.float64, names.SEATS),
-    score=np.float64,
-    against_table=np.float64,
+    **OUTCOME_FIELDS,
     later=np.int16,
-    **dict.fromkeys(["ending", "winners", "actor", "fed"], np.int8),
+    **dict.fromkeys(["ending", "actor", "fed"], np.int8),
 )
 # In standard deviations of the payoff: how far the network's values are off, and how much one sample differs by chance.
 _DOUBT, _NOISE = 0.025, 0.3
 _MOST_RIVALS = 5
+_HEATS = (16, 4, 2, 1)  # each ends at this part of the samples
 
 
 @kernel("the learned player's search")
@@ -54,10 +58,11 @@ def _play_moves(
             outcome, picked = outcomes[number, sample], 0
             others, players = 0.0, trial.public.rules.players
             for each in range(names.SEATS):
-                outcome.payoffs[each] = trial.payoffs[each]
+                outcome.payoffs[each] = trial.payoffs[(seat + each) % players]
                 others += trial.scores[each] * (each != seat and each < players)
                 picked |= trial.public.picked[each] & ~world.public.picked[each] * (each != seat)
-            outcome.score, outcome.ending, outcome.winners = trial.scores[seat], trial.ending, trial.winners
+            outcome.score, outcome.ending = trial.scores[seat], trial.ending
+            outcome.winners = (trial.winners | trial.winners << players) >> seat & (1 << players) - 1
             outcome.against_table = outcome.score - others / (players - 1)
             outcome.later = trial.public.own_turns[seat] - world.public.own_turns[seat]
             outcome.actor, outcome.fed = trial.public.seat, picked & moves[number].intent.discard != 0
@@ -73,65 +78,110 @@ def _masters(rules: HulaRules, minds: np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=32)
 def _beliefs(rules: HulaRules, network: Network) -> tuple[np.ndarray, float]:
-    minds = network.mind(rules)
+    minds = network.buffers(rules)
     return beliefs.fit(_masters(rules, minds))
 
 
-class Search:
-    """For one thread. Fill in ``known``, and then ask."""
+class Sampler:
+    """Values and plays out the moves of the position in ``known``, which the caller fills in. For one thread."""
 
     def __init__(self, rules: HulaRules, network: Network) -> None:
-        self._minds, self._knowns = network.mind(rules), np.zeros(1, beliefs.KNOWLEDGE)
-        self._states, self.mind, self.known = _masters(rules, self._minds), self._minds[0], self._knowns[0]
-        self._factors, self.spread = _beliefs(rules, network)
-        self._states[1]["in_step"] = True
-        holding = self._states[1]["bots"][HOLDING]
+        self._minds, self._knowns = network.buffers(rules), np.zeros(1, beliefs.KNOWLEDGE)
+        self.states, self.mind, self.known = _masters(rules, self._minds), self._minds[0], self._knowns[0]
+        self.factors, self.spread = _beliefs(rules, network)
+        self.states[1]["in_step"] = True
+        holding = self.states[1]["bots"][HOLDING]
         holding["hoard"], holding["give_up"] = policies.EVERYTHING, 10_000
 
     def know(self, known: Record) -> None:
         self._knowns[0] = known
 
-    def play_on_as(self, bot: Record) -> None:
-        for setting in "hoard", "give_up", "never_holds":
-            self._states["bots"][setting][:, OWN] = bot[setting]
+    def see(self, seen: HulaObservation) -> None:
+        """Know this observation, and nothing else."""
+        self.known["public"], self.known["hands"] = seen.public, 0
+        self.known["hands"][seen.seat] = seen.hand
 
     def list_moves(self, taken: int) -> None:
-        """Into ``mind``, with the network's values."""
-        _list_moves(self._states, self._knowns, taken)
+        """Write the position's moves into ``mind``, with the network's values."""
+        _list_moves(self.states, self._knowns, taken)
 
     def outcomes(self, moves: np.ndarray, samples: range, seed: int) -> np.ndarray:
-        """By move and sample. A sample's cards depend on the seed and its number alone."""
-        self._states[0]["seed"], found = seed, np.zeros((len(moves), len(samples)), OUTCOME)
-        _play_moves(self._states, self._knowns, self._factors, moves, samples.start, found)
+        """Return outcomes by move and sample. A sample's cards depend on the seed and its number alone."""
+        self.states[0]["seed"], found = seed, np.zeros((len(moves), len(samples)), OUTCOME)
+        _play_moves(self.states, self._knowns, self.factors, moves, samples.start, found)
         return found
 
-    def best(self, mind: Record, samples: int, seed: int, doubt: float = _DOUBT) -> int:
-        """The number of the best of the moves in ``mind``, by the network's values and the play-outs together.
+
+class PlayOuts:
+    """Plays these moves out from a known position. Several threads may call it at once."""
+
+    def __init__(self, rules: HulaRules, network: Network, known: Record, trials: Sequence[Record]) -> None:
+        self._rules, self._network, self._known = rules, network, known
+        self._trials = np.array(trials, TRIAL_MOVE)
+        self._idle: list[Sampler] = []
+
+    def __call__(self, moves: list[int], samples: range, seed: int) -> np.ndarray:
+        try:
+            sampler = self._idle.pop()
+        except IndexError:
+            sampler = Sampler(self._rules, self._network)
+            sampler.know(self._known)
+        found = sampler.outcomes(self._trials[moves], samples, seed)
+        self._idle.append(sampler)
+        return found
+
+
+class MasterSearch:
+    """The search of ``master(search=N)``. ``mind`` is where its network has just valued the position's moves."""
+
+    doubt = _DOUBT
+
+    def __init__(self, rules: HulaRules, network: Network, mind: Record) -> None:
+        self.sampler, self.mind = Sampler(rules, network), mind
+
+    def __call__(self, seen: Any, bot: Record, suggestion: int) -> int:
+        if not bot["thought"]:
+            return suggestion
+        self.sampler.see(seen)
+        for setting in "hoard", "give_up", "never_holds":
+            self.sampler.states["bots"][setting][:, OWN] = bot[setting]
+        best = self.best(seen, bot)
+        return int(answer_with(self.mind, seen.public, self.mind["moves"][best], bot["intent"]))
+
+    def best(self, seen: HulaObservation, bot: Record) -> int:
+        """Return the number of the best move, by the network's values and the play-outs together.
 
         Moves that are clearly behind drop out, before the first sample and after each heat.
         """
+        mind, doubt, seed = self.mind, self.doubt, int(bot["luck"] ^ seen.field("turns") * 16 + seen.stage)
         values = mind["moves"]["value"][: mind["move_count"]]
         order = np.argsort(-values, kind="stable")[: _MOST_RIVALS + 1]
         order = order[values[order] > FORBIDDEN]
+        if len(order) == 0:
+            return int(mind["best"])
         priors = (values[order] - values[mind["best"]]) / (SPREAD * 2**FRACTION_BITS)
-        moves, gains = trial_moves(mind, order), np.empty((len(order), 0))
-        hopes, errors, live = priors.copy(), np.full(len(order), doubt), np.arange(len(order))
-        for end in samples // 16, samples // 4, samples // 2, samples:
-            if len(live) > 1:
-                reach = hopes[live] + (2 if gains.size else 4) * errors[live] > hopes[live].max()
-                live = live[reach | (live == 0)]  # the network's own choice is the yardstick
-            if len(live) < 2:
-                break
-            payoffs = self.outcomes(moves[live], range(gains.shape[1], end), seed)["payoffs"]
-            own = payoffs[..., self.known["public"]["seat"]] / self.spread
-            gains = np.hstack([gains, np.zeros((len(order), own.shape[1]))])
-            gains[live, end - own.shape[1] :] = own - own[0]
-            for place in live[1:]:
-                variance = (math.fsum(np.square(gains[place])) + 16 * _NOISE * _NOISE) / (end + 16)
-                trust = 1 / (doubt * doubt) + end / variance
-                hopes[place] = (priors[place] / (doubt * doubt) + math.fsum(gains[place]) / variance) / trust
-                errors[place] = 1 / math.sqrt(trust)
-        return int(order[live[np.argmax(hopes[live])]]) if len(live) else int(mind["best"])
+        moves, hopes, errors = trial_moves(mind, order), priors.copy(), np.full(len(order), doubt)
+
+        def play(live: list[int], samples: range) -> np.ndarray:
+            return payoff(self.sampler.outcomes(moves[live], samples, seed)) / self.sampler.spread
+
+        def within_reach() -> list[int]:
+            """Keep the network's own choice too, since the others are measured against it."""
+            reach, top = 2 if len(race.results[0]) else 4, hopes[race.live].max()
+            return [move for move in race.live if move == 0 or hopes[move] + reach * errors[move] > top]
+
+        def survivors() -> list[int]:
+            for move, gains in zip(race.live[1:], race.gaps(0)[1:], strict=True):
+                variance = (math.fsum(np.square(gains)) + 16 * _NOISE * _NOISE) / (len(gains) + 16)
+                trust = 1 / (doubt * doubt) + len(gains) / variance
+                hopes[move] = (priors[move] / (doubt * doubt) + math.fsum(gains) / variance) / trust
+                errors[move] = 1 / math.sqrt(trust)
+            return within_reach()
+
+        race = Race(len(order), play)
+        race.live = within_reach()
+        race.run([int(bot["effort"]) // part for part in _HEATS], survivors)
+        return int(order[max(race.live, key=hopes.__getitem__)])
 
 
 def trial_moves(mind: Record, numbers: np.ndarray) -> np.ndarray:

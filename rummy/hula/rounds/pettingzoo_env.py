@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 from rummy.core.errors import RummyError
 from rummy.core.settings import SEED, Choice, Count
 from rummy.hula.engine import state as names
-from rummy.hula.rounds.round_state import Round
+from rummy.hula.rounds.round import Round, state_of
 from rummy.hula.text.legality import PLAYS, Move, has_drawn
 from rummy.hula.text.notation import CARDS, write_hand
 from rummy.rules.definitions import HulaRules
@@ -96,7 +96,7 @@ class HulaEnv(AECEnv):
         def turned(values: list[Any]) -> list[Any]:
             return values[seat:] + values[:seat]
 
-        public = view._array[0]
+        public = state_of(self.round).observe(seat).public
         stage = [in_turn, public.stage == names.CLAIMING, has_drawn(public)]
         return {
             "hand": _counts([view.hand], len(_HELD)),

@@ -5,16 +5,14 @@ from typing import Any
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.language import say
-from rummy.game.table import Frame
+from rummy.game.interface import Frame
 from rummy.hula.engine import actions
 from rummy.hula.engine import state as names
-from rummy.hula.engine.scoring import settle
-from rummy.hula.rounds.round_state import VERBS, Round
+from rummy.hula.rounds.round_state import VERBS, RoundState
 from rummy.hula.text import legality
 from rummy.hula.text.move_parser import move_of, telling
 from rummy.hula.text.notation import pick, read_places, write_hand
 from rummy.kernel.bits import indexes
-from rummy.kernel.compiling import Record
 from rummy.rules.definitions import HulaRules
 
 
@@ -33,8 +31,8 @@ def _in_order(cards: list[str], source: int, where: str) -> list[int]:
     return order[::-1]
 
 
-def apply_event(played: Round, event: dict[str, Any]) -> None:
-    state, view, verb = played._state, played._public, event["do"]
+def apply_event(played: RoundState, event: dict[str, Any]) -> None:
+    state, view, verb = played.record, played.public, event["do"]
     _require(verb in VERBS, f"{quoted(verb)} is not a Hula move.")
     _require(not played.over, "The round is over.")
     _require((verb == "reshuffle") == (view.stage == names.RESHUFFLING), "A reshuffle comes when the stock is gone.")
@@ -43,25 +41,25 @@ def apply_event(played: Round, event: dict[str, Any]) -> None:
         view.pile[: view.pile_size - 1] = _in_order(event["stock"], pile, "in the pile")
         actions.restock(state)
         return
-    played._pass_until(event["seat"], verb)
+    played.pass_until(event["seat"], verb)
     _require(event["seat"] == view.seat, f"It is seat {view.seat}'s turn.")
     if verb == "draw" and not legality.has_drawn(view):
         pick(read_places(event["card"]), 1 << state.deck[view.stock_size - 1], "the top of the stock")
-    played._make(legality.Move(verb) if verb in ("draw", "stop", "special") else move_of(event))
+    played.make(legality.Move(verb) if verb in ("draw", "stop", "special") else move_of(event))
 
 
-def dealt(rules: HulaRules, story: dict[str, Any]) -> Round:
+def dealt(rules: HulaRules, story: dict[str, Any]) -> RoundState:
     sizes = [len(read_places(hand)) for hand in story["hands"]]
     _require(sizes == [rules.hand_size] * rules.players, "A hand has the wrong size.")
     cards, played = (
         [*(card for hand in story["hands"] for card in hand), story["upcard"], *story["stock"]],
-        Round(rules),
+        RoundState(rules),
     )
-    played._deal(_in_order(cards, actions.full_deck(rules), "left in the deck"))
+    played.deal(_in_order(cards, actions.full_deck(rules), "left in the deck"))
     return played
 
 
-def replay(rules: HulaRules, story: dict[str, Any]) -> Iterator[tuple[Frame, Record]]:
+def replay(rules: HulaRules, story: dict[str, Any]) -> Iterator[Frame]:
     """The deal, then the position after each event."""
     played = dealt(rules, story)
     view = played.view()
@@ -72,16 +70,7 @@ def replay(rules: HulaRules, story: dict[str, Any]) -> Iterator[tuple[Frame, Rec
             seat = event.get("seat")
             caption = telling(say("Seat {seat}", seat=seat), move_of(event), view.table)
         view = played.view()
-        hands = [list(map(str, write_hand(hand))) for hand in played._state.hands[: rules.players].tolist()]
+        hands = [list(map(str, write_hand(hand))) for hand in played.record.hands[: rules.players].tolist()]
         table = [list(map(str, meld)) for meld in view.table]
-        yield Frame(caption, seat, hands, table, list(map(str, view.discards)), view.stock_size), played._state
-
-
-def winners(state: Record) -> list[int]:
-    return list(indexes(state.winners))
-
-
-def payoffs(state: Record) -> list[float]:
-    """By seat, for a round that is over."""
-    settle(state)
-    return state.payoffs[: state.public.rules.players].tolist()
+        outcome = played.outcome() if played.over else None
+        yield Frame(caption, seat, hands, table, list(map(str, view.discards)), view.stock_size, outcome)

@@ -43,12 +43,20 @@ class Line(NamedTuple):
     text: str
 
 
+class _LineError(RummyError):
+    """A refusal that knows its line's number, which is 0 for the top of the record."""
+
+    def __init__(self, number: int, reason: RummyError) -> None:
+        super().__init__(f"{f'line {number}' if number else 'at its top'}: {reason}")
+        self.number = number
+
+
 @contextmanager
 def _at(line: Line | None) -> Iterator[None]:
     try:
         yield
     except RummyError as error:
-        raise RummyError(f"{f'line {line.number}' if line else 'at its top'}: {error}") from None
+        raise _LineError(line.number if line else 0, error) from None
 
 
 def _lines(text: str) -> Iterator[Line]:
@@ -146,7 +154,7 @@ def _seat_by_first_turns(rules: HulaRules, turns: list[Line]) -> list[str]:
 
 def _make(played: PartialRound, request: Request, later: list[Request]) -> None:
     mine, places = played.seat == played.known_seat, [piece.place for piece in request.pieces]
-    if reason := legality.why_not_now(played._public, "meld" if request.do == "play" else request.do):
+    if reason := legality.why_not_now(played.public, "meld" if request.do == "play" else request.do):
         raise RummyError(reason)
     if request.do == "draw" and mine:
         if len(places) != 1:
@@ -154,19 +162,19 @@ def _make(played: PartialRound, request: Request, later: list[Request]) -> None:
         played.stack(places[0])
     elif request.do == "take" and not mine:  # they hold what they go on to play it with
         shown = [piece.place for each in later if each.do != "discard" for piece in each.pieces]
-        top = read_places(legality.top_card(played._public))[0]
+        top = read_places(legality.top_card(played.public))[0]
         if top not in shown and places in ([], [top]):
-            raise RummyError(f"Say what {legality.top_card(played._public)} was played with, on the same line.")
+            raise RummyError(f"Say what {legality.top_card(played.public)} was played with, on the same line.")
         played.show(
             [place for number, place in enumerate(shown) if place != top or number != shown.index(top)][
-                : played._hand.bit_count()
+                : played.hand.bit_count()
             ]
         )
     elif request.do in ("stop", "special") and not mine:
         played.allow(legality.Move(request.do))
     elif request.do != "draw" and not mine:
         played.show(places)
-    played._ask([Request("draw") if request.do == "draw" else request])
+    played.request([Request("draw") if request.do == "draw" else request])
 
 
 def _play_turn(played: PartialRound, line: Line, seated: list[str]) -> None:
@@ -177,8 +185,8 @@ def _play_turn(played: PartialRound, line: Line, seated: list[str]) -> None:
     seat, requests = seated.index(_who(line.name)), [each for each in _requests(line) if each.do != "pass"]
     if not requests:
         return
-    played._pass_until(seat, requests[0].do)
-    view = played._public
+    played.pass_until(seat, requests[0].do)
+    view = played.public
     if view.seat != seat:
         whose = _shown(seated[view.seat]) if view.seat < len(seated) else "another player"
         if legality.has_drawn(view):
@@ -190,7 +198,7 @@ def _play_turn(played: PartialRound, line: Line, seated: list[str]) -> None:
         if place and played.seat != seat and not played.over:
             raise RummyError("A turn ends with its discard. Put the moves in the order they were made.")
         _make(played, request, requests[place + 1 :])
-    if _ENDED.search(line.text.lower()) and (played.over, played._hand) != (True, 0):
+    if _ENDED.search(line.text.lower()) and (played.over, played.hand) != (True, 0):
         raise RummyError(
             f"{quoted(line.name)} is not out: {len(played.view(seat).hand)} cards are left. Is a play missing?"
         )
@@ -228,7 +236,6 @@ def read_round(text: str, path: Path | None = None) -> PartialRound:
         try:
             with speaking("en"):
                 return _read(text, path.parent if path else Path(), guess)
-        except RummyError as error:
-            refusals.append(str(error))
-    furthest = max(refusals, key=lambda each: int(match[1]) if (match := re.match(r"line (\d+)", each)) else 0)
-    raise RummyError(f"{path or 'The record'}, {furthest}")
+        except _LineError as error:
+            refusals.append(error)
+    raise RummyError(f"{path or 'The record'}, {max(refusals, key=lambda error: error.number)}")

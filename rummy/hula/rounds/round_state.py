@@ -1,17 +1,17 @@
-"""``Round``: one round, a move at a time. It runs the engine as plain Python, so it compiles nothing."""
+"""One round, a move at a time. It runs the engine as plain Python, so it compiles nothing."""
 
+import copy
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.settings import GAME_NUMBER, SEED, Count
-from rummy.game.table import TRANSCRIPT_FORMAT
+from rummy.game.interface import TRANSCRIPT_FORMAT, Outcome
 from rummy.hula.engine import actions, game_loop
 from rummy.hula.engine import state as names
 from rummy.hula.engine.scoring import settle
-from rummy.hula.rounds.view import View
+from rummy.hula.rounds.view import HulaObservation, View
 from rummy.hula.text import legality
 from rummy.hula.text.legality import Move
 from rummy.hula.text.move_parser import Request, in_steps, read_requests, request_for, resolve
@@ -22,12 +22,13 @@ from rummy.rules.definitions import HulaRules, as_numbers
 from rummy.rules.loading import RulesLike, load_rules
 
 VERBS = ("draw", "take", "meld", "layoff", "discard", "stop", "special", "reshuffle")
+_ACTIONS = {"draw": actions.draw, "take": actions.take, "stop": actions.call_stop, "special": actions.declare}
 
 
 class Step(NamedTuple):
     """A move, and what its maker could see before it."""
 
-    view: View
+    seen: HulaObservation
     move: Move
 
 
@@ -62,158 +63,142 @@ def hula_rules(rules: RulesLike) -> HulaRules:
     return loaded
 
 
-class Round:
-    """A round of Hula that you drive. It has the deal of the game with this number and ``seed`` in ``simulate``.
+class RoundState:
+    """The engine's record of one round, and the ``history`` of its moves. Each move is checked before it is made."""
 
-    >>> hula = Round("hula", seed=1)
-    >>> hula.refusal("stop")
-    "A stop needs a sum below 10, and this hand's is 37."
-    >>> while not hula.over:
-    ...     hula.apply(hula.moves()[0])
-    >>> len(hula.payoffs)
-    4
-    """
-
-    def __init__(self, rules: RulesLike = "hula", seed: int = 1, game: int = 0) -> None:
-        self.rules, self._history = hula_rules(rules), list[Step]()
-        self._states = np.zeros(1, names.STATE)
-        state = self._state
-        state["public"]["rules"], state.seed, state.logging = as_numbers(self.rules), SEED.read("seed", seed), 1
+    def __init__(self, rules: HulaRules, seed: int = 1, game: int = 0) -> None:
+        self._blank(rules, seed)
         with np.errstate(over="ignore"):  # the random streams wrap round on purpose
-            game_loop.begin(state, GAME_NUMBER.read("game", game), 0)
-        self._run_on()
+            game_loop.begin(self.record, game, 0)
+        self.run_on()
+
+    def _blank(self, rules: HulaRules, seed: int) -> None:
+        self.rules, self.history = rules, list[Step]()
+        self.array = np.zeros(1, names.STATE)
+        self.record["public"]["rules"], self.record.seed, self.record.logging = as_numbers(rules), seed, 1
+
+    @classmethod
+    def seen_by(cls, seen: HulaObservation) -> "RoundState":
+        """Return the mover's turn, with nothing that is hidden from them."""
+        turn = object.__new__(cls)
+        turn._blank(seen.rules, seen.seed)
+        turn.array["public"], turn.record.hands[seen.seat], turn.record.game = seen.array, seen.hand, seen.game
+        return turn
+
+    @property
+    def record(self) -> Record:
+        return self.array[0]
+
+    @property
+    def public(self) -> Record:
+        return self.array["public"][0]
+
+    @property
+    def hand(self) -> int:
+        """The hand of the seat in turn."""
+        return int(self.record.hands[self.public.seat])
 
     @property
     def over(self) -> bool:
-        return bool(self._public.stage == names.OVER)
+        return bool(self.public.stage == names.OVER)
 
     @property
     def seat(self) -> int | None:
-        """Who is to move, or None once the round is over. A player who could claim a discard is asked."""
-        return None if self.over else int(self._public.seat)
+        return None if self.over else int(self.public.seat)
 
-    def view(self, seat: int | None = None) -> View:
-        """All that a seat can see: by default, the one to move."""
-        mover, public = int(self._public.seat), self._states["public"].copy()
-        seat = mover if seat is None else Count(0, self.rules.players - 1).read("seat", seat)
+    def observe(self, seat: int | None = None) -> HulaObservation:
+        """Return all that a seat can see: by default, the one to move."""
+        mover, public = int(self.public.seat), self.array["public"].copy()
+        seat = mover if seat is None else seat
         if seat != mover or self.over:
             public["seat"], public["stage"], public["taken"] = seat, names.OVER, 0
-            public["hand_sizes"][0, mover] = count(self._hand)
-        view = View(self.rules, public.tobytes(), names.VIEW, self._state.seed, self._state.game)
-        view._hand = int(self._state.hands[seat])
-        return view
+            public["hand_sizes"][0, mover] = count(self.hand)
+        public.flags.writeable = False
+        record = self.record
+        return HulaObservation(self.rules, public, int(record.hands[seat]), int(record.seed), int(record.game))
+
+    def view(self, seat: int | None = None) -> View:
+        return View(self.observe(seat))
 
     def moves(self) -> list[Move]:
-        """The legal moves. A lay-off of several cards is listed only where it reaches a taken card."""
-        return legality.legal_moves(self._public, self._hand)
+        return legality.legal_moves(self.public, self.hand)
 
-    def apply(self, move: Move | str) -> None:
-        """Make a move, or typed ones like ``"draw, meld 7H"``. If one is refused, none is made."""
-        if not isinstance(move, Move | str):
-            raise RummyError(f"{quoted(move)} is not a move. Give one of moves(), or text like 'discard KD'.")
-        self._ask([request_for(move)] if isinstance(move, Move) else read_requests(move))
-
-    def refusal(self, move: Move | str) -> str | None:
-        """Why this move is not allowed now, or None if it is."""
-        try:
-            self.copy().apply(move)
-        except RummyError as error:
-            return str(error)
-        return None
-
-    def copy(self) -> "Round":
-        """Keep one to try a line of play, or to undo it."""
-        other = object.__new__(type(self))
-        other.__dict__ = vars(self) | {"_states": self._states.copy(), "_history": list(self._history)}
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other.array, other.history = self.array.copy(), list(self.history)
         return other
 
-    __copy__ = copy
-
-    @property
-    def payoffs(self) -> list[float]:
-        """By seat, once the round is over."""
+    def outcome(self) -> Outcome:
+        """Settle a round that is over, and return how it ended."""
         if not self.over:
             raise RummyError("The round is not over yet. Play it to its end first.")
-        settle(self._state)
-        return self._state.payoffs[: self.rules.players].tolist()
+        record, seats = self.record, self.rules.players
+        settle(record)
+        scores, payoffs = record.scores[:seats].tolist(), record.payoffs[:seats].tolist()
+        return Outcome(names.ENDINGS[record.ending], list(indexes(record.winners)), scores, payoffs)
 
     @property
     def transcript(self) -> dict[str, Any]:
-        """The finished round, as ``simulate`` writes it, for ``replay`` and ``review``."""
-        state, payoffs = self._state, self.payoffs
-        origin = {"rules": self.rules.to_dict(), "seed": int(state.seed), "game": int(state.game)}
-        header = {"format": TRANSCRIPT_FORMAT, **origin, "bots": ["by hand"] * self.rules.players}
-        outcome = {"ending": names.ENDINGS[state.ending], "winners": list(indexes(state.winners))}
-        scores = {"scores": state.scores[: self.rules.players].tolist(), "payoffs": payoffs}
-        return header | write_story(state, self.rules) | outcome | scores
+        return {
+            "format": TRANSCRIPT_FORMAT,
+            "rules": self.rules.to_dict(),
+            "seed": int(self.record.seed),
+            "game": int(self.record.game),
+            "bots": ["by hand"] * self.rules.players,
+            **write_story(self.record, self.rules),
+            **self.outcome()._asdict(),
+        }
 
-    def __repr__(self) -> str:
-        return f"A round of Hula, {'over' if self.over else f'with seat {self.seat} to move'}"
-
-    @property
-    def _state(self) -> Record:
-        return self._states[0]
-
-    @property
-    def _public(self) -> Record:
-        return self._states["public"][0]
-
-    @property
-    def _hand(self) -> int:
-        return int(self._state.hands[self._public.seat])
-
-    @classmethod
-    def _seen(cls, view: View) -> "Round":
-        """The mover's turn, with nothing that is hidden from them."""
-        turn = object.__new__(cls)
-        turn.rules, turn._history, turn._states = view.rules, [], np.zeros(1, names.STATE)
-        turn._states["public"], turn._state.hands[view.seat], turn._state.logging = view._array, view._hand, 1
-        turn._state.seed, turn._state.game = map(int, view._origin.split("/"))
-        return turn
-
-    def _deal(self, deck: list[int]) -> None:
+    def deal(self, deck: list[int]) -> None:
         """Begin again with these cards, the first to be dealt last."""
-        self._state.deck[: len(deck)] = self._state.first_deck[: len(deck)] = deck
-        actions.deal(self._state)
-        self._history.clear()
+        self.record.deck[: len(deck)] = self.record.first_deck[: len(deck)] = deck
+        actions.deal(self.record)
+        self.history.clear()
 
-    def _ask(self, requests: Iterable[Request], in_order: bool = True) -> None:
+    def apply(self, move: Move | str) -> None:
+        """Make a move, or typed ones."""
+        if not isinstance(move, Move | str):
+            raise RummyError(f"{quoted(move)} is not a move. Give one of moves(), or text like 'discard KD'.")
+        self.request([request_for(move)] if isinstance(move, Move) else read_requests(move))
+
+    def request(self, requests: Iterable[Request], in_order: bool = True) -> None:
+        """Make the moves that were asked for or, if one is refused, none. ``in_order`` is as for ``resolve``."""
         trial = self.copy()
         for request in requests:
-            for part in in_steps(trial._public, request):
-                trial._make(resolve(trial._public, trial._hand, part, in_order))
-                trial._run_on()
-        self._states, self._history = trial._states, trial._history
+            for part in in_steps(trial.public, request):
+                trial.make(resolve(trial.public, trial.hand, part, in_order))
+                trial.run_on()
+        self.array, self.history = trial.array, trial.history
 
-    def _make(self, move: Move) -> None:
-        state, view, hand = self._state, self._public, self._hand
+    def make(self, move: Move) -> None:
+        """Make exactly this move, and nothing that follows from it."""
+        record, view, hand = self.record, self.public, self.hand
         if reason := legality.why_not(view, hand, move):
             raise RummyError(reason)
-        self._history.append(Step(self.view(), Move("take", (legality.top_card(view),)) if move.do == "take" else move))
+        named = Move("take", (legality.top_card(view),)) if move.do == "take" else move
+        self.history.append(Step(self.observe(), named))
         if move.do in legality.PLAYS:
-            actions.lay(state, names.NEW_MELD if move.meld is None else move.meld, *legality.bits_of(move))
+            actions.lay(record, names.NEW_MELD if move.meld is None else move.meld, *legality.bits_of(move))
         elif move.do == "discard":
-            actions.discard(state, pick(read_places(move.cards), hand, "in the hand"))
+            actions.discard(record, pick(read_places(move.cards), hand, "in the hand"))
         elif move.do == "pass":
             actions.pass_claim(view)
         else:
-            {"draw": actions.draw, "take": actions.take, "stop": actions.call_stop, "special": actions.declare}[
-                move.do
-            ](state)
+            _ACTIONS[move.do](record)
 
-    def _reshuffle(self) -> None:
-        if self._public.stage == names.RESHUFFLING:
+    def reshuffle_if_due(self) -> None:
+        if self.public.stage == names.RESHUFFLING:
             with np.errstate(over="ignore"):
-                actions.shuffle_pile(self._state)
-            actions.restock(self._state)
+                actions.shuffle_pile(self.record)
+            actions.restock(self.record)
 
-    def _run_on(self) -> None:
-        """Past all that nobody has a say in."""
-        self._reshuffle()
-        while self._public.stage == names.CLAIMING and not legality.may_take(self._public, self._hand):
-            actions.pass_claim(self._public)
+    def run_on(self) -> None:
+        """Go past all that nobody has a say in: a reshuffle, and players who cannot claim the discard."""
+        self.reshuffle_if_due()
+        while self.public.stage == names.CLAIMING and not legality.may_take(self.public, self.hand):
+            actions.pass_claim(self.public)
 
-    def _pass_until(self, seat: int, do: str) -> None:
-        """Records leave passes out: all who are offered the discard before this seat's move have passed."""
-        while self._public.stage == names.CLAIMING and not (do == "take" and self._public.seat == seat):
-            self._make(legality.PASS)
+    def pass_until(self, seat: int, do: str) -> None:
+        """Let all pass who are offered the discard before this seat's move. Records leave passes out."""
+        while self.public.stage == names.CLAIMING and not (do == "take" and self.public.seat == seat):
+            self.make(legality.PASS)

@@ -1,5 +1,7 @@
 """Cards as text: ``AS 7H 10D QC``, a joker ``JK``, and on the table ``JK=6H``."""
 
+import re
+
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import JOKER, Notation, Typed, TypedTable, as_meld
 from rummy.hula.engine.melds import above, is_meld
@@ -23,6 +25,8 @@ NOTATION = Notation(
     },
     jokers="joker|jk|조커|🃏",
 )
+SUIT_SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
+_CARD = re.compile(r"(?<![0-9A-Za-z])(10|[2-9AJQK])([SHDC])(?![0-9A-Za-z])")
 _RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 
 
@@ -49,6 +53,11 @@ class Card(str):
 CARDS = {16 * lane + place: Card(rank + suit) for lane, suit in enumerate("SHDC") for place, rank in enumerate(_RANKS)}
 CARDS |= dict.fromkeys([JOKER, JOKER + 1], Card("JK"))
 _PLACES: dict[str, int] = {card: place for place, card in CARDS.items() if place != JOKER + 1}
+
+
+def with_suits(text: str) -> str:
+    """Return a sentence with each card's suit as its sign, so that 7H becomes 7♥."""
+    return _CARD.sub(lambda card: card[1] + SUIT_SIGNS[card[2]], text)
 
 
 def write_hand(cards: int) -> list[Card]:

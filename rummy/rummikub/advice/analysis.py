@@ -1,24 +1,23 @@
-"""Rank the moves of a typed Rummikub position, for ``advise``."""
+"""A typed Rummikub position, made ready for ``advise``: ``steady`` plays its moves out."""
 
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.machine import cores
 from rummy.core.settings import Count, Switch, read_list
-from rummy.core.threads import on_threads
+from rummy.game.analysis import Analysis, Candidate
+from rummy.game.player import Player
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.advice.candidates import options_of, trial_moves
 from rummy.rummikub.advice.playouts import play_moves
+from rummy.rummikub.bots.strategies import Steady
 from rummy.rummikub.engine.actions import box_size
+from rummy.rummikub.engine.conversions import places_on
 from rummy.rummikub.solver.turn import Position
-from rummy.rummikub.text.notation import listed, places_on, write_hand, write_table
-from rummy.stats.estimate import Estimate
-
-_BATCH = 50
+from rummy.rummikub.text.notation import listed, write_hand, write_table
+from rummy.rummikub.text.position_parser import read_position
 
 
 def _opponents(
@@ -69,36 +68,24 @@ def _opponents(
     return sizes, answers, unseen - sum(sizes)
 
 
-def rank_moves(
-    rules: RummikubRules, position: Position, opponents: Any, opened: Any, pool: Any, samples: int, seed: int
-) -> tuple[pd.DataFrame, list[str], str]:
-    """The moves, best first; what was assumed; and the reason for the best."""
-    assumed = [f"your rack is {listed(position.rack.elements())}", f"you have {'not ' * position.opening}opened"]
-    sizes, answers, pool = _opponents(rules, position, opponents, opened, pool, assumed)
-    options = options_of(rules, position, pool)
-    work = partial(play_moves, rules, position, sizes, answers, trial_moves(options), seed)
-    batches = (range(start, min(start + _BATCH, samples)) for start in range(0, samples, _BATCH))
-    payoffs, scores = np.concatenate(list(on_threads(work, batches, cores())), axis=2)
-    order, rows, losses = np.argsort(-payoffs.mean(axis=1), kind="stable").tolist(), [], {}
-    for move in order:
-        option, losses[move] = options[move], Estimate.of(payoffs[order[0]] - payoffs[move])
-        row = {"move": option.move, "then": "", "laid": write_hand(option.laid), "discard": None}
-        for name, found in (
-            ("payoff", Estimate.of(payoffs[move])),
-            ("loss", losses[move]),
-            ("score", Estimate.of(scores[move])),
-        ):
-            prefix = "" if name == "score" else f"{name}_"
-            row |= {name: found.value, f"{prefix}low": found.low, f"{prefix}high": found.high}
-        rows.append(row | {"n": samples, "table": write_table(option.table)})
-    best, rival = options[order[0]], next((move for move in order if losses[move].sign), None)
-    if len(order) == 1:
-        reason = f'"{best.move}" is the only move.'
-    elif rival is None:
-        reason = f'No move is clearly worse than "{best.move}". More samples may tell them apart.'
-    else:
-        reason = f'"{best.move}" beats "{options[rival].move}" by {losses[rival]} {rules.unit}.'
-        reason += f' "{options[order[1]].move}" may be as good.' * (rival != order[1])
-    reason += f"\nThe table after it: {' | '.join(map(' '.join, write_table(best.table)))}" if best.laid else ""
+def analyse(rules: RummikubRules, typed: Mapping[str, Any]) -> Analysis:
+    """Read the position. Unless ``opening`` is given, an empty table means that the mover has not opened."""
+    position = read_position(rules, typed["rack"], "" if typed["table"] is None else typed["table"], False)
+    opening = not position.table if typed["opening"] is None else Switch().read("opening", typed["opening"])
+    position = position._replace(opening=opening)
+    assumed = [
+        f"your rack is {listed(position.rack.elements())}",
+        "you have not opened" if opening else "you have opened",
+    ]
+    sizes, opened, pool = _opponents(rules, position, typed["opponents"], typed["opened"], typed["stock"], assumed)
     assumed += [f"the pool has {pool} tiles", "everyone has played all that they could, and goes on so, as steady does"]
-    return pd.DataFrame(rows), assumed, reason
+    options = options_of(rules, position, pool)
+    trials = trial_moves(options)
+
+    def play_out(moves: list[int], samples: range, seed: int) -> np.ndarray:
+        return play_moves(rules, position, sizes, opened, trials[moves], samples, seed)
+
+    candidates = [
+        Candidate(each.move, "", write_hand(each.laid), None, each.move, write_table(each.table)) for each in options
+    ]
+    return Analysis(candidates, assumed, Player(Steady()), play_out, {})

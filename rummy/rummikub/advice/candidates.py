@@ -8,8 +8,9 @@ import numpy as np
 from rummy.core.notation import JOKER
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.advice.playouts import TRIAL_MOVE
+from rummy.rummikub.engine.conversions import Melds, places_on, set_board
 from rummy.rummikub.solver.turn import Position, best_turn
-from rummy.rummikub.text.notation import TILES, Melds, listed, places_on, set_board
+from rummy.rummikub.text.notation import TILES, listed
 
 _KEPT_BACK = 3  # the most tiles that are each tried as the one to keep
 _FOR_GOOD = 10_000

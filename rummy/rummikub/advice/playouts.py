@@ -5,11 +5,12 @@ from collections import Counter
 import numpy as np
 
 from rummy.core.notation import JOKER
+from rummy.game.analysis import OUTCOME_FIELDS
 from rummy.kernel import streams
 from rummy.kernel.compiling import Record, compiled, kernel, record
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.bots import policies
-from rummy.rummikub.engine import actions, melds, tiles
+from rummy.rummikub.engine import actions, conversions, melds, tiles
 from rummy.rummikub.engine import state as names
 from rummy.rummikub.engine.game_loop import play_on
 from rummy.rummikub.engine.scoring import payoff
@@ -17,6 +18,7 @@ from rummy.rummikub.solver import solve
 from rummy.rummikub.solver.turn import Position, as_states
 from rummy.rummikub.text import notation
 
+OUTCOME = record(**OUTCOME_FIELDS)
 TRIAL_MOVE = record("plays", "hold_jokers", table=names.BOARD)
 
 
@@ -57,10 +59,20 @@ def _imagine(world: Record, known: Record, work: Record) -> None:
             streams.shuffle(world.chance, world.deck[:top])
 
 
+@compiled
+def _note(outcome: Record, trial: Record) -> None:
+    players, others = trial.public.rules.players, -trial.scores[0]
+    for seat in range(players):
+        outcome.payoffs[seat] = payoff(trial, seat)
+        outcome.winners |= (trial.places[seat] == 1) << seat
+        others += trial.scores[seat]
+    outcome.score, outcome.against_table = trial.scores[0], trial.scores[0] - others / (players - 1)
+
+
 @kernel("the Rummikub search")
 def _play_moves(states: np.ndarray, works: np.ndarray, moves: np.ndarray, first: int, outcomes: np.ndarray) -> None:
     known, world, trial, work = states[0], states[1], states[2], works[0]
-    for sample in range(outcomes.shape[2]):
+    for sample in range(outcomes.shape[1]):
         streams.start(world.chance, known.seed, first + sample, streams.DEAL)
         _imagine(world, known, work)
         for number in range(len(moves)):
@@ -81,7 +93,7 @@ def _play_moves(states: np.ndarray, works: np.ndarray, moves: np.ndarray, first:
             else:
                 actions.draw(trial)
             play_on(trial, work)
-            outcomes[0, number, sample], outcomes[1, number, sample] = payoff(trial, 0), trial.scores[0]
+            _note(outcomes[number, sample], trial)
 
 
 def unseen_tiles(rules: RummikubRules, seen: Counter[int]) -> list[int]:
@@ -95,12 +107,12 @@ def play_moves(
     sizes: list[int],
     opened: list[bool],
     moves: np.ndarray,
-    seed: int,
     samples: range,
+    seed: int,
 ) -> np.ndarray:
-    """The mover's payoffs and then scores, by move and sample. ``sizes`` and ``opened`` are the opponents'."""
+    """Return outcomes by move and sample. ``sizes`` and ``opened`` are the opponents'."""
     states = as_states(rules, position).repeat(3)
-    view, unseen = states[0]["public"], unseen_tiles(rules, position.rack + notation.places_on(position.table))
+    view, unseen = states[0]["public"], unseen_tiles(rules, position.rack + conversions.places_on(position.table))
     states[0]["deck"][: len(unseen)], view["pool_size"], view["stage"] = unseen, len(unseen), names.MOVING
     view["rack_sizes"][: rules.players], view["opened_turn"][1 : rules.players] = (
         [position.rack.total(), *sizes],
@@ -109,6 +121,6 @@ def play_moves(
     has_played = [has_opened or size > rules.rack_size for size, has_opened in zip(sizes, opened, strict=True)]
     view["own_turns"][: rules.players] = [2, *has_played]
     states["seed"], states["answer"], states["players"] = seed, names.NO_ANSWER, range(names.SEATS)
-    states["bots"]["style"], outcomes = policies.STEADY, np.zeros((2, len(moves), len(samples)))
+    states["bots"]["style"], outcomes = policies.STEADY, np.zeros((len(moves), len(samples)), OUTCOME)
     _play_moves(states, solve.workspace(), moves, samples.start, outcomes)
     return outcomes

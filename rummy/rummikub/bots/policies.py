@@ -94,7 +94,7 @@ def _move_with(view: Record, work: Record, rack: Record, bot: Record, move: Reco
 @compiled
 def _empties(view: Record, work: Record, rack: Record, move: Record) -> bool:
     tiles.copy(work.left, rack)
-    solve.take_played(work, work.left, view.table, move)
+    tiles.take_played(work, work.left, view.table, move)
     return tiles.size(work.left) == 0
 
 

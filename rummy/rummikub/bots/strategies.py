@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from rummy.core.settings import Amount, Choice, Count, Setting
-from rummy.game.strategy import Strategy
+from rummy.game.strategy import Strategy, settings_of
+from rummy.game.view import suggested
 from rummy.kernel.compiling import Record
 from rummy.rummikub.bots import policies
 from rummy.rummikub.bots.view import View
@@ -28,11 +29,11 @@ class RummikubStrategy(Strategy):
 
     def should_open(self, view: View) -> bool:
         """Whether to open now. Asked when the parent would."""
-        return view._suggested("should_open")
+        return suggested(view, "should_open")
 
     def play(self, view: View) -> list[list[str]] | str | None:
         """The whole table after your move, or None to draw."""
-        return view._suggested("play")
+        return suggested(view, "play")
 
     def _install(self, bot: Record) -> None:
         parameters = self._parameters()
@@ -80,7 +81,7 @@ class Rearranger(Beginner):
 
     name = "rearranger"
     _style = policies.REARRANGER
-    _settings: ClassVar[dict[str, Setting]] = Beginner._settings | {
+    _settings: ClassVar[dict[str, Setting]] = settings_of(Beginner) | {
         "sets": Setting(2, Count(0, state.MAX_SETS), "The most table sets that it takes apart in one move."),
     }
 
@@ -105,13 +106,10 @@ class Fallible(Steady):
 
     name = "fallible"
     _style = policies.FALLIBLE
-    _settings: ClassVar[dict[str, Setting]] = Beginner._settings | {
+    _settings: ClassVar[dict[str, Setting]] = settings_of(Beginner) | {
         "think": Setting(10, Amount(0, 86_400), "Assumed seconds to begin a rearrangement."),
         "per_set": Setting(10, Amount(0, 86_400), "Assumed seconds for each set taken apart."),
         "spread": Setting(0.6, Amount(0, 1), "The time taken varies evenly by this share either way."),
         "nerve": Setting(1.5, Amount(0, 100_000), "It attempts moves expected to take up to this many clocks."),
         "spill": Setting(0.25, Amount(0, 1), "The chance that one set cannot be restored after a time-out."),
     }
-
-
-BOTS: dict[str, type[Strategy]] = {kind.name: kind for kind in (Random, Beginner, Rearranger, Steady, Fallible)}

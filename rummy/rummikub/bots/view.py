@@ -1,11 +1,11 @@
 """What a Python strategy is shown."""
 
-from collections import Counter
 from functools import cached_property
 
-from rummy.game.strategy import BaseView
+from rummy.game.view import BaseView
 from rummy.rules.definitions import RummikubRules
-from rummy.rummikub.text.notation import Tile, melds_on, write_hand, write_table
+from rummy.rummikub.engine.conversions import melds_on
+from rummy.rummikub.text.notation import Tile, write_hand, write_table
 
 
 class View(BaseView):
@@ -18,11 +18,10 @@ class View(BaseView):
     """
 
     rules: RummikubRules
-    _rack: Counter[int]
 
     @cached_property
     def rack(self) -> list[Tile]:
-        return write_hand(self._rack)
+        return write_hand(self._seen.hand)
 
     @property
     def opened(self) -> bool:
@@ -30,20 +29,20 @@ class View(BaseView):
 
     @property
     def opened_seats(self) -> list[bool]:
-        return [turn > 0 for turn in self._by_seat("opened_turn")]
+        return [turn > 0 for turn in self._seen.by_seat("opened_turn")]
 
     @property
     def rack_sizes(self) -> list[int]:
         """By seat."""
-        return self._by_seat("rack_sizes")
+        return self._seen.by_seat("rack_sizes")
 
     @property
     def table(self) -> list[list[Tile]]:
-        return write_table(melds_on(self._array[0]["table"]))
+        return write_table(melds_on(self._seen.public["table"]))
 
     @property
     def pool_size(self) -> int:
-        return self._field("pool_size")
+        return self._seen.field("pool_size")
 
     def __repr__(self) -> str:
         return (

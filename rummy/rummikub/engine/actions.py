@@ -6,7 +6,6 @@ from rummy.rummikub.engine import melds, tiles
 from rummy.rummikub.engine import state as names
 from rummy.rummikub.engine.scoring import end_game
 from rummy.rummikub.engine.state import JOKER
-from rummy.rummikub.solver.solve import take_played
 
 
 @compiled
@@ -82,7 +81,7 @@ def draw(state: Record) -> None:
 def play(state: Record, work: Record) -> None:
     """An opening or a later play: ``state.move`` becomes the table."""
     view, rack = state.public, state.racks[state.public.seat]
-    take_played(work, rack, view.table, state.move)
+    tiles.take_played(work, rack, view.table, state.move)
     melds.copy(view.table, state.move)
     view.passes, view.rack_sizes[view.seat] = 0, tiles.size(rack)
     opening = view.opened_turn[view.seat] == 0

@@ -7,13 +7,8 @@ from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.rummikub.bots import policies
 from rummy.rummikub.engine import actions, tiles
 from rummy.rummikub.engine import state as names
-from rummy.rummikub.engine.scoring import payoff, rack_sum
+from rummy.rummikub.engine.columns import fill_row
 from rummy.rummikub.engine.state import NO_ANSWER
-
-COLUMNS = (
-    *("won", "ending", "turns", "opened_turn", "place", "rack_sum", "tiles_left", "jokers_dealt", "jokers_left"),
-    *("timeouts", "pool_left"),
-)
 
 
 @compiled
@@ -63,38 +58,9 @@ def _begin(state: Record, game: int, starter: int) -> None:
     actions.deal(state)
 
 
-@compiled
-def _write_results(state: Record, scores: np.ndarray, payoffs: np.ndarray, columns: np.ndarray) -> None:
-    view = state.public
-    for seat in range(view.rules.players):
-        row, rack = state.games_done * view.rules.players + seat, state.racks[seat]
-        values = (
-            int(state.places[seat] == 1),
-            state.ending,
-            view.turns,
-            view.opened_turn[seat],
-            state.places[seat],
-            rack_sum(view.rules, rack),
-            tiles.size(rack),
-            state.jokers_dealt[seat],
-            rack.jokers,
-            view.timeouts[seat],
-            view.pool_size,
-        )
-        scores[row], payoffs[row] = state.scores[seat], payoff(state, seat)
-        for column in range(len(values)):
-            columns[column, row] = values[column]
-
-
 @kernel("the Rummikub engine")
 def play_games(
-    states: np.ndarray,
-    works: np.ndarray,
-    games: np.ndarray,
-    starters: np.ndarray,
-    scores: np.ndarray,
-    payoffs: np.ndarray,
-    columns: np.ndarray,
+    states: np.ndarray, works: np.ndarray, games: np.ndarray, starters: np.ndarray, rows: np.ndarray
 ) -> bool:
     """Play the games with these numbers. False means a pause: set ``answer``, if asked, and call again."""
     state = states[0]
@@ -103,6 +69,7 @@ def play_games(
             _begin(state, games[state.games_done], starters[state.games_done])
         if not play_on(state, works[0]):
             return False
-        _write_results(state, scores, payoffs, columns)
+        for seat in range(state.public.rules.players):
+            fill_row(rows[state.games_done * state.public.rules.players + seat], state, seat)
         state.games_done += 1
     return True

@@ -95,3 +95,12 @@ def pop(tiles: Record) -> int:
     tile = bits.lowest(tiles.once)
     remove(tiles, 1 << tile)
     return tile
+
+
+@compiled
+def take_played(work: Record, rack: Record, table: Record, move: Record) -> None:
+    """Remove from the rack the tiles that the move adds to the table."""
+    gather(work.before, table)
+    gather(work.after, move)
+    remove_all(work.after, work.before)
+    remove_all(rack, work.after)

@@ -105,19 +105,10 @@ def rearrange(rules: Record, work: Record, part: Record, rack: Record, by_points
 
 
 @compiled
-def take_played(work: Record, rack: Record, table: Record, move: Record) -> None:
-    """Remove from the rack the tiles that the move adds to the table."""
-    tiles.gather(work.before, table)
-    tiles.gather(work.after, move)
-    tiles.remove_all(work.after, work.before)
-    tiles.remove_all(rack, work.after)
-
-
-@compiled
 def add_and_weigh(view: Record, work: Record, rack: Record, by_points: int, move: Record) -> int:
     """Finish a move with whatever simply fits, and return its gain."""
     tiles.copy(work.left, rack)
-    take_played(work, work.left, view.table, move)
+    tiles.take_played(work, work.left, view.table, move)
     melds.add_what_fits(move, work.left)
     return weight(view.rules, rack, by_points) - weight(view.rules, work.left, by_points)
 

@@ -1,4 +1,4 @@
-"""A typed position, and its best move."""
+"""The best whole turn for a position that is given in plain Python."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rummy.core.errors import RummyError, quoted
-from rummy.core.notation import JOKER, Typed, TypedTable, as_meld
+from rummy.core.notation import JOKER
 from rummy.kernel.bits import rank_sum
 from rummy.rules.definitions import RummikubRules, as_numbers
+from rummy.rummikub.engine import conversions, scoring
+from rummy.rummikub.engine.conversions import Melds, places_on
 from rummy.rummikub.engine.melds import is_meld
-from rummy.rummikub.engine.state import STATE
+from rummy.rummikub.engine.state import STATE, TILES
 from rummy.rummikub.solver import solve
-from rummy.rummikub.text import notation
-from rummy.rummikub.text.legality import check_box
-from rummy.rummikub.text.notation import NOTATION, Melds, places_on
 
 
 class Position(NamedTuple):
@@ -32,49 +30,12 @@ class Turn(NamedTuple):
     opening: Melds
 
 
-def _arranged(rules: RummikubRules, text: str, tiles: Counter[int]) -> Melds:
-    """Loose tiles as sets."""
-    check_box(rules, tiles)
-    sets = best_move(rules, Position(tiles, [], False), False)[0]
-    if left := tiles - places_on(sets):
-        raise RummyError(
-            f"{quoted(text)} is not a legal set, nor tiles that make up sets: {notation.listed(left.elements())} would "
-            "be left over. A set is three or more in a row of one colour, or one number in three or four colours."
-        )
-    if tiles[JOKER] and rules.table_joker == "locked":
-        raise RummyError(
-            "Under table_joker: locked it matters which set a joker is in. Part that set from the rest with |."
-        )
-    return sets
-
-
-def read_position(rules: RummikubRules, rack: Typed, table: TypedTable, opening: bool) -> Position:
-    """All parts of the table that are no sets are taken for one heap of loose tiles."""
-    melds, texts, loose = [], [], Counter[int]()
-    for text, pieces in NOTATION.read_melds(table):
-        meld = as_meld(pieces, is_meld)
-        if not meld and len(pieces) < 6 and any(piece.stands_for is not None for piece in pieces):
-            notation.read_table([text])  # it can be only one set, so its joker's name is wrong
-        if meld:
-            melds.append(meld)
-        else:
-            texts.append(text)
-            loose.update(piece.place for piece in pieces)
-    if loose:
-        melds += _arranged(rules, " ".join(texts), loose)
-    position = Position(Counter(notation.read_places(rack)), melds, opening)
-    check_box(rules, position.rack + places_on(position.table))
-    if not position.rack:
-        raise RummyError("The rack is empty. Give its tiles, like 'R10 B10 J'.")
-    return position
-
-
 def as_states(rules: RummikubRules, position: Position) -> np.ndarray:
     states = np.zeros(1, STATE)
     view = states[0]["public"]
     view["rules"], view["opened_turn"][0] = as_numbers(rules), not position.opening
-    states[0]["racks"][0] = notation.as_heap(position.rack)
-    notation.set_board(view["table"], position.table)
+    states[0]["racks"][0] = conversions.as_heap(position.rack)
+    conversions.set_board(view["table"], position.table)
     return states
 
 
@@ -82,7 +43,7 @@ def best_move(rules: RummikubRules, position: Position, by_points: bool) -> tupl
     """The table after the best move, and the move's gain: an opening's worth, or else tiles or points."""
     states = as_states(rules, position)
     gain = solve.solve_position(states, solve.workspace(), int(by_points), 1)
-    return notation.melds_on(states[0]["move"]) if gain else position.table, gain
+    return conversions.melds_on(states[0]["move"]) if gain else position.table, gain
 
 
 def worth(sets: Melds) -> int:
@@ -90,7 +51,7 @@ def worth(sets: Melds) -> int:
 
 
 def rack_sum(rules: RummikubRules, tiles: Counter[int]) -> int:
-    return sum(rules.joker_penalty if place == JOKER else (place & 15) + 1 for place in tiles.elements())
+    return int(scoring.rack_sum(rules, np.array([conversions.as_heap(tiles)], TILES)[0]))
 
 
 def _sets_in(rack: Counter[int]) -> Melds:

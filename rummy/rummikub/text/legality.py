@@ -8,7 +8,8 @@ from rummy.core.errors import RummyError
 from rummy.core.notation import JOKER
 from rummy.kernel.bits import count, indexes, lowest, rank_sum, same_rank
 from rummy.rules.definitions import RummikubRules
-from rummy.rummikub.text.notation import TILES, Melds, listed, places_on, write_table
+from rummy.rummikub.engine.conversions import Melds, places_on
+from rummy.rummikub.text.notation import TILES, listed, write_table
 
 
 def check_box(rules: RummikubRules, places: Counter[int]) -> None:

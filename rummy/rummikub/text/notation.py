@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import JOKER, Notation, Typed, TypedTable, as_meld
 from rummy.kernel.bits import indexes
-from rummy.kernel.compiling import Record
+from rummy.rummikub.engine.conversions import Melds
 from rummy.rummikub.engine.melds import is_meld
 
 NOTATION = Notation(
@@ -21,7 +21,6 @@ NOTATION = Notation(
     ranks={},
     jokers="joker|jk(?![0-9])|j|조커|🃏",
 )
-Melds = list[tuple[int, int]]
 
 
 class Tile(str):
@@ -46,28 +45,6 @@ class Tile(str):
 
 TILES = {16 * lane + place: Tile(f"{colour}{place + 1}") for lane, colour in enumerate("BROK") for place in range(13)}
 TILES[JOKER] = Tile("J")
-
-
-def places_in(heap: Record) -> Counter[int]:
-    once, twice, thrice, jokers = heap.item()
-    return Counter([*indexes(once), *indexes(twice), *indexes(thrice), *[JOKER] * jokers])
-
-
-def places_on(melds: Melds) -> Counter[int]:
-    return Counter(place for naturals, wilds in melds for place in (*indexes(naturals), *[JOKER] * wilds.bit_count()))
-
-
-def as_heap(places: Counter[int]) -> tuple[int, ...]:
-    layers = [sum(1 << place for place in places if place != JOKER and places[place] > copy) for copy in range(3)]
-    return (*layers, places[JOKER])
-
-
-def melds_on(board: Record) -> Melds:
-    return board["melds"][: board["length"]].tolist()
-
-
-def set_board(board: Record, melds: Melds) -> None:
-    board["length"], board["melds"][: len(melds)] = len(melds), melds
 
 
 def write_hand(places: Counter[int]) -> list[Tile]:

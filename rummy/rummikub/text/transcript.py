@@ -7,25 +7,15 @@ from typing import Any
 import numpy as np
 
 from rummy.core.errors import RummyError, quoted
-from rummy.game.table import Frame
+from rummy.game.interface import Frame, Outcome
 from rummy.kernel.compiling import Record, record
 from rummy.rules.definitions import RummikubRules, as_numbers
 from rummy.rummikub.engine import actions
 from rummy.rummikub.engine import state as names
+from rummy.rummikub.engine.conversions import melds_on, places_in, places_on, set_board
 from rummy.rummikub.engine.scoring import payoff
 from rummy.rummikub.text.legality import check_box, check_play, check_restored
-from rummy.rummikub.text.notation import (
-    TILES,
-    listed,
-    melds_on,
-    places_in,
-    places_on,
-    read_places,
-    read_table,
-    set_board,
-    write_hand,
-    write_table,
-)
+from rummy.rummikub.text.notation import TILES, listed, read_places, read_table, write_hand, write_table
 
 
 def _pool(state: Record) -> list[int]:
@@ -112,7 +102,15 @@ def _apply(state: Record, work: Record, rules: RummikubRules, event: dict[str, A
     return f"{'plays' if opened else 'opens with'} {listed(places_on(move) - places_on(table))}"
 
 
-def replay(rules: RummikubRules, story: dict[str, Any]) -> Iterator[tuple[Frame, Record]]:
+def _outcome(state: Record) -> Outcome | None:
+    if state.public.stage != names.OVER:
+        return None
+    seats = range(state.public.rules.players)
+    scores, payoffs = state.scores[: len(seats)].tolist(), [payoff(state, seat) for seat in seats]
+    return Outcome(names.ENDINGS[state.ending], [state.places.tolist().index(1)], scores, payoffs)
+
+
+def replay(rules: RummikubRules, story: dict[str, Any]) -> Iterator[Frame]:
     """The deal, then the position after each event."""
     state, work = np.zeros(1, names.STATE)[0], np.zeros(1, record(before=names.TILES, after=names.TILES))[0]
     view = state.public
@@ -130,12 +128,4 @@ def replay(rules: RummikubRules, story: dict[str, Any]) -> Iterator[tuple[Frame,
             caption, seat = f"Seat {event['seat']} {_apply(state, work, rules, event)}", event["seat"]
         hands = [list(map(str, write_hand(places_in(rack)))) for rack in state.racks[: rules.players]]
         table = [list(map(str, meld)) for meld in write_table(melds_on(view.table))]
-        yield Frame(caption, seat, hands, table, [], int(view.pool_size)), state
-
-
-def winners(state: Record) -> list[int]:
-    return [state.places.tolist().index(1)]
-
-
-def payoffs(state: Record) -> list[float]:
-    return [payoff(state, seat) for seat in range(state.public.rules.players)]
+        yield Frame(caption, seat, hands, table, [], int(view.pool_size), _outcome(state))

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from rummy.hula.bots.strategies import HulaStrategy, Master, Steady
+from rummy.game.player import Player
+from rummy.hula.bots.strategies import HulaStrategy, Steady
 from rummy.hula.bots.table import Table
 from rummy.hula.engine.state import STATE
 from rummy.hula.master.inputs import UNITS
 from rummy.hula.master.networks import SPREAD, Network
+from rummy.hula.master.strategy import Master
 from rummy.hula.master.training.labelling import LABELLING, label
 from rummy.kernel.vectors import FRACTION_BITS
 from rummy.rules.definitions import HulaRules
@@ -30,7 +32,7 @@ def play_batch(
     rules: HulaRules, network: Network, others: Sequence[HulaStrategy], samples: int, rows: int, seed: int
 ) -> TrainingBatch:
     """The network's choices at a table with these others, among whom a Master stands for itself."""
-    seated = [each._with(network) if isinstance(each, Master) else each for each in (Master(), *others)]
+    seated = [Player(each, network if isinstance(each, Master) else None) for each in (Master(), *others)]
     table = Table(rules, seated, seed)
     table.link()
     states, lessons = np.zeros(3, STATE), np.zeros(1, LABELLING)
@@ -41,18 +43,15 @@ def play_batch(
     lessons["luck"]["key"] = seed
     picks, ends = np.empty((rows * 100 + 2000, 2), np.int16), np.zeros(rows + 1, np.int32)
     payoffs, sizes = np.empty(rows, np.float32), np.empty(rows, np.int32)
-    label(states, table.minds[network], lessons, picks, ends[1:], payoffs, sizes)
+    label(states, table.buffers[network], lessons, picks, ends[1:], payoffs, sizes)
 
     done = lessons[0]
     numbers, amounts = picks[: done["picks"]].T
     inputs = sparse.csr_array(
         (amounts * UNITS[numbers], numbers.astype(np.int32), ends[: done["rows"] + 1]), (done["rows"], len(UNITS))
     )
-    usual = (
-        Table(rules, [Steady() if each._network else each for each in seated], seed)
-        .play(np.arange(-1000, 0), np.zeros(1000, np.int64))
-        .payoffs
-    )
+    steady = Table(rules, [Player(Steady()) if each.network else each for each in seated], seed)
+    usual = steady.play(np.arange(-1000, 0), np.zeros(1000, np.int64))["payoff"]
     return TrainingBatch(
         inputs, payoffs[: done["rows"]] * np.float32(SPREAD / (usual.std() or 1)), sizes[: done["choices"]]
     )

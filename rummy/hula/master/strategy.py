@@ -1,0 +1,70 @@
+"""``Master``: the learned bot, as a class to play or to subclass."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from rummy.core.errors import RummyError
+from rummy.core.settings import Choice, Count, Name, Setting
+from rummy.game.strategy import Search, settings_of
+from rummy.hula.bots import policies
+from rummy.hula.bots.strategies import THOUGHT_OUT, Hoarder, HulaStrategy
+from rummy.hula.engine import state
+from rummy.hula.master import networks
+from rummy.hula.master.networks import Network
+from rummy.hula.master.policy import think
+from rummy.hula.master.search import MasterSearch
+from rummy.kernel.compiling import Record
+from rummy.kernel.linking import address_of
+from rummy.rules.definitions import HulaRules
+
+
+class Master(HulaStrategy):
+    """Makes the move that a network, trained by self-play, expects the best payoff from under the table's rules.
+
+    When it plays, the games table has the columns ``held_back``, ``held_seven`` and ``held_joker``: whether, in some
+    turn, it kept a card that it could have laid down, and whether one was a 7 or a joker.
+
+    >>> int(rummy.simulate("hula", Master(hold="never"), games=20).held_back.sum())
+    0
+    """
+
+    name = "master"
+    _settings: ClassVar[dict[str, Setting]] = {
+        "search": Setting(0, Count(0, 1_000_000), "Samples of the hidden cards on which it plays its best moves out."),
+        "hold": Setting(
+            "judged", Choice(("judged", "never", *policies.HOARDS)), "When it pays, never, or as a hoarder."
+        ),
+        "give_up": settings_of(Hoarder)["give_up"],
+        "weights": Setting("best", Name(), "The name of its network. The best is the one trained for the rules."),
+    }
+
+    def _load_network(self, rules: HulaRules, name: str | None, loaded: Network | None) -> Network:
+        if (own := self._parameters()["weights"]) != "best":  # its label names the weights, and must stay true
+            return loaded or networks.named(own)
+        if name and name != getattr(loaded, "name", None):
+            return networks.named(Name().read("weights", name))
+        return loaded or networks.for_rules(rules)
+
+    def _link(self, bot: Record, rules: HulaRules, network: Network, buffers: dict[Any, Any]) -> Search | None:
+        if network not in buffers:
+            buffers[network] = network.buffers(rules)
+        bot["think"], bot["mind"] = think.address, address_of(buffers[network])
+        return MasterSearch(rules, network, buffers[network][0]) if bot["effort"] else None
+
+    def _columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        flags = {"held_back": state.HELD_ANY, "held_seven": state.HELD_SEVEN, "held_joker": state.HELD_JOKER}
+        return {name: rows["held_in"] & flag != 0 for name, flag in flags.items()}
+
+    def _install(self, bot: Record) -> None:
+        super()._install(bot)
+        parameters = self._parameters()
+        if parameters["hold"] not in policies.HOARDS and hasattr(self, "give_up"):
+            raise RummyError("give_up is for a master that hoards. Add hold=sevens, jokers, both or melds.")
+        bot["give_up"], bot["hoard"] = parameters["give_up"], policies.HOARDS.get(parameters["hold"], 0)
+        bot["never_holds"], bot["effort"] = parameters["hold"] == "never", parameters["search"]
+        if bot["effort"]:
+            bot["pauses"] = THOUGHT_OUT
+
+    def _microseconds(self) -> float:
+        return 25 + (search := self._parameters()["search"]) * 200 + 1000 * (search > 0)
