@@ -10,13 +10,13 @@ from rummy.core.language import catalogue
 from rummy.plots import style
 from rummy.reports.catalogue import REPORTS
 from rummy.reports.running.report_spec import paragraphs
-from tests.helpers import ROOT
+from tests.helpers import FIXTURES, ROOT
 
 KOREAN = catalogue("ko")
 
 
 def texts_in(source):
-    """Its string literals, but for docstrings, f-strings and queries."""
+    """Return the string literals of some code, except for docstrings, f-strings and queries."""
     nodes, skipped = list(ast.walk(ast.parse(source))), set()
     for node in nodes:
         is_query = isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "query"
@@ -31,7 +31,9 @@ def texts_in(source):
 
 
 def published(kind):
-    cells = [cell for name in REPORTS for cell in nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells]
+    """Return the cells of the reports, and of their released versions, as users still run their copies of those."""
+    paths = [*(ROOT / "notebooks" / f"{name}.ipynb" for name in REPORTS), *FIXTURES.glob("notebooks-*/*.ipynb")]
+    cells = [cell for path in paths for cell in nbformat.read(path, 4).cells]
     return [
         cell.source for cell in cells if cell.cell_type == kind and "remove_cell" not in cell.metadata.get("tags", [])
     ]
