@@ -19,6 +19,8 @@ _HEADINGS = {
     "hold": "holding",
     "delay": "turns before you will open",
     "joker_penalty": "the joker's penalty",
+    "per_set": "seconds a set",
+    "turn_seconds": "seconds on the clock",
 }
 _BOTS = {
     "master": "masters",
@@ -27,6 +29,7 @@ _BOTS = {
     "random": "random players",
     "counter": "card counters",
     "hoarder": "hoarders",
+    "fallible": "on the clock",
 }
 _VALUES = {
     "bot": _BOTS,
@@ -59,9 +62,8 @@ _MEASURES = {
     "unregistered_penalty": "not having melded",
     "by_ending": "how the round ended",
 }
-_OWN = {"payoff": "payoff, in {unit}", "score": "your score", "won": "your wins"}
-_PAIRED = {"payoff": "gain a game, in {unit}", "score": "extra points on your own score", "won": "your wins"}
-_PAIRED_ROUNDS = {**_PAIRED, "payoff": "gain a round, in {unit}"}
+_OWN = {"score": "your score", "won": "your wins"}
+_PAIRED = {"score": "extra points on your own score", "won": "your wins"}
 _SHARE_AXES = {"exhausted": "rounds that run out", "blocked": "games that are blocked"}
 
 
@@ -90,17 +92,23 @@ def heading(table: pd.DataFrame, column: Any) -> Any:
     return _HEADINGS.get(column, column) if metadata(table) else column
 
 
-def _measure_words(record: dict[str, Any], measure: Any) -> str | None:
-    if str(measure) in record["renamed"] or "paired" not in record:
-        return None
-    if not record["paired"]:
-        own = _OWN
-    else:
-        own = _PAIRED_ROUNDS if _games_word(record) == "rounds" else _PAIRED
-    words = own.get(measure) or _MEASURES.get(measure)
-    if words is None or ("{unit}" in words and "unit" not in record):
-        return None
-    return translate(words).format(unit=translate(record.get("unit", "points")))
+def _payoff_words(record: dict[str, Any]) -> str:
+    words = "payoff"
+    if record["paired"]:
+        words = "gain a round" if _games_word(record) == "rounds" else "gain a game"
+    if "unit" not in record:
+        return translate(words)
+    return translate("{what}, in {unit}").format(what=translate(words), unit=translate(record["unit"]))
+
+
+def _measure_words(record: dict[str, Any], measure: str) -> str:
+    """Return the words for a column of the games table. A name that the user gave only loses its underscores."""
+    if measure in record["renamed"] or "paired" not in record:
+        return measure.replace("_", " ")
+    if measure == "payoff":
+        return _payoff_words(record)
+    words = _PAIRED if record["paired"] else _OWN
+    return words.get(measure) or _MEASURES.get(measure) or measure.replace("_", " ")
 
 
 def label(table: pd.DataFrame, column: Hashable, value: Any) -> str:
@@ -109,7 +117,7 @@ def label(table: pd.DataFrame, column: Hashable, value: Any) -> str:
     if not record or not isinstance(value, str):
         return worded(value)
     if column == "measure":
-        return _measure_words(record, value) or worded(value)
+        return worded(_measure_words(record, value))
     return worded(_VALUES.get(str(column), {}).get(value, value))
 
 
@@ -140,17 +148,17 @@ def style_of(table: pd.DataFrame, measure: Any) -> str:
 
 
 def value_axis(table: pd.DataFrame) -> str:
-    """Return the label of the axis along which the estimates are drawn."""
+    """Return the label of the axis along which the estimates are drawn. ``figure`` translates it."""
     record = metadata(table)
     measures = list(table["measure"].unique()) if "measure" in table else []
     own_shares = are_shares(table) and record.get("paired") is False
     if len(measures) == 1:
         (measure,) = measures
         if own_shares and measure in _SHARE_AXES:
-            return translate(_SHARE_AXES[measure])
-        return (_measure_words(record, measure) if record else None) or str(measure)
+            return _SHARE_AXES[measure]
+        return _measure_words(record, str(measure)) if record else str(measure)
     if own_shares:
-        return translate("share of rounds" if _games_word(record) == "rounds" else "share of games")
+        return "share of rounds" if _games_word(record) == "rounds" else "share of games"
     if measures and set(measures) <= {"payoff", "score"} and record.get("unit") == "points":
-        return translate("points")
+        return "points"
     return ""

@@ -9,6 +9,8 @@ REPORTS = {
     "hula-claims": ("hula",),
     "rare-endings": ("hula",),
     "rummikub-tactics": ("rummikub",),
+    "deck-checks": ("hula", "rummikub"),
+    "hoarding-checks": ("hula",),
     "rule-diff": (),
 }
 FORMER_NAMES = {"hold-or-register": "strategy-card"}  # such a report is still written under the name asked for

@@ -14,10 +14,12 @@ from playwright.sync_api import sync_playwright
 import rummy
 from rummy.plots import style
 from rummy.reports.catalogue import REPORTS
+from rummy.reports.page import exhibits, prose
 from rummy.reports.parameters import RULE_KEYS, assigned
-from tests.helpers import BROWSER, QUIET, ROOT
+from tests.helpers import BROWSER, FIXTURES, QUIET, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+MAIN = ["opening-odds", "deck-exhaustion", "hoarding-cost"]
 NAME = "<b>$x^$</b> | *[a](b)* {0} =1+1 \"'\\"
 EXTREME = {
     "hula": {
@@ -58,6 +60,7 @@ def written(tmp_path_factory):
     return top
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("extreme")
 def test_every_report_under_extreme_rules_in_korean(written):
     folders = [path.parent for path in written.glob("*/ko/*/record.json")]
@@ -76,6 +79,7 @@ def test_every_report_under_extreme_rules_in_korean(written):
         assert figures and not any(name.startswith(other) for name in figures)
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("extreme")
 @pytest.mark.skipif(not BROWSER, reason="no browser: install Chromium, or set RUMMY_BROWSER to one")
 def test_on_a_phone_nothing_is_cut_off_and_every_link_leads_somewhere(written):
@@ -106,6 +110,7 @@ def test_on_a_phone_nothing_is_cut_off_and_every_link_leads_somewhere(written):
             assert page.url.endswith(lands)
 
 
+@pytest.mark.slow
 def test_every_label_follows_its_parameter(tmp_path):
     asked = {"usual": 5, "turns": 2, "ruin": 150, "jokers": 1, "players": 3}
     (folder,) = rummy.reports.write_reports("hoarding-cost", games=800, parameters=asked, out=tmp_path)
@@ -117,10 +122,11 @@ def test_every_label_follows_its_parameter(tmp_path):
     )
     rows = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=80, rows=True).rows
     tails = pd.read_csv(folder / "tails.csv")
-    stated = rummy.Estimate.at(tails, holding="7s", give_up=5, measure="150 or more")
+    stated = rummy.Estimate.at(tails, hold="sevens", give_up=5, measure=150)
     assert stated.value == pytest.approx((rows.score_a >= 150).mean())
 
 
+@pytest.mark.slow
 def test_the_card_is_short_and_its_former_name_still_works(tmp_path):
     (folder,) = rummy.reports.write_reports("hold-or-register", games=4000, parameters={"fewest": 10}, out=tmp_path)
     text = text_of(folder)
@@ -132,11 +138,60 @@ def test_the_card_is_short_and_its_former_name_still_works(tmp_path):
     )
 
 
+def test_a_small_report_states_the_numbers_of_its_rules(tmp_path):
+    (folder,) = rummy.reports.write_reports(
+        "deck-checks", rules="hula", overrides={"players": 5}, games=400, out=tmp_path
+    )
+    games = rummy.simulate(rummy.load_rules("hula", players=5), "steady", games=100).query("seat == 0")
+    share = rummy.Estimate.share((games.ending == "exhausted").sum(), 100)
+    assert share.value > 0 and f"| your rules | {share:%} |" in text_of(folder)
+
+
+def code_of(name):
+    cells = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells
+    return [cell.source for cell in cells if cell.cell_type == "code"]
+
+
+def test_a_headline_names_the_players_of_its_result_after_the_rules_have_changed(monkeypatch):
+    said = []
+    monkeypatch.setattr(prose, "display", lambda data, **_: said.append(data["text/markdown"]))
+    monkeypatch.setattr(exhibits, "display", lambda *_, **__: None)
+    monkeypatch.setattr("rummy.reports.page.start.remember", lambda: None)
+    parameters, setup, *cells = code_of("deck-exhaustion")
+    experiment = next(cell for cell in cells if "by_play = " in cell)
+    headline = next(cell for cell in cells if "**In Hula" in cell)
+    names = {}
+    for cell in parameters, "players, games = 5, 80", setup, experiment, "players = 6", setup, headline:
+        exec(cell, names)
+    games = rummy.simulate(rummy.load_rules("hula", players=5), "master", games=80).query("seat == 0")
+    share = rummy.Estimate.share((games.ending == "exhausted").sum(), 80)
+    assert names["hula"].players == 6
+    assert any(f"with 5 masters, the stock runs out in {share:odds} rounds" in each for each in said)
+
+
+@pytest.mark.slow
+def test_copies_of_the_released_notebooks_still_run_and_are_still_translated(tmp_path):
+    copies = [FIXTURES / "notebooks-1" / f"{name}.ipynb" for name in MAIN]
+    folders = rummy.reports.write_reports(copies, games=1, lang="ko", out=tmp_path)
+    for folder, figures in zip(folders, [9, 9, 5], strict=True):
+        assert len(list(folder.glob("*.png"))) >= figures
+        assert "has no translation" not in (folder / f"{folder.name}.ipynb").read_text(encoding="utf-8")
+    assert "들고 있는 차례 수: 3" in text_of(
+        tmp_path / "hoarding-cost"
+    )  # the turns held, above the table of their cost
+
+
+@pytest.mark.parametrize("name", MAIN)
+def test_the_cells_of_a_main_notebook_are_short(name):
+    assert [cell for cell in code_of(name) if len(cell.splitlines()) > 12] == []
+
+
 def papermill(path, folder, *parameters):
     command = [sys.executable, "-m", "papermill", ROOT / "notebooks" / path, "out.ipynb", *parameters]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "parameters", "shown"),
     [
@@ -156,6 +211,7 @@ def test_plain_papermill(tmp_path, name, parameters, shown):
     assert re.search(shown, text) and text.count("own turn") < 20
 
 
+@pytest.mark.slow
 def test_plain_papermill_refuses_a_misspelt_parameter(tmp_path):
     run = papermill("hoarding-cost.ipynb", tmp_path, "-p", "gmaes", "10")
     assert run.returncode and "Did you mean 'games'" in run.stderr
