@@ -11,8 +11,10 @@ import rummy
 from benchmarks.timing import Line, interleaved, seconds, spread
 from rummy.core.notation import JOKER
 from rummy.rummikub.engine.conversions import places_on
-from rummy.rummikub.solver.solve import solve_position, workspace
+from rummy.rummikub.solver.choices import BEST, TIDY, solve_position
+from rummy.rummikub.solver.solve import workspace
 from rummy.rummikub.solver.turn import Position, as_states
+from rummy.rummikub.text.notation import listed, write_table
 from rummy.rummikub.text.position_parser import read_position
 from rummy.simulation.lineup import Lineup
 from rummy.storage.transcripts import frames_of, record_games
@@ -65,21 +67,28 @@ def measure(repeats: int) -> Iterator[Line]:
     ruleset, tried = _fastest_back_end(positions)
     theirs = [_peer_move(ruleset, position) for position in positions]
     plain, tidy = (
-        [partial(solve_position, as_states(rules, each), workspace(), 0, way) for each in positions] for way in (0, 1)
+        [partial(solve_position, as_states(rules, each), workspace(), 0, way) for each in positions]
+        for way in (BEST, TIDY)
     )
     agreed = sum(
         ours() == (len(move.tiles) if (move := peer()) else 0) for ours, peer in zip(plain, theirs, strict=True)
     )
     yield Line("Rummikub, the same optimum", f"{agreed} of {POSITIONS} positions", f"back ends tried: {tried}")
 
-    times, game = np.zeros((3, repeats, POSITIONS)), np.zeros(repeats)
+    public = [
+        partial(
+            rummy.solve, rack=listed(each.rack.elements()), table=" | ".join(map(" ".join, write_table(each.table)))
+        )
+        for each in positions
+    ]
+    times, game = np.zeros((4, repeats, POSITIONS)), np.zeros(repeats)
     for repeat in range(repeats):
-        for side, moves in enumerate((theirs, plain, tidy)):
+        for side, moves in enumerate((theirs, plain, tidy, public)):
             times[side, repeat] = [seconds(move) for move in moves]
         game[repeat] = seconds(lambda: rummy.simulate(rules, "steady", GAMES, workers=1, progress=False)) / GAMES
     peer = np.median(times[0], axis=1)
     beside = f"`rummikub-solver`, {ruleset.backend}: {spread(peer * 1e3, ' ms')}"
-    for name, ours in ("as bots play it", times[1]), ("tidied, as `solve` gives it", times[2]):
+    for name, ours in zip(["as bots play it", "tidied", "a call of `rummy.solve`, from text"], times[1:], strict=True):
         middle, worst = np.median(ours, axis=1), np.median(ours, axis=0).argmax()
         ratio = peer / middle
         yield Line(f"Rummikub best move, {name}, median", spread(middle * 1e6, " µs"), beside, spread(ratio, "×"))

@@ -44,3 +44,9 @@ blocked_scoring: plain
 
 # Play for the scores, or only to win. (scores, win)
 stakes: scores
+
+# A run may end 12, 13, 1. That 1 is worth 1. (true, false)
+one_after_thirteen: false
+
+# Once the pool is empty: play on until all pass, or one more turn each. (play_on, last_turn)
+empty_pool: play_on

@@ -1,7 +1,7 @@
 """``Game``: all that the shared folders may ask of a game. ``simulation.registry`` lists the games."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -107,6 +107,8 @@ class Game(ABC):
     dealt_columns: tuple[str, ...]  # those that are settled before the first move
     low_score_wins: bool
     headline: Headline
+    challenger: str  # the bot whose parameters ``challenge`` searches
+    challenger_space: Mapping[str, Sequence[Any]]  # and the space, as ``optimise`` takes it
 
     notation: Notation
     pieces: Mapping[int, str]  # each card's or tile's name, by its index

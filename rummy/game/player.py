@@ -62,6 +62,11 @@ class Player:
         """Roughly what this seat adds to the time of a game."""
         return self.strategy._microseconds() + _MICROSECONDS_A_DECISION * len(self.decisions)
 
+    @property
+    def in_words(self) -> str:
+        """How a built-in bot plays, in sentences."""
+        return self.strategy._in_words()
+
     def take_fingerprint(self) -> Fingerprint:
         """Return the fingerprint of the strategy as it is now."""
         with self.imports:

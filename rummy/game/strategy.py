@@ -5,6 +5,7 @@ The rest of the package uses the functions here, and ``Player``.
 """
 
 import copy
+import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
@@ -59,6 +60,14 @@ class Strategy:
     def _microseconds(self) -> float:
         """Return roughly what one seat adds to the time of a game."""
         raise NotImplementedError
+
+    def _in_words(self) -> str:
+        """Return how the bot plays, in sentences."""
+        summary = inspect.cleandoc(type(self).__doc__ or "").partition("\n")[0]
+        changed = [key for key, value in self._parameters().items() if value != self._settings[key].default]
+        return " ".join(
+            [summary, *(f"{key}={written(getattr(self, key))}: {self._settings[key].meaning}" for key in changed)]
+        )
 
     def _columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         """Return the columns that the games table gains when this bot plays, from the engine's rows."""

@@ -2,8 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from types import SimpleNamespace
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,15 +13,6 @@ from rummy.game.player import Player
 from rummy.game.strategy import Strategy
 from rummy.game.view import BaseView
 from rummy.rules.definitions import Rules, as_numbers
-
-_COLUMN_TYPES = {"score": np.int64, "payoff": np.float64, "won": np.bool_, "ending": np.int8}
-
-
-def row_type(fill_row: Callable[..., None], state: np.dtype) -> np.dtype:
-    """Return the record type whose fields are those that ``fill_row(row, state, seat)`` sets, in that order."""
-    row = SimpleNamespace()
-    fill_row(row, np.zeros(1, state)[0], 0)
-    return np.dtype((np.record, np.dtype([(name, _COLUMN_TYPES.get(name, np.int32)) for name in vars(row)], True)))
 
 
 class BaseTable(ABC):

@@ -7,6 +7,7 @@ from rummy.core.settings import Choice, Count, several
 from rummy.game.analysis import Analysis
 from rummy.game.interface import Face, Frame, Game, Headline, OddsQuestion, OpeningCounts, SampleRunner
 from rummy.hula import migration, odds
+from rummy.hula.bots.policies import HOARDS
 from rummy.hula.bots.strategies import Beginner, Charted, Counter, Expert, Hoarder, Random, Steady
 from rummy.hula.bots.table import Table
 from rummy.hula.engine.actions import full_deck
@@ -22,6 +23,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 BOTS = {bot.name: bot for bot in (Random, Beginner, Steady, Hoarder, Charted, Counter, Expert, Master)}
+_HOARDING = [f"hold={hold}, give_up={turns}" for hold in HOARDS for turns in (1, 2, 4)]
+_STOPPING = ["stop=judged", "stop=never", *(f"stop=always, stop_at={most}" for most in (3, 6, 1000))]
+_CHALLENGERS = {
+    "bot": [
+        *("master", "master(hold=never)", "beginner", "charted"),
+        *(f"{bot}({way})" for bot in ("steady", "counter") for way in _STOPPING),
+        *(f"{bot}({way})" for bot in ("master", "hoarder") for way in _HOARDING),
+    ]
+}
 
 
 class Hula(Game):
@@ -32,6 +42,9 @@ class Hula(Game):
     dealt_columns = ("sevens_dealt", "jokers_dealt")
     low_score_wins = True
     headline = Headline(share=1, measures={}, holder="hoarder(give_up={turns})", holder_share=1 / 4, holding="hoarding")
+
+    challenger = "master"
+    challenger_space = _CHALLENGERS
 
     notation, pieces = NOTATION, CARDS
     piece_background = "white"

@@ -272,6 +272,15 @@ class RummikubRules(Rules):
     stakes: str = _choice(
         "scores win", "Play for the scores, or only to win.", _SCORING, "판돈", aliases=_STAKES_ALIASES
     )
+    one_after_thirteen: bool = _flag(
+        False, "A run may end 12, 13, 1. That 1 is worth 1.", _TURN, "13 다음 1", aliases="wrap_around wrap"
+    )
+    empty_pool: str = _choice(
+        "play_on last_turn",
+        "Once the pool is empty: play on until all pass, or one more turn each.",
+        _TURN,
+        "타일 소진",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, overload
 
@@ -24,6 +25,7 @@ _Kind = TypeVar("_Kind", bound=Rules)
 _HEADER = ("format", "name", "game", "extends", "$schema")
 
 
+@cache
 def presets() -> dict[str, Path]:
     """Return the file of each bundled preset, by name."""
     return {path.stem: path for path in sorted((bundled("data") / "rules").glob("*.yml"), key=lambda p: p.stem)}
@@ -58,11 +60,20 @@ def load_rules(rules: RulesLike = "hula", /, **overrides: Any) -> Rules:
         return _build(_entries(rules), Path(), (), changes)
     if not isinstance(rules, str | os.PathLike):
         raise RummyError(f"Rules are a preset's name or a file, not {quoted(rules)}. {nearest('', presets())}")
+    if isinstance(rules, str) and rules in presets() and not changes:
+        return _preset(rules)
     path = _locate(os.fspath(rules), Path())
     loaded = _build(read_entries(path), path.parent, (path.resolve(),), changes)
     if path not in presets().values():
         _log.debug("Read rules from %s", path, extra={"rule_files": {path.name: loaded}})
     return loaded
+
+
+@cache
+def _preset(name: str) -> Rules:
+    """Read a preset once. Reading it takes far longer than a call of ``solve``."""
+    path = presets()[name]
+    return _build(read_entries(path), path.parent, (path.resolve(),), [])
 
 
 def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) -> dict[str, Any]:

@@ -6,10 +6,11 @@ from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.rummikub.bots.strategies import Beginner, Fallible, Random, Rearranger, Steady
-    from rummy.rummikub.bots.view import View
+    from rummy.rummikub.bots.tactician import Tactician
+    from rummy.rummikub.bots.view import Move, View
     from rummy.rummikub.text.notation import Tile
 
-__all__ = ["Beginner", "Fallible", "Random", "Rearranger", "Steady", "Tile", "View"]
+__all__ = ["Beginner", "Fallible", "Move", "Random", "Rearranger", "Steady", "Tactician", "Tile", "View"]
 
 __getattr__, __dir__ = lazy_names(
     __name__,
@@ -17,6 +18,7 @@ __getattr__, __dir__ = lazy_names(
     {
         "text.notation": ["Tile"],
         "bots.strategies": ["Beginner", "Fallible", "Random", "Rearranger", "Steady"],
-        "bots.view": ["View"],
+        "bots.tactician": ["Tactician"],
+        "bots.view": ["Move", "View"],
     },
 )

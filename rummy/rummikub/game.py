@@ -1,7 +1,7 @@
 """Rummikub's side of the ``Game`` interface. A new bot is listed here."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rummy.game.analysis import Analysis
@@ -10,8 +10,10 @@ from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.advice.analysis import analyse
 from rummy.rummikub.bots.strategies import Beginner, Fallible, Random, Rearranger, Steady
 from rummy.rummikub.bots.table import Table
+from rummy.rummikub.bots.tactician import FOR_GOOD, Tactician
+from rummy.rummikub.bots.tactics import SIZES
 from rummy.rummikub.engine.columns import COLUMNS
-from rummy.rummikub.engine.state import ENDINGS
+from rummy.rummikub.engine.state import BOX, ENDINGS
 from rummy.rummikub.odds import count_openings
 from rummy.rummikub.text.notation import NOTATION, TILES
 from rummy.rummikub.text.transcript import replay
@@ -19,7 +21,19 @@ from rummy.rummikub.text.transcript import replay
 if TYPE_CHECKING:
     import pandas as pd
 
-BOTS = {bot.name: bot for bot in (Random, Beginner, Rearranger, Steady, Fallible)}
+BOTS = {bot.name: bot for bot in (Random, Beginner, Rearranger, Steady, Fallible, Tactician)}
+_TACTICS: dict[str, Sequence[Any]] = {
+    "delay": [0, 2, 5, 10, 20],
+    "opening": SIZES,
+    "wait_up_to": [0, 5, 10, 15, 20, 30, BOX],
+    "wait_from": [0, 3, 6, 10],
+    "lay": SIZES,
+    "keep_fourth": [False, True],
+    "hold_jokers": [0, 5, 10, FOR_GOOD],
+    "give_up_rack": [0, 1, 2, 3, 5],
+    "give_up_pool": [0, 2, 5, 10, 20],
+    "endgame": SIZES,
+}
 _COLOURS = {"B": ("#0060b0", "94"), "R": ("#c8102e", "91"), "O": ("#c77700", "33"), "K": ("#1a1a1a", "39")}
 
 
@@ -41,6 +55,9 @@ class Rummikub(Game):
         holder_share=1 / 8,
         holding="joker_holding",
     )
+
+    challenger = "tactician"
+    challenger_space = _TACTICS
 
     notation, pieces = NOTATION, TILES
     piece_background = "#fdf6e3"

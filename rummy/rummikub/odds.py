@@ -14,7 +14,7 @@ from rummy.rules.definitions import Rules, RummikubRules, as_numbers
 from rummy.rummikub.engine import actions, tiles
 from rummy.rummikub.engine.conversions import as_heap
 from rummy.rummikub.engine.melds import in_runs
-from rummy.rummikub.engine.state import JOKER, STATE
+from rummy.rummikub.engine.state import STATE
 from rummy.rummikub.solver.solve import search_opening, workspace
 from rummy.rummikub.text.legality import check_box
 from rummy.rummikub.text.notation import read_places, write_hand
@@ -46,10 +46,8 @@ def _take_out_of_pool(state: Record, wanted: Record) -> None:
     tiles.copy(wanted, state.held)
     left = 0
     for tile in state.deck[: state.public.pool_size]:
-        if tile == JOKER and wanted.jokers:
-            wanted.jokers -= 1
-        elif wanted.once >> tile & 1:
-            tiles.remove(wanted, 1 << tile)
+        if tiles.has(wanted, tile):
+            tiles.remove_one(wanted, tile)
         else:
             state.deck[left], left = tile, left + 1
     state.public.pool_size = left

@@ -29,23 +29,29 @@ def rack_sum(rules, rack):
     return sum(rules["joker_penalty"] if tile == "J" else number(tile) for tile in rack)
 
 
-def is_set(meld):
+def wraps_in(rules):
+    return rules.get("one_after_thirteen", False)
+
+
+@cache
+def runs(wraps):
+    """Each run's numbers."""
+    line = [*range(1, 14), 1] if wraps else [*range(1, 14)]
+    return [line[low:end] for low, end in combinations(range(len(line) + 1), 2) if 3 <= end - low <= 13]
+
+
+def is_set(meld, wraps=False):
     if len(meld) < 3 or "J" in meld or all(tile[0] == "J" for tile in meld):
         return False
     numbers, colours = sorted(map(number, meld)), {face(tile)[0] for tile in meld}
-    is_run = len(colours) == 1 and numbers == list(range(numbers[0], numbers[0] + len(meld)))
+    is_run = len(colours) == 1 and numbers in map(sorted, runs(wraps))
     return is_run or (len(set(numbers)) == 1 and len(colours) == len(meld))
 
 
 @cache
-def every_set(jokers):
+def every_set(jokers, wraps):
     """The tiles that a set uses, and the most it can be worth. A run of 10 or more can always be cut in two."""
-    shapes = [
-        [f"{c}{n}" for n in range(start, start + size)]
-        for c in COLOURS
-        for size in range(3, 10)
-        for start in range(1, 15 - size)
-    ]
+    shapes = [[f"{c}{n}" for n in run] for c in COLOURS for run in runs(wraps) if len(run) < 10]
     shapes += [
         [f"{c}{n}" for c in colours] for n in range(1, 14) for size in (3, 4) for colours in combinations(COLOURS, size)
     ]
@@ -59,10 +65,9 @@ def every_set(jokers):
     return worth
 
 
-def _possible_sets(tiles):
-    return [
-        (Counter(used), worth) for used, worth in every_set(tiles["J"]).items() if all(tiles[tile] for tile in used)
-    ]
+def _possible_sets(rules, tiles):
+    sets = every_set(tiles["J"], wraps_in(rules))
+    return [(Counter(used), worth) for used, worth in sets.items() if all(tiles[tile] for tile in used)]
 
 
 def has_joker(meld):
@@ -104,9 +109,9 @@ def keeps_the_locks(rules, table, after):
     return False
 
 
-def named_sets(tiles):
+def named_sets(tiles, wraps=False):
     """Every set of any length that these tiles can make, with every naming of its jokers."""
-    shapes = [[f"{c}{n}" for n in range(low, end)] for c in COLOURS for low, end in combinations(range(1, 15), 2)]
+    shapes = [[f"{c}{n}" for n in run] for c in COLOURS for run in runs(wraps)]
     shapes += [[f"{c}{n}" for c in some] for n in range(1, 14) for k in (3, 4) for some in combinations(COLOURS, k)]
     for shape in shapes:
         held = [tile for tile in shape if tiles[tile]]
@@ -115,10 +120,10 @@ def named_sets(tiles):
                 yield [tile if tile in naturals else f"J={tile}" for tile in shape]
 
 
-def every_table(rack, table):
+def every_table(rack, table, wraps=False):
     """Every table of legal sets that has the old one's tiles and any of the rack's."""
     tiles = Counter(rack) + tiles_on(table)
-    sets = [(meld, tiles_on([meld])) for meld in named_sets(tiles)]
+    sets = [(meld, tiles_on([meld])) for meld in named_sets(tiles, wraps)]
 
     def grow(chosen, left, may_keep, possible):
         tile = min((tile for tile in left if tile != "J"), default=None)
@@ -139,7 +144,7 @@ def every_table(rack, table):
 def brute_force_locked(rules, rack, table):
     """The most tiles and the most points, by trying every table."""
     tiles = points = 0
-    for after in every_table(rack, table):
+    for after in every_table(rack, table, wraps_in(rules)):
         played = list((tiles_on(after) - tiles_on(table)).elements())
         if (len(played) > tiles or rack_sum(rules, played) > points) and keeps_the_locks(rules, table, after):
             tiles, points = max(tiles, len(played)), max(points, rack_sum(rules, played))
@@ -151,7 +156,7 @@ def brute_force(rules, rack, table, opening, maximise):
     rack, must = Counter(rack), Counter() if opening else tiles_on(table)
     if opening and not rules["joker_may_open"]:
         del rack["J"]
-    sets, best = _possible_sets(rack + must), 0
+    sets, best = _possible_sets(rules, rack + must), 0
 
     def choose(first, used, worth):
         nonlocal best
@@ -171,14 +176,18 @@ def integer_programme(rules, rack, table, opening, maximise):
     rack, must = Counter(rack), Counter() if opening else tiles_on(table)
     if opening and not rules["joker_may_open"]:
         del rack["J"]
-    sets, model = _possible_sets(rack + must), highspy.Highs()
+    sets, model = _possible_sets(rules, rack + must), highspy.Highs()
     if not sets:
         return 0
     model.silent()
     model.setOptionValue("mip_rel_gap", 0)
     times, freeing = [model.addIntegral(0, 3) for _ in sets], []
     for meld in [] if opening else locked_sets(rules, table):
-        homes = [home for home in named_sets(rack + must) if set(meld) - set(home) <= {t for t in meld if t[0] == "J"}]
+        homes = [
+            home
+            for home in named_sets(rack + must, wraps_in(rules))
+            if set(meld) - set(home) <= {t for t in meld if t[0] == "J"}
+        ]
         fates = [
             (put_in, home)
             for put_in, changed in freeings(meld)
@@ -208,7 +217,7 @@ def integer_programme(rules, rack, table, opening, maximise):
 
 def check_play(rules, rack, table, after, opening):
     """Returns the tiles played."""
-    assert all(map(is_set, after)) and tiles_on(table) <= tiles_on(after)
+    assert all(is_set(meld, wraps_in(rules)) for meld in after) and tiles_on(table) <= tiles_on(after)
     played = tiles_on(after) - tiles_on(table)
     assert played and played <= Counter(rack) and keeps_the_locks(rules, table, after)
     if opening:
@@ -230,9 +239,13 @@ def judge(transcript):
     box = Counter({f"{c}{n}": rules["copies"] for c in COLOURS for n in range(1, 14)}) + Counter(J=rules["jokers"])
     assert [rack.total() for rack in racks] == [rules["rack_size"]] * players
     opened, turn, passes, may_go_on, ending = set(), 0, 0, None, None
+    turns_left, limited = None, rules.get("empty_pool") == "last_turn"  # those not yet begun, once the pool is empty
     for event in transcript["events"]:
         seat, rack = event["seat"], racks[event["seat"]]
         assert ending is None and (seat == turn or (seat == may_go_on and event["do"] == "play"))
+        if turns_left is not None and seat == turn:
+            turns_left -= 1
+            assert turns_left >= 0
         positions.append((list(rack.elements()), table, seat not in opened, event))
         turn, may_go_on, passes = (seat + 1) % players, None, passes + 1 if event["do"] == "pass" else 0
         if event["do"] == "pass":
@@ -248,7 +261,7 @@ def judge(transcript):
             penalty, lost = pool[: rules["penalty_tiles"]], tiles_on(table) - tiles_on(event["table"])
             assert (
                 event["do"] == "timeout"
-                and all(map(is_set, event["table"]))
+                and all(is_set(meld, wraps_in(rules)) for meld in event["table"])
                 and tiles_on(event["table"]) <= tiles_on(table)
             )
             assert event["drawn"][: len(penalty)] == penalty and len(event["drawn"]) == len(penalty) + lost.total()
@@ -262,6 +275,10 @@ def judge(transcript):
         table = event.get("table", table)
         assert sum(racks, Counter(pool)) + tiles_on(table) == box
         ending = "out" if not rack.total() else "blocked" if passes == players else None
+        if limited and not pool and turns_left is None:
+            turns_left = players
+    if ending is None and turns_left == 0:
+        ending = "blocked"
     sums = [rack_sum(rules, rack.elements()) for rack in racks]
     if rules["unopened_penalty"]:
         sums = [each if seat in opened else rules["unopened_penalty"] for seat, each in enumerate(sums)]

@@ -15,6 +15,9 @@ from tests.naive.rummikub import judge, rack_sum, referee, tiles_on
 BOTS = [
     *("random", "beginner", "rearranger(sets=1)", "rearranger(sets=4)", "steady", "steady(maximise=points)"),
     *("steady(delay=5)", "steady(hold_jokers=99)", "fallible", "fallible(spill=1, nerve=9, think=40)"),
+    "tactician(opening=fewest, wait_up_to=25, give_up_rack=2, give_up_pool=5, endgame=fewest)",
+    "tactician(lay=fewest, keep_fourth=true, hold_jokers=9, sets=1, tiles=5)",
+    "tactician(opening=points, lay=points, keep_fourth=true, delay=3, tiles=8)",
 ]
 
 

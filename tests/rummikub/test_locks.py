@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -43,7 +44,9 @@ def locked_position(chance, width, sets, most_tiles):
 
 def accepts(rules, rack, table, after):
     try:
-        legality.check_play(rules, Counter(notation.read_places(rack)), True, *map(notation.read_table, (table, after)))
+        legality.check_play(
+            rules, Counter(notation.read_places(rack)), True, *map(partial(notation.read_table, rules), (table, after))
+        )
     except rummy.RummyError as error:
         assert "table_joker: locked" in str(error)
         return False

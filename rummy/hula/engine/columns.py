@@ -1,6 +1,6 @@
 """Hula's columns of the games table. To add a column, add its line to ``fill_row``."""
 
-from rummy.game.table import row_type
+from rummy.game.rows import row_type
 from rummy.hula.engine.state import JOKERS, SEVENS, STATE
 from rummy.kernel.bits import count
 from rummy.kernel.compiling import Record, compiled

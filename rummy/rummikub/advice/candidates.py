@@ -8,16 +8,16 @@ import numpy as np
 from rummy.core.notation import JOKER
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.advice.playouts import TRIAL_MOVE
+from rummy.rummikub.bots.tactician import FOR_GOOD
 from rummy.rummikub.engine.conversions import Melds, places_on, set_board
 from rummy.rummikub.solver.turn import Position, best_turn
 from rummy.rummikub.text.notation import TILES, listed
 
 _KEPT_BACK = 3  # the most tiles that are each tried as the one to keep
-_FOR_GOOD = 10_000
 
 
 class Option(NamedTuple):
-    """``holds``: it goes on keeping its jokers in later turns."""
+    """A move in words, the tiles ``laid``, the ``table`` after it, and whether it ``holds`` jokers in later turns."""
 
     move: str
     laid: Counter[int]
@@ -52,7 +52,11 @@ def options_of(rules: RummikubRules, position: Position, pool: int) -> list[Opti
         )
     if jokers and most.laid != rack and pool:
         options.append(
-            option(Counter({JOKER: jokers}), f"keep the joker{'s' * (jokers > 1)} until you can go out", holds=True)
+            option(
+                Counter({JOKER: jokers}),
+                f"keep the {'joker' if jokers == 1 else 'jokers'} until you can go out",
+                holds=True,
+            )
         )
     spare = [place for place in sorted(most.laid, key=lambda place: place & 15) if place != JOKER]
     keeping = (
@@ -69,6 +73,6 @@ def options_of(rules: RummikubRules, position: Position, pool: int) -> list[Opti
 def trial_moves(options: list[Option]) -> np.ndarray:
     moves = np.zeros(len(options), TRIAL_MOVE)
     for move, each in zip(moves, options, strict=True):
-        move["plays"], move["hold_jokers"] = bool(each.laid), _FOR_GOOD * each.holds
+        move["plays"], move["hold_jokers"] = bool(each.laid), FOR_GOOD if each.holds else 0
         set_board(move["table"], each.table)
     return moves

@@ -86,7 +86,7 @@ def _play_moves(states: np.ndarray, works: np.ndarray, moves: np.ndarray, first:
                 melds.copy(trial.move, moves[number].table)
                 actions.play(trial, work)
                 if view.stage != names.OVER and view.seat == 0:  # the move was the whole turn
-                    actions.next_turn(view)
+                    actions.end_turn(trial)
                 # The pool's top tile goes under, so that the others draw the same tiles whether or not this turn drew.
                 for place in range(view.pool_size):
                     trial.deck[place] = world.deck[(place + view.pool_size - 1) % view.pool_size]
@@ -119,6 +119,7 @@ def play_moves(
         opened,
     )
     has_played = [has_opened or size > rules.rack_size for size, has_opened in zip(sizes, opened, strict=True)]
+    view["dry_turns"] = sum(sizes) == len(unseen)  # an empty pool is taken to have been emptied in the last turn
     view["own_turns"][: rules.players] = [2, *has_played]
     states["seed"], states["answer"], states["players"] = seed, names.NO_ANSWER, range(names.SEATS)
     states["bots"]["style"], outcomes = policies.STEADY, np.zeros((len(moves), len(samples)), OUTCOME)

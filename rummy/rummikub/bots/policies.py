@@ -1,57 +1,19 @@
 """The compiled bots' moves. Each function gets the public view and the seat's own rack, never the state."""
 
 from rummy.kernel import streams
-from rummy.kernel.bits import count, lowest, same_rank
 from rummy.kernel.compiling import Record, compiled
+from rummy.rummikub.bots import tactics
 from rummy.rummikub.engine import melds, tiles
 from rummy.rummikub.engine.state import DRAW, PLAY, TIME_OUT
-from rummy.rummikub.solver import solve
+from rummy.rummikub.solver import choices, solve
 
-RANDOM, BEGINNER, REARRANGER, STEADY, FALLIBLE = range(5)
+RANDOM, BEGINNER, REARRANGER, STEADY, FALLIBLE, TACTICIAN = range(6)
 
 
 @compiled
 def _dice(view: Record, bot: Record, throw: int) -> int:
     """Random bits from the seat's own stream; the same if the same question is asked again."""
     return streams.bits_at(bot.luck, view.turns * 8 + throw)
-
-
-@compiled
-def _nearest_sets(table: Record, tile: int, wanted: int) -> int:
-    """A bit for each of the sets that a player holding this tile would look at first."""
-    chosen, close = 0, melds.beside(1 << tile)
-    for _ in range(wanted):
-        best = -1
-        for index in range(table.length):
-            meld = table.melds[index]
-            every = melds.shown(meld)
-            promise = 2 * (every & same_rank(tile) != 0) + 2 * (every & close != 0) + (every & melds.beside(close) != 0)
-            promise = (promise + 2 * (meld.wilds != 0)) * (2 + (count(every) > 3))
-            if not chosen >> index & 1:
-                best = max(best, promise << 6 | index)
-        chosen |= 1 << (best & 63)
-    return chosen
-
-
-@compiled
-def _local_play(view: Record, work: Record, rack: Record, bot: Record, move: Record) -> int:
-    """For each tile, rearrange the few sets nearest to it; keep the best of these moves."""
-    best = solve.simple_play(view, work, rack, bot.by_points, move)
-    untried = rack.once
-    while untried and bot.sets:
-        chosen = _nearest_sets(view.table, lowest(untried), bot.sets)
-        untried &= untried - 1
-        work.part.length = work.trial.length = 0
-        for index in range(view.table.length):
-            meld = view.table.melds[index]
-            melds.append(work.part if chosen >> index & 1 else work.trial, meld.naturals, meld.wilds)
-        if solve.rearrange(view.rules, work, work.part, rack, bot.by_points, 0):
-            melds.extend(work.trial, work.found)
-            gain = solve.add_and_weigh(view, work, rack, bot.by_points, work.trial)
-            if gain > best:
-                best = gain
-                melds.copy(move, work.trial)
-    return best
 
 
 @compiled
@@ -87,7 +49,7 @@ def _move_with(view: Record, work: Record, rack: Record, bot: Record, move: Reco
     elif bot.style == STEADY or (bot.style == REARRANGER and bot.sets >= view.table.length):
         gain = solve.best_play(view, work, rack, bot.by_points, move)
     else:
-        gain = _local_play(view, work, rack, bot, move)
+        gain = choices.local_play(view, work, rack, bot.by_points, bot.sets, move)
     return PLAY if gain else DRAW
 
 
@@ -100,7 +62,9 @@ def _empties(view: Record, work: Record, rack: Record, move: Record) -> bool:
 
 @compiled
 def moves(view: Record, work: Record, rack: Record, bot: Record, move: Record) -> int:
-    """DRAW, PLAY or TIME_OUT; for the last two, ``move`` is the table to be."""
+    """Return DRAW, PLAY or TIME_OUT; for the last two, ``move`` is the table to be."""
+    if bot.style == TACTICIAN:
+        return PLAY if tactics.choose(view, work, rack, bot, move) else DRAW
     if bot.style == RANDOM:
         if _dice(view, bot, 0) & 3 == 0:
             return DRAW

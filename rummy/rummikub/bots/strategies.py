@@ -32,7 +32,7 @@ class RummikubStrategy(Strategy):
         return suggested(view, "should_open")
 
     def play(self, view: View) -> list[list[str]] | str | None:
-        """The whole table after your move, or None to draw."""
+        """The whole table after your move, such as ``view.most_tiles()`` gives, or None to draw."""
         return suggested(view, "play")
 
     def _install(self, bot: Record) -> None:

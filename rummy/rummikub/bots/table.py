@@ -1,15 +1,14 @@
 """A Rummikub table: the engine with its players."""
 
-from collections import Counter
+import functools
 from typing import Any
 
 import numpy as np
 
-from rummy.core.errors import RummyError
 from rummy.game.table import BaseTable
 from rummy.game.view import Observation, yes_or_no
 from rummy.rules.definitions import RummikubRules
-from rummy.rummikub.bots.view import View
+from rummy.rummikub.bots.view import View, held_back
 from rummy.rummikub.engine import columns, conversions, game_loop, state
 from rummy.rummikub.solver.solve import workspace
 from rummy.rummikub.text import notation
@@ -48,10 +47,7 @@ class Table(BaseTable):
     def ask(self, player: int, seen: Observation) -> int:
         strategy, decisions, view = self.strategy_for_game(player), self.players[player].decisions, View(seen)
         if seen.stage == state.HOLDING:
-            tiles = strategy.hold_back(view)
-            held = Counter(notation.read_places(tiles if isinstance(tiles, str) else list(tiles)))
-            if held - seen.hand:
-                raise RummyError(f"hold_back() names {notation.listed(held - seen.hand)}, which is not on the rack.")
+            held = held_back("hold_back()", strategy.hold_back(view), seen.hand)
             self.state["held"] = conversions.as_heap(held)
             return 0
         choice = int(self.state["suggestion"])
@@ -61,11 +57,11 @@ class Table(BaseTable):
         if "play" not in decisions or choice == state.TIME_OUT:
             return choice
         parents = conversions.melds_on(self.state["move"])
-        seen.suggestions["play"] = notation.write_table(parents) if choice == state.PLAY else None
+        seen.suggestions["play"] = functools.partial(notation.write_table, parents) if choice == state.PLAY else None
         proposed = strategy.play(view)
         if proposed is None:
             return state.DRAW
-        move = notation.read_table(proposed)
+        move = notation.read_table(self.rules, proposed)
         check_play(self.rules, seen.hand, view.opened, conversions.melds_on(self.state["public"]["table"]), move)
         conversions.set_board(self.state["move"], move)
         return state.PLAY

@@ -1,11 +1,29 @@
 """What a Python strategy is shown."""
 
+from collections import Counter
 from functools import cached_property
 
+from rummy.core.errors import RummyError
+from rummy.core.notation import Typed
 from rummy.game.view import BaseView
 from rummy.rules.definitions import RummikubRules
-from rummy.rummikub.engine.conversions import melds_on
-from rummy.rummikub.text.notation import Tile, write_hand, write_table
+from rummy.rummikub.engine.conversions import melds_on, places_on
+from rummy.rummikub.solver import choices
+from rummy.rummikub.solver.turn import Position, best_move
+from rummy.rummikub.text.notation import Tile, listed, read_places, write_hand, write_table
+
+
+class Move(list[list[Tile]]):
+    """The whole table after a move, as a list of sets, with the tiles ``laid`` from the rack. ``play`` may return it.
+
+    >>> class Ambush(rummy.rummikub.Steady):
+    ...     def play(self, view):
+    ...         return view.going_out() if view.opened and view.pool_size else view.fewest_tiles()
+    >>> rummy.compare({"extends": "rummikub", "players": 2}, Ambush, "steady", games=20).gain_low > 0
+    True
+    """
+
+    laid: list[Tile]
 
 
 class View(BaseView):
@@ -44,9 +62,45 @@ class View(BaseView):
     def pool_size(self) -> int:
         return self._seen.field("pool_size")
 
+    def going_out(self) -> Move | None:
+        """Return a move that empties your rack, or None. This is much quicker than finding the best move."""
+        return self._move(choices.OUT, False, ())
+
+    def most_tiles(self, without: Typed = ()) -> Move | None:
+        """Return the move that lays the most tiles, using none of those named ``without``, or None if there is none."""
+        return self._move(choices.BEST, False, without)
+
+    def most_points(self, without: Typed = ()) -> Move | None:
+        """As ``most_tiles``, for the move that lowers your rack's sum most, or the opening that is worth most."""
+        return self._move(choices.BEST, True, without)
+
+    def fewest_tiles(self, without: Typed = ()) -> Move | None:
+        """As ``most_tiles``, for a small move: one numbered tile if any can be laid alone, or else one with no tile to
+        spare. A different move may yet be smaller than that.
+        """
+        return self._move(choices.FEWEST, False, without)
+
+    def _move(self, goal: int, by_points: bool, without: Typed) -> Move | None:
+        kept = held_back("without", without, self._seen.hand)
+        table = melds_on(self._seen.public["table"])
+        after = best_move(self.rules, Position(self._seen.hand - kept, table, not self.opened), by_points, goal)
+        if after is table:
+            return None
+        move = Move(write_table(after))
+        move.laid = write_hand(places_on(after) - places_on(table))
+        return move
+
     def __repr__(self) -> str:
         return (
             f"Seat {self.seat}, own turn {self.turn}, {'opened' if self.opened else 'not opened'}\n"
             f"Rack: {' '.join(self.rack)}\nTable: {' | '.join(map(' '.join, self.table)) or 'empty'}\n"
             f"Rack sizes: {self.rack_sizes}; pool: {self.pool_size}"
         )
+
+
+def held_back(name: str, tiles: Typed, rack: Counter[int]) -> Counter[int]:
+    """Read the tiles that a strategy keeps back, which must be on its rack."""
+    held = Counter(read_places(tiles if isinstance(tiles, str) else list(tiles)))
+    if held - rack:
+        raise RummyError(f"{name} names {listed((held - rack).elements())}, which is not on the rack.")
+    return held

@@ -1,4 +1,4 @@
-"""The state machine: the deal, and what each move does. Moves are taken to be legal (see ``moves``)."""
+"""The state machine: the deal, and what each move does. Moves are taken to be legal (see ``text.legality``)."""
 
 from rummy.kernel import streams
 from rummy.kernel.compiling import Record, compiled
@@ -28,7 +28,7 @@ def shuffle_deck(state: Record, jokers: int) -> None:
 
 @compiled
 def draw_tiles(state: Record, wanted: int) -> None:
-    """Or as many as the pool has left."""
+    """Move so many tiles from the pool to the rack in turn, or as many as are left."""
     view = state.public
     for _ in range(min(wanted, view.pool_size)):
         view.pool_size -= 1
@@ -38,10 +38,10 @@ def draw_tiles(state: Record, wanted: int) -> None:
 
 @compiled
 def deal(state: Record) -> None:
-    """From the end of the deck: each rack in turn."""
+    """Deal each rack in turn, from the end of the deck."""
     view = state.public
     view.pool_size = box_size(view.rules)
-    view.turns = view.passes = view.table.length = 0
+    view.turns = view.passes = view.dry_turns = view.table.length = 0
     for seat in range(view.rules.players):
         view.seat = seat
         view.rack_sizes[seat] = view.own_turns[seat] = view.opened_turn[seat] = 0
@@ -49,11 +49,11 @@ def deal(state: Record) -> None:
         tiles.clear(state.racks[seat])
         draw_tiles(state, view.rules.rack_size)
         state.jokers_dealt[seat] = state.racks[seat].jokers
-    next_turn(view)
+    _next_turn(view)
 
 
 @compiled
-def next_turn(view: Record) -> None:
+def _next_turn(view: Record) -> None:
     view.seat = view.seat + 1 if view.seat + 1 < view.rules.players else 0
     view.turns += 1
     view.own_turns[view.seat] += 1
@@ -61,8 +61,19 @@ def next_turn(view: Record) -> None:
 
 
 @compiled
+def end_turn(state: Record) -> None:
+    """Pass the turn on, unless the game is now blocked."""
+    view, players = state.public, state.public.rules.players
+    view.dry_turns += view.pool_size == 0
+    if view.passes == players or (view.rules.empty_pool == names.LAST_TURN and view.dry_turns > players):
+        end_game(state, names.BLOCKED)
+    else:
+        _next_turn(view)
+
+
+@compiled
 def has_just_opened(view: Record) -> bool:
-    """The turn goes on after the opening, and may now end with no more than that."""
+    """Return whether the turn is going on after an opening. It may then end without a play or a draw."""
     return view.opened_turn[view.seat] == view.own_turns[view.seat]
 
 
@@ -71,15 +82,12 @@ def draw(state: Record) -> None:
     view = state.public
     view.passes = 0 if view.pool_size else view.passes + 1
     draw_tiles(state, 1)
-    if view.passes == view.rules.players:
-        end_game(state, names.BLOCKED)
-    else:
-        next_turn(view)
+    end_turn(state)
 
 
 @compiled
 def play(state: Record, work: Record) -> None:
-    """An opening or a later play: ``state.move`` becomes the table."""
+    """Make an opening or a later play: ``state.move`` becomes the table."""
     view, rack = state.public, state.racks[state.public.seat]
     tiles.take_played(work, rack, view.table, state.move)
     melds.copy(view.table, state.move)
@@ -92,12 +100,12 @@ def play(state: Record, work: Record) -> None:
     elif opening and view.rules.play_after_opening:
         view.stage = names.HOLDING
     else:
-        next_turn(view)
+        end_turn(state)
 
 
 @compiled
 def time_out(state: Record, work: Record) -> None:
-    """``state.move`` is what could be restored of the table."""
+    """Apply the penalty for running out of time. ``state.move`` is what could be restored of the table."""
     view, lost = state.public, work.before
     draw_tiles(state, view.rules.penalty_tiles)
     tiles.gather(lost, view.table)
@@ -120,4 +128,4 @@ def end_time_out(state: Record) -> None:
     melds.copy(view.table, state.move)
     view.passes, view.last_timeout[view.seat] = 0, view.own_turns[view.seat]
     view.timeouts[view.seat] += 1
-    next_turn(view)
+    end_turn(state)

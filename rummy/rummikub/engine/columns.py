@@ -1,6 +1,6 @@
 """Rummikub's columns of the games table. To add a column, add its line to ``fill_row``."""
 
-from rummy.game.table import row_type
+from rummy.game.rows import row_type
 from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub.engine import tiles
 from rummy.rummikub.engine.scoring import payoff, rack_sum

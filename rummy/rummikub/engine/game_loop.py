@@ -31,7 +31,7 @@ def play_on(state: Record, work: Record) -> bool:
             if bot.pauses >> view.stage & 1:
                 return False
         if choice == names.DRAW and actions.has_just_opened(view):
-            actions.next_turn(view)
+            actions.end_turn(state)
             continue
         state.last_move, state.last_seat = choice, view.seat
         if choice == names.DRAW:

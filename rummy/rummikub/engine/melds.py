@@ -14,6 +14,8 @@ from rummy.kernel.bits import (
 from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub.engine import tiles
 
+ONES, THIRTEENS = EVERY_LANE, EVERY_LANE << 12
+
 
 @compiled
 def beside(naturals: int) -> int:
@@ -46,20 +48,41 @@ def is_group(meld: Record) -> bool:
     return shown(meld) & ~same_lane(lowest(meld.naturals)) != 0
 
 
-def is_meld(naturals: int, wilds: int) -> bool:
-    every = naturals | wilds
-    if not naturals or naturals & wilds or count(every) < 3:
-        return False
-    is_run = highest(every) - lowest(every) + 1 == count(every)  # spare bits lie between the colours
-    return is_run or not every & ~same_rank(lowest(every))
+@compiled
+def wraps_round(run: int) -> bool:
+    """Return whether a run ends 13, 1. One with all thirteen numbers is taken to begin with its 1."""
+    return run & ONES != 0 and run & THIRTEENS != 0 and count(run) < 13
 
 
 @compiled
-def wants(meld: Record) -> int:
-    """The natural tiles that could be added without moving any other."""
+def fold_fourteens(tiles: int) -> int:
+    """The solver counts a 1 that follows a 13 as a 14. Return the tiles with each such 14 as a 1 again."""
+    return tiles & NATURALS | tiles >> 13 & ONES
+
+
+def is_meld(naturals: int, wilds: int, wraps: bool) -> bool:
+    """Return whether these tiles are a legal set. ``wraps`` is the rule ``one_after_thirteen``."""
+    every = naturals | wilds
+    if not naturals or naturals & wilds or count(every) < 3:
+        return False
+    if not every & ~same_rank(lowest(every)):
+        return True
+    if every & ~same_lane(lowest(every)):
+        return False
+    if wraps and wraps_round(every):
+        every &= ~ONES
+    return highest(every) - lowest(every) + 1 == count(every)
+
+
+@compiled
+def wants(meld: Record, wraps: int) -> int:
+    """Return the natural tiles that could be added without moving any other."""
+    every = shown(meld)
     if is_group(meld):
-        return same_rank(lowest(meld.naturals)) & ~meld.naturals if count(shown(meld)) < 4 else 0
-    return beside(shown(meld)) & ~shown(meld)
+        return same_rank(lowest(meld.naturals)) & ~meld.naturals if count(every) < 4 else 0
+    if wraps_round(every):
+        return beside(every & ~ONES) & ~every
+    return (beside(every) | (every & THIRTEENS) >> 12 if wraps else beside(every)) & ~every
 
 
 @compiled
@@ -71,8 +94,8 @@ def add_naturals(meld: Record, naturals: int) -> None:
 
 @compiled
 def add_joker(meld: Record) -> bool:
-    """At the top of a run if there is room there. False if the set is full."""
-    room = wants(meld) & ~meld.wilds
+    """Add a joker, at the top of a run if there is room there. Return False if the set is full."""
+    room = wants(meld, 0) & ~meld.wilds
     if room:
         meld.wilds |= 1 << highest(room)
     return room != 0
@@ -98,12 +121,12 @@ def copy(board: Record, source: Record) -> None:
 
 
 @compiled
-def add_what_fits(board: Record, rack: Record) -> None:
+def add_what_fits(board: Record, rack: Record, wraps: int) -> None:
     """Move tiles from the rack to the ends of runs and into groups."""
     for index in range(board.length):
         meld = board.melds[index]
-        while wants(meld) & rack.once:
-            tile = 1 << lowest(wants(meld) & rack.once)
+        while wants(meld, wraps) & rack.once:
+            tile = 1 << lowest(wants(meld, wraps) & rack.once)
             tiles.remove(rack, tile)
             add_naturals(meld, tile)
     for index in range(board.length):

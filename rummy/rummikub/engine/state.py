@@ -13,6 +13,7 @@ JOKER = 13
 SEATS, BOX, MAX_SETS = 6, 160, 54
 (DIFFERENCE,) = codes(RummikubRules, "blocked_scoring", "difference")
 (LOCKED,) = codes(RummikubRules, "table_joker", "locked")
+(LAST_TURN,) = codes(RummikubRules, "empty_pool", "last_turn")
 (WIN,) = codes(RummikubRules, "stakes", "win")
 
 ENDINGS = ("out", "blocked")
@@ -36,6 +37,7 @@ VIEW = record(
     "turns",
     "passes",
     "pool_size",
+    "dry_turns",  # the turns that have ended with the pool empty
     rules=RULES,
     rack_sizes=SEATS,
     own_turns=SEATS,
@@ -53,6 +55,16 @@ BOT = record(
     "delay",
     "hold_jokers",
     "sets",
+    # The tactician's; see its class.
+    "tiles",
+    "opening",
+    "lay",
+    "endgame",
+    "wait_from",
+    "wait_up_to",
+    "give_up_rack",
+    "give_up_pool",
+    "keep_fourth",
     think=np.float64,
     per_set=np.float64,
     spread=np.float64,
@@ -104,6 +116,8 @@ SEARCH = record(
     "heap_size",
     "goal",
     "way_count",
+    "wraps",  # whether a run may end 12, 13, 1
+    "last",  # the last number to place: 14 if some 1s are to follow a 13
     least=16,
     most=16,
     doomed=5 * 16,  # by jokers left and numbers placed: a loss that is sure to come
@@ -120,10 +134,12 @@ SEARCH = record(
 )
 # What a move does with the locked sets, of which there is at most one for each joker. It gains at most `ceiling`.
 PLAN = record("step", "ceiling", loose=TILES, rack=TILES, sets=array_of(MELD, 4))
-PLANS = record("locked", "waiting", stack=array_of(PLAN, 128))  # at most 16 ways to free jokers, and 8 for each end
+PLANS = record(
+    "locked", "waiting", "wraps", stack=array_of(PLAN, 128)
+)  # at most 16 ways to free jokers, and 8 for each end
 WORK = record(
-    **dict.fromkeys(["loose", "usable", "left", "offered", "before", "after"], TILES),
-    **dict.fromkeys(["trial", "part", "kept", "simple", "found"], BOARD),
+    **dict.fromkeys(["loose", "usable", "left", "offered", "before", "after", "laid", "fewer", "chosen"], TILES),
+    **dict.fromkeys(["trial", "part", "kept", "simple", "found", "smaller"], BOARD),
     plans=PLANS,
     search=SEARCH,
 )

@@ -34,6 +34,19 @@ def add_one(tiles: Record, tile: int) -> None:
 
 
 @compiled
+def remove_one(tiles: Record, tile: int) -> None:
+    if tile == JOKER:
+        tiles.jokers -= 1
+    else:
+        remove(tiles, 1 << tile)
+
+
+@compiled
+def has(tiles: Record, tile: int) -> bool:
+    return tiles.jokers > 0 if tile == JOKER else tiles.once >> tile & 1 == 1
+
+
+@compiled
 def add_set(tiles: Record, meld: Record) -> None:
     add(tiles, meld.naturals)
     tiles.jokers += count(meld.wilds)
@@ -89,11 +102,8 @@ def copies_by_colour(tiles: Record, place: int) -> int:
 @compiled
 def pop(tiles: Record) -> int:
     """Take out one tile."""
-    if tiles.jokers:
-        tiles.jokers -= 1
-        return JOKER
-    tile = bits.lowest(tiles.once)
-    remove(tiles, 1 << tile)
+    tile = JOKER if tiles.jokers else bits.lowest(tiles.once)
+    remove_one(tiles, tile)
     return tile
 
 

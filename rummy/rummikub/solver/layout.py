@@ -1,10 +1,12 @@
 """Turn the search's best path into sets."""
 
-from rummy.kernel.bits import EVERY_LANE, LANE, RANKS, count, highest, lowest, same_rank
+from rummy.kernel.bits import EVERY_LANE, LANE, count, highest, lowest, same_rank
 from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub.engine import melds
 from rummy.rummikub.solver.options import HAS_RUN, PLACED
 from rummy.rummikub.solver.search import GROUP_JOKERS, GROUPS, LEADING, LEADING_COLOUR
+
+_FROM_SEVEN = 0x3FC0 * EVERY_LANE  # the numbers 7 to 14
 
 
 @compiled
@@ -57,6 +59,23 @@ def _lay_leading(board: Record, first: int, tile: int, jokers: int) -> None:
 
 
 @compiled
+def _split_run(board: Record, meld: Record) -> None:
+    upper = _FROM_SEVEN
+    melds.append(board, meld.naturals & upper, meld.wilds & upper)
+    meld.naturals, meld.wilds = meld.naturals & ~upper, meld.wilds & ~upper
+
+
+@compiled
+def _fold_fourteens(board: Record, first: int) -> None:
+    for index in range(first, board.length):
+        if count(melds.shown(board.melds[index])) == 14:
+            _split_run(board, board.melds[index])
+    for index in range(first, board.length):
+        meld = board.melds[index]
+        meld.naturals, meld.wilds = melds.fold_fourteens(meld.naturals), melds.fold_fourteens(meld.wilds)
+
+
+@compiled
 def _lay_spare_jokers(board: Record, first: int, jokers: int) -> None:
     for index in range(first, board.length):
         while count(melds.shown(board.melds[index])) < 3:
@@ -70,9 +89,7 @@ def _lay_spare_jokers(board: Record, first: int, jokers: int) -> None:
         elif melds.is_group(meld):
             index += 1
         else:  # a run of 13 makes room by splitting
-            upper = (RANKS & -1 << 6) * EVERY_LANE
-            melds.append(board, meld.naturals & upper, meld.wilds & upper)
-            meld.naturals, meld.wilds = meld.naturals & ~upper, meld.wilds & ~upper
+            _split_run(board, meld)
 
 
 @compiled
@@ -94,5 +111,7 @@ def lay_out(search: Record, board: Record) -> None:
                 _lay_runs(board, first, shift + place, node.choice >> shift)
         if node.choice >> GROUPS & 7:
             _lay_groups(search, board, place, node.choice)
+    if search.last == 14:
+        _fold_fourteens(board, first)
     if not search.opening and search.nodes[last].stage & HAS_RUN:
         _lay_spare_jokers(board, first, search.jokers - search.nodes[last].jokers)

@@ -20,6 +20,7 @@ def begin(rules: Record, plans: Record, part: Record, rack: Record) -> None:
     """Take in hand the plan that has decided nothing. If no set is locked, it is finished already."""
     plan = plans.stack[IN_HAND]
     plans.locked = plans.waiting = plan.step = 0
+    plans.wraps = rules.one_after_thirteen
     tiles.copy(plan.rack, rack)
     tiles.clear(plan.loose)
     for index in range(part.length):
@@ -111,7 +112,7 @@ def _try_freeing(plans: Record, index: int) -> None:
 @compiled
 def _try_fourth_tiles(plans: Record, index: int) -> None:
     meld = plans.stack[IN_HAND].sets[index]
-    wanted = melds.wants(meld)
+    wanted = melds.wants(meld, 0)
     if wanted:
         _add(plans, index, 0, wanted & ~meld.wilds)
     while wanted:
@@ -122,9 +123,16 @@ def _try_fourth_tiles(plans: Record, index: int) -> None:
 @compiled
 def _try_end(plans: Record, index: int, upper: int) -> None:
     every = melds.shown(plans.stack[IN_HAND].sets[index])
-    room = 12 - (highest(every) & 15) if upper else lowest(every) & 15
+    has_one, wrapped = every & melds.ONES != 0, melds.wraps_round(every)
+    if wrapped:
+        every &= ~melds.ONES
+    if upper:
+        room = 12 - (highest(every) & 15) + (plans.wraps != 0 and not has_one)
+    else:
+        room = (lowest(every) & 15) - wrapped
     for length in range(min(room, 3), 0, -1):
-        added = wilds = (1 << length) - 1 << (highest(every) + 1 if upper else lowest(every) - length)
+        added = (1 << length) - 1 << (highest(every) + 1 if upper else lowest(every) - length)
+        added = wilds = melds.fold_fourteens(added)
         for _ in range(1 << length if length < 3 else 1):
             _add(plans, index, added & ~wilds, wilds)
             wilds = wilds - 1 & added

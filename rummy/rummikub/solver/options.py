@@ -91,9 +91,11 @@ def list_options(search: Record, node: Record) -> tuple[int, int]:
         | search.most[place + 2 & 15] << 6
     )
     # An opening may cut a long run before the 12, since a joker is worth more as the 11 than below the run.
-    splitting = search.opening * (place == 11)
+    # So it may before any later number, if a run can go on to a 14.
+    splitting = search.opening * (place == 11 or (place > 11 and search.last == 14))
     mode = 4 + search.opening * (1 + (search.jokers > 2)) + 8 * splitting
-    shared = jokers << 20 | _most_groups(search.most[place], jokers) << 23 | mode << 26
+    groups = _most_groups(search.most[place], jokers) if place < 13 else 0
+    shared = jokers << 20 | groups << 23 | mode << 26
     runs = choice = spent = 0
     start, end = 1, 2
     search.options[1].runs = search.options[1].choice = search.options[1].jokers = 0

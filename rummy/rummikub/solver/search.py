@@ -7,14 +7,17 @@ leaves on the rack. Nodes are opened in order of loss, so the first path to the 
 
 Every run begins with a natural tile, which keeps jokers from making a set alone. After the opening it does not matter
 where a joker lies, so jokers are spent only where needed, and the spare ones are put on a run afterwards.
+
+Under ``one_after_thirteen``, a 1 that ends a run is placed as a 14. The search is run for each choice of such 1s.
 """
 
 from rummy.kernel.bits import EVERY_LANE, LANE, count, highest, ranks_in
 from rummy.kernel.compiling import Record, compiled, inlined
 from rummy.rummikub.engine.state import FRONT, MAX_NODES
+from rummy.rummikub.solver.bounds import foresee_nothing
 from rummy.rummikub.solver.options import COUNTS, HAS_RUN, LEFT_OVER, LONG, ONE, OWED, PLACED, SPENT, TWO, list_options
 
-GOAL = 14  # the stage after the last number
+GOAL = 15  # the stage after the last number
 # The top four bits of the lanes of an edge's `choice`: groups, jokers in groups, jokers before a run, and its colour.
 GROUPS, GROUP_JOKERS, LEADING, LEADING_COLOUR = 12, 28, 44, 60
 TILE_LOSS = 2048  # in an opening one tile outweighs any points
@@ -127,6 +130,7 @@ def _losses(search: Record, tiles: int, points: int) -> tuple[int, int]:
 def _place_number(search: Record, index: int) -> None:
     node, edge = search.nodes[index], search.options[0]
     number, jokers = (node.stage & PLACED) + 1, search.jokers - node.jokers
+    worth = number if number < 14 else 1
     start, end = list_options(search, node)
     for each in range(start, end):
         option, common = search.options[each], search.common
@@ -144,7 +148,7 @@ def _place_number(search: Record, index: int) -> None:
             for wilds in range(extra, needed - 1, -1):
                 edge.runs, edge.jokers = runs & COUNTS, (spent & SPENT) + wilds
                 edge.choice = choice & COUNTS | groups << GROUPS | wilds << GROUP_JOKERS
-                lost, wasted = _losses(search, left, left * number + edge.jokers * (13 - number) * search.opening)
+                lost, wasted = _losses(search, left, left * worth + edge.jokers * (13 - worth) * search.opening)
                 _reach(search, index, edge, stage, lost, wasted)
             if left == 0 and not search.opening and stage & HAS_RUN:
                 break
@@ -180,7 +184,7 @@ def _finish(search: Record, index: int) -> None:
 
 
 @compiled
-def run(search: Record) -> bool:
+def _best_path(search: Record) -> bool:
     """Look for a path with a loss below ``search.bound``. If there is one, ``search.goal`` is the end of the best."""
     for stage in range(32):
         search.front_sizes[stage] = 0
@@ -197,8 +201,55 @@ def run(search: Record) -> bool:
             return True
         if search.opening and node.jokers < search.jokers:
             _lead_with_jokers(search, index)
-        if node.stage & PLACED == 13:
+        if node.stage & PLACED == search.last:
             _finish(search, index)
         else:
             _place_number(search, index)
     return False
+
+
+@compiled
+def _next_fourteens(search: Record, ones: int, fourteens: int) -> int:
+    """Return the next choice of 1s to follow a 13, as a count in each lane, or 0 after the last choice."""
+    while True:
+        for shift in range(0, 4 * LANE, LANE):
+            if fourteens >> shift & 3 < ones >> shift & 3:
+                fourteens += 1 << shift
+                break
+            fourteens &= ~(3 << shift)
+        missing = 0  # the 12s and 13s that jokers would have to stand for
+        for shift in range(0, 4 * LANE, LANE):
+            for place in range(11, 13):
+                missing += max((fourteens >> shift & 3) - (search.most[place] >> shift & 3), 0)
+        if missing <= search.jokers:
+            return fourteens
+
+
+@compiled
+def _move_ones(search: Record, least: int, most: int, fourteens: int) -> None:
+    """Of the 1s, of which ``least`` must be placed and ``most`` can be, have these placed as 14s."""
+    search.last = 14 if fourteens else 13
+    search.least[13] = search.most[13] = fourteens
+    search.most[0], search.least[0] = most - fourteens, 0
+    for shift in range(0, 4 * LANE, LANE):
+        search.least[0] |= max((least >> shift & 3) - (fourteens >> shift & 3), 0) << shift
+
+
+@compiled
+def run(search: Record) -> bool:
+    """Look for a move with a loss below ``search.bound``. If there is one, ``search.goal`` ends the best one's path."""
+    least, most, fourteens, best, again = search.least[0], search.most[0], 0, -1, False
+    while True:
+        _move_ones(search, least, most, fourteens)
+        found = _best_path(search)
+        if again or not search.wraps:
+            return found
+        if found:
+            best, search.bound = fourteens, search.nodes[search.goal].loss
+        fourteens = _next_fourteens(search, most, fourteens) if search.bound > 0 else 0
+        if fourteens == 0 and (found or best < 0):
+            return found
+        if fourteens == 0:  # later searches have overwritten the best one's path
+            fourteens, again = best, True
+            search.bound += 1
+        foresee_nothing(search)  # what was foreseen is for runs that end at 13

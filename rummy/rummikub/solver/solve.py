@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from rummy.kernel.compiling import Record, compiled, kernel, pasted
+from rummy.kernel.compiling import Record, compiled, pasted
 from rummy.rummikub.engine import melds, tiles
 from rummy.rummikub.engine.state import WORK
 from rummy.rummikub.solver import locks, search
@@ -16,7 +16,7 @@ _threads = threading.local()
 
 
 def workspace() -> np.ndarray:
-    """This thread's room for searching."""
+    """Return this thread's working memory for the search."""
     if not hasattr(_threads, "work"):
         _threads.work = np.zeros(1, WORK)
     return _threads.work
@@ -28,12 +28,14 @@ def weight(rules: Record, heap: Record, by_points: int) -> int:
 
 
 @compiled
-def _load(work: Record, rack: Record, jokers: int) -> None:
+def _load(rules: Record, work: Record, rack: Record, jokers: int) -> None:
     """Give the search the tiles in ``work.loose``, which must be placed, and those of the rack that could be."""
     tiles.copy(work.usable, rack)
     work.usable.jokers = jokers
     work.search.table_jokers, work.search.jokers = work.loose.jokers, work.loose.jokers + jokers
-    tiles.keep_only(work.usable, melds.in_sets(work.loose.once | rack.once, work.search.jokers))
+    work.search.wraps = rules.one_after_thirteen
+    might_wrap = melds.ONES | melds.THIRTEENS | melds.THIRTEENS >> 1 if rules.one_after_thirteen else 0
+    tiles.keep_only(work.usable, melds.in_sets(work.loose.once | rack.once, work.search.jokers) | might_wrap)
     for place in range(13):
         work.search.least[place] = tiles.copies_by_colour(work.loose, place)
         work.search.most[place] = work.search.least[place] + tiles.copies_by_colour(work.usable, place)
@@ -41,9 +43,9 @@ def _load(work: Record, rack: Record, jokers: int) -> None:
 
 @compiled
 def search_opening(rules: Record, work: Record, rack: Record, by_points: int, at_least: int) -> int:
-    """What the best opening of at least so many points is worth, or 0."""
+    """Return what the best opening of at least so many points is worth, or 0."""
     tiles.clear(work.loose)
-    _load(work, rack, rack.jokers * rules.joker_may_open)
+    _load(rules, work, rack, rack.jokers * rules.joker_may_open)
     total = tiles.points(work.usable, 13)
     work.search.opening, work.search.by_points = 1, by_points
     work.search.bound, work.search.slack = _UNBOUNDED, total - max(at_least, 1)
@@ -57,7 +59,7 @@ def search_opening(rules: Record, work: Record, rack: Record, by_points: int, at
 
 @compiled
 def best_opening(view: Record, work: Record, rack: Record, by_points: int, move: Record) -> int:
-    """Returns the worth of the new sets, or 0 if the rack cannot open."""
+    """Write the best opening into ``move``. Return the worth of its sets, or 0 if the rack cannot open."""
     melds.copy(move, view.table)
     worth = search_opening(view.rules, work, rack, by_points, view.rules.opening_points)
     if worth:
@@ -67,8 +69,8 @@ def best_opening(view: Record, work: Record, rack: Record, by_points: int, move:
 
 @pasted
 def _search_play(rules: Record, work: Record, rack: Record, by_points: int, beat: int) -> int:
-    """The most that can be gained while placing all of ``work.loose``, if more than ``beat``; else ``beat``."""
-    _load(work, rack, rack.jokers)
+    """Return the most that can be gained while placing all of ``work.loose``, if more than ``beat``; else ``beat``."""
+    _load(rules, work, rack, rack.jokers)
     total = weight(rules, work.usable, by_points)
     work.search.opening, work.search.by_points, work.search.bound, work.search.slack = 0, by_points, total - beat, 0
     work.search.joker_weight = rules.joker_penalty if by_points else 1
@@ -82,7 +84,7 @@ def _search_play(rules: Record, work: Record, rack: Record, by_points: int, beat
 
 @compiled
 def rearrange(rules: Record, work: Record, part: Record, rack: Record, by_points: int, beat: int) -> int:
-    """The most that can be gained by rearranging these sets, if more than ``beat``; else 0.
+    """Return the most that can be gained by rearranging these sets, if more than ``beat``; else 0.
 
     ``work.found`` then has the sets that replace them. Each plan for the locked sets is searched as if those that it
     has yet to settle were free. That can only gain more, so a plan that fails even so is dropped unfinished.
@@ -109,13 +111,13 @@ def add_and_weigh(view: Record, work: Record, rack: Record, by_points: int, move
     """Finish a move with whatever simply fits, and return its gain."""
     tiles.copy(work.left, rack)
     tiles.take_played(work, work.left, view.table, move)
-    melds.add_what_fits(move, work.left)
+    melds.add_what_fits(move, work.left, view.rules.one_after_thirteen)
     return weight(view.rules, rack, by_points) - weight(view.rules, work.left, by_points)
 
 
 @compiled
 def simple_play(view: Record, work: Record, rack: Record, by_points: int, move: Record) -> int:
-    """The rack's own sets and simple additions: nothing on the table is moved."""
+    """Lay the rack's own sets and simple additions, moving nothing on the table, and return the gain."""
     melds.copy(move, view.table)
     work.part.length = 0
     if rearrange(view.rules, work, work.part, rack, by_points, 0):
@@ -125,7 +127,7 @@ def simple_play(view: Record, work: Record, rack: Record, by_points: int, move: 
 
 @compiled
 def best_play(view: Record, work: Record, rack: Record, by_points: int, move: Record) -> int:
-    """Simple additions if nothing beats them, else the search's own layout of the whole table."""
+    """Write the best play into ``move``, as simple additions if nothing beats them, and return its gain."""
     melds.copy(move, view.table)
     simple = add_and_weigh(view, work, rack, by_points, move)
     gain = rearrange(view.rules, work, view.table, rack, by_points, simple)
@@ -168,15 +170,3 @@ def tidy_play(view: Record, work: Record, rack: Record, by_points: int, move: Re
         melds.append(move, meld.naturals, meld.wilds)
     melds.extend(move, work.trial)
     return gain
-
-
-@kernel("the Rummikub solver")
-def solve_position(states: np.ndarray, works: np.ndarray, by_points: int, tidy: int) -> int:
-    """Put the best move for the seat in turn in ``state.move``."""
-    state, work = states[0], works[0]
-    view, rack = state.public, state.racks[state.public.seat]
-    if not view.opened_turn[view.seat]:
-        return best_opening(view, work, rack, by_points, state.move)
-    if tidy:
-        return tidy_play(view, work, rack, by_points, state.move)
-    return best_play(view, work, rack, by_points, state.move)

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.notation import JOKER, Notation, Typed, TypedTable, as_meld
+from rummy.core.notation import JOKER, Notation, Piece, Typed, TypedTable, as_meld
 from rummy.kernel.bits import indexes
+from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.engine.conversions import Melds
-from rummy.rummikub.engine.melds import is_meld
+from rummy.rummikub.engine.melds import is_meld, wraps_round
 
 NOTATION = Notation(
     unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J.",
@@ -44,6 +45,7 @@ class Tile(str):
 
 
 TILES = {16 * lane + place: Tile(f"{colour}{place + 1}") for lane, colour in enumerate("BROK") for place in range(13)}
+_JOKERS = {index: Tile(f"J={tile}") for index, tile in TILES.items()}
 TILES[JOKER] = Tile("J")
 
 
@@ -52,20 +54,28 @@ def write_hand(places: Counter[int]) -> list[Tile]:
 
 
 def write_table(melds: Melds) -> list[list[Tile]]:
-    return [
-        [Tile(f"J={TILES[index]}") if wilds >> index & 1 else TILES[index] for index in indexes(naturals | wilds)]
-        for naturals, wilds in melds
-    ]
+    """Return each set's tiles in order, with a 1 that follows a 13 last."""
+    table = []
+    for naturals, wilds in melds:
+        every = naturals | wilds
+        tiles = [_JOKERS[index] if wilds >> index & 1 else TILES[index] for index in indexes(every)]
+        table.append([*tiles[1:], tiles[0]] if wraps_round(every) else tiles)
+    return table
 
 
 def read_places(typed: Typed) -> list[int]:
     return [piece.place for piece in NOTATION.read(typed)]
 
 
-def read_table(table: TypedTable) -> Melds:
+def as_set(rules: RummikubRules, pieces: list[Piece]) -> tuple[int, int] | None:
+    """Return the set that these typed tiles make, or None."""
+    return as_meld(pieces, lambda naturals, wilds: is_meld(naturals, wilds, rules.one_after_thirteen))
+
+
+def read_table(rules: RummikubRules, table: TypedTable) -> Melds:
     melds = []
     for text, pieces in NOTATION.read_melds(table):
-        meld = as_meld(pieces, is_meld)
+        meld = as_set(rules, pieces)
         if meld is None:
             raise RummyError(
                 f"{quoted(text)} is not a legal set: three or more in a row of one colour, or one number in three or "

@@ -3,10 +3,9 @@
 from collections import Counter
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.notation import JOKER, Typed, TypedTable, as_meld
+from rummy.core.notation import JOKER, Typed, TypedTable
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.engine.conversions import Melds, places_on
-from rummy.rummikub.engine.melds import is_meld
 from rummy.rummikub.solver.turn import Position, best_move
 from rummy.rummikub.text import notation
 from rummy.rummikub.text.legality import check_box
@@ -14,9 +13,9 @@ from rummy.rummikub.text.notation import NOTATION
 
 
 def _arranged(rules: RummikubRules, text: str, tiles: Counter[int]) -> Melds:
-    """Loose tiles as sets."""
+    """Return loose tiles arranged as sets."""
     check_box(rules, tiles)
-    sets = best_move(rules, Position(tiles, [], False), False)[0]
+    sets = best_move(rules, Position(tiles, [], False), False)
     if left := tiles - places_on(sets):
         raise RummyError(
             f"{quoted(text)} is not a legal set, nor tiles that make up sets: {notation.listed(left.elements())} would "
@@ -33,9 +32,9 @@ def read_position(rules: RummikubRules, rack: Typed, table: TypedTable, opening:
     """All parts of the table that are no sets are taken for one heap of loose tiles."""
     melds, texts, loose = [], [], Counter[int]()
     for text, pieces in NOTATION.read_melds(table):
-        meld = as_meld(pieces, is_meld)
+        meld = notation.as_set(rules, pieces)
         if not meld and len(pieces) < 6 and any(piece.stands_for is not None for piece in pieces):
-            notation.read_table([text])  # it can be only one set, so its joker's name is wrong
+            notation.read_table(rules, [text])  # it can be only one set, so its joker's name is wrong
         if meld:
             melds.append(meld)
         else:

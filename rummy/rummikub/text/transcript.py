@@ -19,7 +19,7 @@ from rummy.rummikub.text.notation import TILES, listed, read_places, read_table,
 
 
 def _pool(state: Record) -> list[int]:
-    """First to be drawn first."""
+    """Return the pool, with the first tile to be drawn first."""
     return state["deck"][: state["public"]["pool_size"]][::-1].tolist()
 
 
@@ -61,27 +61,27 @@ class Recorder:
 def _time_out(state: Record, rules: RummikubRules, event: dict[str, Any]) -> None:
     """Where lost tiles went in the pool was chance, so the recorded pool is taken over."""
     view, drawn, pool = state.public, read_places(event["drawn"]), read_places(event["pool"])
-    before, after, waiting = places_on(melds_on(view.table)), places_on(read_table(event["table"])), _pool(state)
+    before, after, waiting = places_on(melds_on(view.table)), places_on(read_table(rules, event["table"])), _pool(state)
     first = waiting[: rules.penalty_tiles]
     owed = len(first) + (before - after).total()
     if after - before or Counter(first) - Counter(drawn) or len(drawn) != owed:
         raise RummyError("The penalty is not what the rules give.")
     if Counter(drawn + pool) != Counter(waiting) + (before - after):
         raise RummyError("The pool and the drawn tiles are not the old pool and the lost tiles.")
-    check_restored(rules, melds_on(view.table), read_table(event["table"]))
+    check_restored(rules, melds_on(view.table), read_table(rules, event["table"]))
     view.pool_size = len(drawn + pool)
     state.deck[: view.pool_size] = (drawn + pool)[::-1]
     actions.draw_tiles(state, owed)
-    set_board(state.move, read_table(event["table"]))
+    set_board(state.move, read_table(rules, event["table"]))
     actions.end_time_out(state)
 
 
 def _apply(state: Record, work: Record, rules: RummikubRules, event: dict[str, Any]) -> str:
     view, verb = state.public, event["do"]
+    if view.stage != names.OVER and event["seat"] != view.seat and actions.has_just_opened(view):
+        actions.end_turn(state)
     if view.stage == names.OVER:
         raise RummyError("The game is over.")
-    if event["seat"] != view.seat and actions.has_just_opened(view):
-        actions.next_turn(view)
     if event["seat"] != view.seat:
         raise RummyError(f"It is seat {view.seat}'s turn.")
     if verb in ("draw", "pass"):
@@ -95,7 +95,7 @@ def _apply(state: Record, work: Record, rules: RummikubRules, event: dict[str, A
         return f"runs out of time and draws {listed(read_places(event['drawn'])) or 'nothing'}"
     if verb != "play":
         raise RummyError(f"{quoted(verb)} is not a Rummikub move.")
-    table, move, opened = melds_on(view.table), read_table(event["table"]), view.opened_turn[view.seat] > 0
+    table, move, opened = melds_on(view.table), read_table(rules, event["table"]), view.opened_turn[view.seat] > 0
     check_play(rules, places_in(state.racks[view.seat]), opened, table, move)
     set_board(state.move, move)
     actions.play(state, work)
@@ -111,7 +111,7 @@ def _outcome(state: Record) -> Outcome | None:
 
 
 def replay(rules: RummikubRules, story: dict[str, Any]) -> Iterator[Frame]:
-    """The deal, then the position after each event."""
+    """Yield the deal, and then the position after each event."""
     state, work = np.zeros(1, names.STATE)[0], np.zeros(1, record(before=names.TILES, after=names.TILES))[0]
     view = state.public
     state["public"]["rules"] = as_numbers(rules)
@@ -122,10 +122,12 @@ def replay(rules: RummikubRules, story: dict[str, Any]) -> Iterator[Frame]:
         raise RummyError("The racks and the pool are not a whole deal.")
     state.deck[: len(deck)] = deck[::-1]
     actions.deal(state)
-    for event in [None, *story["events"]]:
+    for number, event in enumerate([None, *story["events"]]):
         caption, seat = "The deal", None
         if event is not None:
             caption, seat = f"Seat {event['seat']} {_apply(state, work, rules, event)}", event["seat"]
+        if number == len(story["events"]) and view.stage != names.OVER and actions.has_just_opened(view):
+            actions.end_turn(state)  # an opening may have been the game's last turn
         hands = [list(map(str, write_hand(places_in(rack)))) for rack in state.racks[: rules.players]]
         table = [list(map(str, meld)) for meld in write_table(melds_on(view.table))]
         yield Frame(caption, seat, hands, table, [], int(view.pool_size), _outcome(state))
