@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from rummy.coach.advise import advise
     from rummy.coach.review import review
     from rummy.coach.solve import solve
+    from rummy.experiments.challenge import challenge
     from rummy.experiments.compare import compare
     from rummy.experiments.diff import diff
     from rummy.experiments.metadata import combine
     from rummy.experiments.odds import opening_odds
+    from rummy.experiments.optimise import optimise
     from rummy.experiments.racks import deal_racks
     from rummy.experiments.result_cache import remember
     from rummy.experiments.simulate import simulate
@@ -38,6 +40,7 @@ __all__ = [
     "RummyError",
     "StrategyError",
     "advise",
+    "challenge",
     "combine",
     "compare",
     "deal_racks",
@@ -47,6 +50,7 @@ __all__ = [
     "load_run",
     "master_choices",
     "opening_odds",
+    "optimise",
     "play_matches",
     "practice",
     "remember",
@@ -65,6 +69,8 @@ __getattr__, __dir__ = lazy_names(
     {
         "coach.advise": ["advise"],
         "hula.master.choices": ["master_choices"],
+        "experiments.challenge": ["challenge"],
+        "experiments.optimise": ["optimise"],
         "experiments.compare": ["compare"],
         "experiments.diff": ["diff"],
         "experiments.metadata": ["combine"],

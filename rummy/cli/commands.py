@@ -153,6 +153,12 @@ def compare(options: Namespace) -> Outcome:
     return Outcome(repr(found) + _assumptions([found.a, found.b, found.field]), data)
 
 
+def challenge(options: Namespace) -> Outcome:
+    field = None if options.field is None else _bots([options.field])[0]
+    found = rummy.challenge(_rules(options), field, **_given(options, *_RUN_FLAGS))
+    return Outcome(repr(found) + _assumptions([found.field]), asdict(found))
+
+
 def diff(options: Namespace) -> Outcome:
     first, second, arguments = load_rules(options.a), _rules(options, "b"), _given(options, *_RUN_FLAGS)
     if options.out:

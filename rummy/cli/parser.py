@@ -81,6 +81,10 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     )
     add("--precision", metavar="SIZE", help="play until the payoff's interval is this narrow, either way")
 
+    add = command("challenge", "search for the strategy that gains most at a table of one bot", _PLAYING)
+    add("rules", metavar="RULES", help=_RULES)
+    add("--field", metavar="BOT", help=f"{_BOT} (default: master, or in Rummikub steady)")
+
     add = command("diff", "which rules differ, and what that does to the game", _PLAYING)
     add("a", metavar="A", help=_RULES)
     add("b", metavar="B", help="other rules; --set changes these")

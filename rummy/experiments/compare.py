@@ -97,7 +97,7 @@ def _with_rows(trial: Trial, deals: range) -> tuple[SumTable, list[Columns]]:
         {name: np.stack([games.columns[name][own] for games, own in each], 1).ravel() for name in each[0][0].columns}
         for each in seatings
     ]
-    return trial.ledger(deals, seatings), rows
+    return trial.sums(deals, seatings), rows
 
 
 def _paired_rows(trial: Trial, batches: list[list[Columns]], deals: int) -> "pd.DataFrame":

@@ -42,7 +42,7 @@ class Games:
         return (players * scores - totals) / (players - 1)
 
     def read(self, name: Hashable, reading: Reading, only: Iterable[str] | None = None) -> Any:
-        """A value for each row. A function is shown ``only`` these columns, if any are named."""
+        """Return a value for each row. A function is shown ``only`` these columns, if any are named."""
         if isinstance(reading, str):
             if reading in self.lineup.game.endings:
                 return self._frame["ending"] == reading
@@ -63,7 +63,7 @@ class Games:
         return values if callable(rows) or rows is None else values.reindex(shown.index)
 
     def measure(self, name: Hashable, reading: Reading) -> Iterator[tuple[Hashable, np.ndarray, bool]]:
-        """(name, floats with NaN for missing, whether it is a share): one, or one for each category or column."""
+        """Yield (name, floats with NaN for missing, whether it is a share): one, or one for each category or column."""
         if reading == "ending":
             for code, ending in enumerate(self.lineup.game.endings):
                 yield ending, self.columns["ending"] == code, True
@@ -78,7 +78,7 @@ class Games:
 
 
 def named(kind: str, readings: Readings | None) -> dict[Any, Reading]:
-    """A function that has no name in a mapping goes by its own."""
+    """Return the measures or splits by name. A function that is not in a mapping goes by its own name."""
     if isinstance(readings, Mapping):
         pairs = list(readings.items())
     else:

@@ -25,7 +25,7 @@ Measured = dict[Hashable, tuple[np.ndarray, bool]]  # by name: values by seat an
 
 @dataclass(frozen=True)
 class Trial:
-    """Its ledger has the keys (place of the lineup, OWN or CHANGE, group, measure).
+    """Line-ups that meet the same deals. Its sums have the keys (place of the lineup, OWN or CHANGE, group, measure).
 
     If ``one_seat``, each lineup's first strategy plays every deal in every seat, and only its rows count. If
     ``paired`` too, CHANGE is each lineup's value less the first lineup's.
@@ -38,7 +38,7 @@ class Trial:
     paired: bool = True
 
     def seatings(self, lineup: Lineup, deals: range) -> list[tuple[Games, slice]]:
-        """Each table that is played, and its rows that count."""
+        """Play the deals, in each seat if ``one_seat``. Return each batch of games with the rows of it that count."""
         players = lineup.rules.players
         if not self.one_seat:
             return [(Games(lineup, deals), slice(None))]
@@ -65,7 +65,7 @@ class Trial:
         }
 
     def _groups(self, seatings: list[tuple[Games, slice]]) -> dict[tuple[Any, ...], np.ndarray | None]:
-        """For each group, which rows are in it. A row whose group is missing is in none."""
+        """Return, for each group, which rows are in it. A row whose group is missing is in none."""
         if not self.by:
             return {(): None}
         import pandas as pd
@@ -86,8 +86,8 @@ class Trial:
             chosen[group if len(self.by) > 1 else (group,)] = self._by_seat(np.split(mask, len(seatings)), players)
         return dict(chosen)
 
-    def ledger(self, deals: range, played: list[list[tuple[Games, slice]]] | None = None) -> SumTable:
-        ledger: SumTable = {}
+    def sums(self, deals: range, played: list[list[tuple[Games, slice]]] | None = None) -> SumTable:
+        table: SumTable = {}
         baseline: Measured = {}
         for place, lineup in enumerate(self.lineups):
             seatings = played[place] if played else self.seatings(lineup, deals)
@@ -98,41 +98,43 @@ class Trial:
             for name, (values, is_share) in measured.items():
                 kinds = [(OWN, values, is_share)]
                 if self.paired and place:
-                    kinds.append((CHANGE, _change(name, values, baseline[name][0]), False))
+                    kinds.append((CHANGE, change_in(name, values, baseline[name][0]), False))
                 for kind, each, share in kinds:
                     for group, mask in groups.items():
                         sums = _sums(each, mask, share)
-                        ledger[place, kind, group, name] = sums._replace(gaps=kind == CHANGE and is_share and differs)
-        return ledger
+                        table[place, kind, group, name] = sums._replace(gaps=kind == CHANGE and is_share and differs)
+        return table
 
-    def batches(self, deals: int, execution: ExecutionOptions, work: Any = None) -> Generator[Any, None, None]:
-        """Each batch's ledger, or whatever ``work(trial, deals)`` makes of it."""
+    def batches(self, deals: int | range, execution: ExecutionOptions, work: Any = None) -> Generator[Any, None, None]:
+        """Yield each batch's sums, or whatever ``work(trial, deals)`` makes of it."""
         cost = sum(lineup.microseconds * (lineup.rules.players if self.one_seat else 1) for lineup in self.lineups)
         cost /= min(max(len(self.lineups) / 2, 1), 4)  # many small tables would spend their time being set up
         players = [player for lineup in self.lineups for player in lineup.players]
-        return in_batches(partial(work or Trial.ledger, self), range(deals), cost, execution, players)
+        numbers = range(deals) if isinstance(deals, int) else deals
+        return in_batches(partial(work or Trial.sums, self), numbers, cost, execution, players)
 
     def run(self, deals: int, execution: ExecutionOptions, work: Any = None) -> SumTable:
         question = [self.lineups, [*self.measures.items()], [*self.by.items()], self.one_seat, self.paired, deals, work]
         return remembered(question, lambda: add_up(self.batches(deals, execution, work)))
 
 
-def estimate_in(ledger: SumTable, place: int, kind: str, group: tuple[Any, ...], name: Hashable) -> Estimate:
-    """Pairing hides a tail that has not yet come between two strategies, but their own scores show it."""
-    found, scores = (ledger.get(key, Sums()) for key in [(place, kind, group, name), (place, OWN, group, "score")])
+def estimate_in(table: SumTable, place: int, kind: str, group: tuple[Any, ...], name: Hashable) -> Estimate:
+    """Return one estimate. A difference is also shaky if pairing has so far hidden a heavy tail of the scores."""
+    found, scores = (table.get(key, Sums()) for key in [(place, kind, group, name), (place, OWN, group, "score")])
     hidden = kind == CHANGE and name in ("payoff", "score") and scores.deals >= _TELLING and bool(scores.tail)
     return marked(from_sums(found), hidden)
 
 
 def _sums(values: np.ndarray, chosen: np.ndarray | None, share: bool) -> Sums:
-    """Of the chosen rows that have a value."""
+    """Return the sums of the chosen rows that have a value."""
     if chosen is None and not np.isnan(totals := values.sum(axis=0)).any():
         return Sums.of(totals, len(values), share)
     counted = ~np.isnan(values) & (True if chosen is None else chosen)
     return Sums.of(np.where(counted, values, 0).sum(axis=0), counted.sum(axis=0), share)
 
 
-def _change(name: Hashable, values: np.ndarray, baseline: np.ndarray) -> np.ndarray:
+def change_in(name: Hashable, values: np.ndarray, baseline: np.ndarray) -> np.ndarray:
+    """Return a measure's values minus the baseline's, which must be missing in the same rows."""
     if (np.isnan(values) != np.isnan(baseline)).any():
         raise RummyError(
             f"{quoted(name)} is missing in some games of one strategy only, so its difference would rest on deals that "

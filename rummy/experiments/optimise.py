@@ -1,0 +1,266 @@
+"""``optimise``: a sweep that searches, by racing generations of candidates on shared deals."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from math import ceil, inf, log2
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from tqdm.auto import tqdm
+
+from rummy.core.errors import RummyError, quoted
+from rummy.core.settings import SEED, Amount, Count, written
+from rummy.experiments.grid import Grid, trials_of
+from rummy.experiments.measures import Reading, Readings, check, named
+from rummy.experiments.search_space import Combination, SearchSpace
+from rummy.experiments.sweep import sweep
+from rummy.experiments.trials import Trial, change_in
+from rummy.rules.loading import RulesLike, load_rules
+from rummy.simulation.batches import ExecutionOptions
+from rummy.simulation.lineup import BotLike, BotsLike
+from rummy.stats.estimate import Estimate, from_sums
+from rummy.stats.successive_halving import Race
+from rummy.stats.sums import Sums
+
+BUDGET = Count(100, 10**9)
+_CONFIRMING = 0.15  # the share of the games that is kept for measuring the winner
+_GENERATIONS, _MOST_CANDIDATES, _PARENTS = 4, 128, 4
+_FIRST_DEALS = 12  # each candidate of a generation should get at least so many
+_SEARCH_DEALS = 2**40  # generation n starts at n times this game number, far from any deal that a user plays
+
+
+@dataclass(frozen=True, repr=False)
+class Optimum:
+    """The ``best`` values that were found, and their measures on fresh deals, ``confirmed``, as ``sweep`` gives them.
+
+    ``bot`` is the bot with those values, ``tried`` counts the combinations that were played, and ``missed`` names the
+    measures whose confirmed value is outside its bounds.
+    """
+
+    best: dict[str, Any]
+    confirmed: pd.DataFrame
+    bot: str
+    tried: int
+    missed: list[str]
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{key}={written(self.confirmed[key].iloc[0])}" for key in self.best)
+        lines = [f"The best of {self.tried:,} tried: {values}", "On fresh deals, with 95% intervals:"]
+        for _, row in self.confirmed.iterrows():
+            missed = ", outside its bounds" if row["measure"] in self.missed else ""
+            lines.append(f"  {row['measure']}: {Estimate.at(row)}, from {row['n']:,} deals{missed}")
+        return "\n".join(lines)
+
+
+def _by_deal(trial: Trial, deals: range) -> np.ndarray:
+    """Return (total, rows counted, whether it is a share) by line-up, deal and measure, without the baseline's."""
+    tables = [trial.measured(trial.seatings(lineup, deals)) for lineup in trial.lineups]
+    if tables[0].keys() != trial.measures.keys():
+        raise RummyError("maximise and within need measures of one number each. For an ending, give its name.")
+    found = np.zeros((len(tables), len(deals), len(trial.measures), 3))
+    for place, table in enumerate(tables):
+        for column, (name, (values, is_share)) in enumerate(table.items()):
+            values = change_in(name, values, tables[0][name][0]) if trial.paired else values
+            found[place, :, column, :2] = np.stack([np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0)], 1)
+            found[place, :, column, 2] = is_share and not trial.paired
+    return found[1:] if trial.paired else found
+
+
+def _outside(low: float, high: float, bounds: tuple[float, float]) -> float:
+    """Return how far this range reaches outside the bounds, as a part of the bound that it passes."""
+    least, most = bounds
+    below = (least - low) / (abs(least) or 1) if low < least else 0
+    above = (high - most) / (abs(most) or 1) if high > most else 0
+    return below + above
+
+
+@dataclass(frozen=True)
+class _Search:
+    """The first of the ``measures`` is maximised, and those that have ``bounds`` are kept within them."""
+
+    space: SearchSpace
+    measures: dict[Any, Reading]
+    bounds: dict[Any, tuple[float, float]]
+    execution: ExecutionOptions
+    progress: tqdm
+
+    def _play(self, candidates: list[Combination], deals: range) -> list[np.ndarray]:
+        rows: dict[int, np.ndarray] = {}
+        for trial, places in trials_of([self.space.point(each) for each in candidates], self.measures, {}):
+            batches = []
+            with closing(trial.batches(deals, self.execution, _by_deal)) as played:
+                for batch in played:
+                    batches.append(batch)
+                    self.progress.update(batch.shape[0] * batch.shape[1])
+            rows.update(zip(places, np.concatenate(batches, axis=1), strict=True))
+        return [rows[place] for place in range(len(candidates))]
+
+    def _standing(self, candidate: Combination, results: np.ndarray, surely: bool) -> tuple[float, ...]:
+        """Return a sort key, lowest best. With ``surely``, the whole interval should be within the bounds."""
+        found = {
+            name: from_sums(Sums.of(totals, rows, bool(shares[0])))
+            for name, (totals, rows, shares) in zip(self.measures, results.transpose(1, 2, 0), strict=True)
+        }
+        if any(each.n == 0 for each in found.values()):
+            return (inf,)
+        outside = sum(_outside(found[name].value, found[name].value, ends) for name, ends in self.bounds.items())
+        doubtful = surely and any(
+            _outside(found[name].low, found[name].high, ends) for name, ends in self.bounds.items()
+        )
+        value = next(iter(found.values())).value
+        # Rounding keeps the last bits of a sum, which may differ between processors, out of the order.
+        return float(f"{outside:.9g}"), doubtful, -float(f"{value:.9g}"), self.space.changes(candidate)
+
+    def race(self, candidates: list[Combination], deals: int, generation: int, keep: int) -> list[Combination]:
+        """Halve the candidates until about ``keep`` are left, with so many deals in all. Return those, best first."""
+        first = (generation + 1) * _SEARCH_DEALS
+
+        def play(live: list[int], samples: range) -> list[np.ndarray]:
+            return self._play([candidates[each] for each in live], range(first + samples.start, first + samples.stop))
+
+        def ranked(surely: bool) -> list[int]:
+            return sorted(race.live, key=lambda each: self._standing(candidates[each], race.results[each], surely))
+
+        def survivors() -> list[int]:
+            """The best that is surely within the bounds always stays, since the others may only seem to be."""
+            return list(dict.fromkeys([ranked(True)[0], *ranked(False)]))[: max(ceil(len(race.live) / 2), keep)]
+
+        race, heats = Race(len(candidates), play), max(ceil(log2(len(candidates) / keep)), 1)
+        ends = (len(race.results[race.live[0]]) + max(deals // heats // len(race.live), 2) for _ in range(heats))
+        race.run(ends, survivors)
+        return [candidates[each] for each in race.live]
+
+    def run(self, deals: int) -> tuple[Combination, int]:
+        """Return the best combination found with so many deals, and the number that were tried."""
+        count = min(max(deals // (_GENERATIONS + 1) // 4 // _FIRST_DEALS, 2 * _PARENTS), _MOST_CANDIDATES)
+        if self.space.size <= _GENERATIONS * count:
+            every = self.space.every()
+            return self.race(every, deals, 0, 1)[0], len(every)
+        parents: list[Combination] = []
+        tried: set[Combination] = set()
+        for generation in range(_GENERATIONS):
+            candidates = self.space.offspring(parents, count)
+            parents = self.race(candidates, deals // (_GENERATIONS + 1), generation, _PARENTS)
+            tried.update(candidates)
+        return self.race(parents, deals // (_GENERATIONS + 1), _GENERATIONS, 1)[0], len(tried)
+
+
+def _bounds(within: Mapping[Any, Sequence[float | None]] | None) -> dict[Any, tuple[float, float]]:
+    if not isinstance(within, Mapping | None):
+        raise RummyError(f"within is a dict of bounds, like {{'exhausted': (0, 0.01)}}, not {quoted(within)}.")
+    found = {}
+    for name, ends in (within or {}).items():
+        if not isinstance(ends, list | tuple) or len(ends) != 2:
+            raise RummyError(f"within needs (lowest, highest) for {quoted(name)}, like (0, 0.01). None is no bound.")
+        low, high = (
+            limit if end in (None, limit) else Amount(-1e300, 1e300).read(f"A bound of {name}", end)
+            for end, limit in zip(ends, (-inf, inf), strict=True)
+        )
+        if low > high:
+            raise RummyError(f"The bounds of {quoted(name)} are the wrong way round. Give the lowest first.")
+        found[name] = low, high
+    return found
+
+
+def optimise(
+    rules: RulesLike,
+    space: Mapping[str, Any],
+    bot: BotLike = "steady",
+    field: BotsLike | None = None,
+    games: float = 400_000,
+    seed: int = 1,
+    *,
+    baseline: BotLike | None = None,
+    maximise: Reading = "payoff",
+    within: Mapping[Any, Sequence[float | None]] | None = None,
+    changes: int | None = None,
+    measures: Readings | None = None,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool = True,
+) -> Optimum:
+    """Search a grid that may be too large to sweep, and measure the best that is found on fresh deals.
+
+    Candidates meet the same deals, and the worse half drops out after each heat. In a large space the best are then
+    mixed and varied, for a few generations. Combinations that cannot be played are left out. The result is the best
+    that was found, which need not be the best there is.
+
+    Args:
+        rules: The rules to start from, as ``load_rules`` takes them.
+        space: Lists of values for rule keys and for parameters of ``bot``, as ``sweep`` takes its grid.
+        bot: The bot that is measured.
+        field: Who sits in the other seats, as for ``sweep``.
+        games: About how many games to play in all.
+        seed: The same seed gives the same search, on any number of threads or workers.
+        baseline: Each measure is then the bot's minus this bot's. If the payoff is maximised with neither a field nor
+            a baseline, the baseline is ``bot`` as it was given.
+        maximise: A measure as ``sweep`` takes one, or a name in ``measures``. To minimise one, negate it in a function.
+        within: For other measures by name, ``(lowest, highest)``. None is no bound.
+        changes: The most keys that may move from their present values.
+        measures: Further measures, as for ``sweep``. They are confirmed too.
+        workers: The number of threads; by default, one for each core.
+        client: A Dask client, or a scheduler's address.
+        progress: Whether to show a progress bar.
+
+    Returns:
+        An ``Optimum``, with ``best`` and ``confirmed``. If nothing was found within the bounds, it has the nearest,
+        and ``missed`` names the bounds.
+
+    Raises:
+        RummyError: A key, a value, a bot or a measure is unknown, or no combination can be played.
+
+    >>> optimise("hula", {"give_up": range(9)}, "hoarder", baseline="steady", games=20_000).best
+    {'give_up': 0}
+    """
+    base, budget, seed = load_rules(rules), BUDGET.read("games", games), SEED.read("seed", seed)
+    execution, bounds, further = (
+        ExecutionOptions(workers, client, progress),
+        _bounds(within),
+        named("measures", measures),
+    )
+    if not isinstance(maximise, str) and not callable(maximise):
+        raise RummyError(f"maximise takes one measure, like 'payoff' or a function, not {quoted(maximise)}.")
+    goal = {maximise: further[maximise]} if maximise in further else named("maximise", maximise)
+    searched = goal | named("within", {name: further.get(name, name) for name in bounds})
+    grid = Grid(base, space, bot, field, baseline)
+    if not grid.axes:
+        raise RummyError("The space has no keys, so there is nothing to search. Give some, like {'give_up': range(9)}.")
+    if maximise == "payoff" and field is None and baseline is None and not {"field", "baseline"} & grid.axes.keys():
+        baseline = grid.player  # a whole table's payoffs cancel out
+        grid = Grid(base, space, bot, field, baseline)
+    combinations = SearchSpace(grid, None if changes is None else Count(0, 1000).read("changes", changes), seed)
+
+    first = combinations.point(combinations.offspring([], 1)[0])
+    check(first.lineup, searched | further, {}, first.baseline is not None)
+    seats = base.players if first.one_seat else 1
+    tables = 2 if first.baseline else 1
+    own_baselines = bool(grid.axes.keys() & {*base.settings(), "rules", "field", "baseline"})
+    deals = round(budget * (1 - _CONFIRMING)) // seats // (tables if own_baselines else 1)
+    with tqdm(total=deals, unit=" deals", unit_scale=True, delay=1, leave=False, disable=execution.quiet) as bar:
+        best, tried = _Search(combinations, searched, bounds, replace(execution, progress=False), bar).run(deals)
+
+    pairs = combinations.pairs(best)
+    confirmed = sweep(
+        base,
+        {key: {label: value} if key in grid.roles else [value] for key, (label, value) in pairs.items()},
+        grid.player,
+        field,
+        max(round(budget * _CONFIRMING) // seats // tables, 2),
+        seed,
+        baseline=baseline,
+        measures=searched | further,
+        workers=workers,
+        client=client,
+        progress=progress,
+    )
+    values = dict(zip(confirmed["measure"], confirmed["value"], strict=True))
+    missed = [name for name, (low, high) in bounds.items() if not low <= values[name] <= high]
+    return Optimum(
+        {key: value for key, (_, value) in pairs.items()},
+        confirmed,
+        combinations.point(best).lineup.labels[0],
+        tried,
+        missed,
+    )
