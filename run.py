@@ -1,7 +1,8 @@
 """Set up a private environment in .venv with nothing but Python, then do one job in it.
 
 python run.py report        any rummy command: report, lab, simulate hula, ...
-python run.py test          the tests; further arguments go to pytest
+python run.py test          the quick tests; --slow runs the others, and --all runs both
+python run.py test FILE     all the tests in a file; further arguments go to pytest
 python run.py lint          ruff, mypy and import-linter
 python run.py generate      the default presets, the schema and the tables of rule keys
 python run.py benchmark     speed beside the peers
@@ -49,13 +50,24 @@ def install(*groups: str) -> None:
         mark.write_text(stamp)
 
 
+def choose_tier(arguments: tuple[str, ...]) -> list[str]:
+    """Return pytest's arguments, with a marker expression in place of --slow or --all."""
+    others = [argument for argument in arguments if argument not in ("--slow", "--all")]
+    if "--all" in arguments:
+        return others
+    if "--slow" in arguments:
+        return ["-m", "slow", *others]
+    names_a_file = any(argument.partition("::")[0].endswith(".py") for argument in others)
+    return others if names_a_file else ["-m", "not slow", *others]
+
+
 def main(job: str = "--help", *arguments: str) -> int:
     if job in ("--help", "-h"):
         print(__doc__)
         return 0
     install(*{"test": ["dev"], "lint": ["dev"], "setup": ["dev"], "benchmark": ["benchmark"]}.get(job, []))
     modules = {
-        "test": [["pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments]],
+        "test": [["pytest", "--numprocesses=auto", "--maxprocesses=4", *choose_tier(arguments)]],
         "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],
         "benchmark": [["benchmarks.speed", *arguments]],
         "generate": [["scripts.generate"]],

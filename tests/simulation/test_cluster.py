@@ -16,7 +16,7 @@ from rummy.core import files
 from rummy.simulation import cluster as on_dask
 from tests.helpers import strategy_folder
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 
 class Highest(rummy.hula.Steady):

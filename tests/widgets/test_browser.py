@@ -17,6 +17,7 @@ import rummy
 from tests.helpers import BROWSER, QUIET
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(not BROWSER, reason="no browser: install Chromium, or set RUMMY_BROWSER to one"),
     pytest.mark.xdist_group("browser"),
 ]
