@@ -80,8 +80,9 @@ def strategy_folder(folder, wait, late=""):
     (folder / "params.py").write_text(f"import functools\n@functools.cache\ndef wait():\n  return {wait}\n")
     (folder / "mine.py").write_text(
         "import params\n" * (not late)
-        + "from rummy.hula import Steady\nclass Mine(Steady):\n  def should_register(self, view):\n"
+        + "from rummy.hula import Steady\nclass Mine(Steady):\n  extra: int = 0\n"
+        + "  def should_register(self, view) -> bool:\n"
         + f"    {late}\n"
-        + "    return view.turn > params.wait()\n"
+        + "    return view.turn > params.wait() + self.extra\n"
     )
     return f"{folder / 'mine.py'}:Mine"

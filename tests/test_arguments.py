@@ -1,64 +1,93 @@
-"""A public function that is given the wrong kind of thing says so in our own words."""
+"""A public function that is given the wrong kind of thing refuses it, and says so in our own words."""
 
 import inspect
 from contextlib import suppress
+from copy import deepcopy
 
 import numpy as np
 import pytest
 from matplotlib import pyplot
 
 import rummy
-from tests.helpers import FIXTURES
+from rummy.reports.running import execution
+from tests.helpers import FIXTURES, notebook
 
-WRONG = [-3, "x y", "~nobody-here/x", np.array(["B4", "K1"]), [None], {"a": 1}, object(), b"hula", [[1]]]
+JUNK = {
+    "negative": -3,
+    "words": "x y",
+    "path": "~nobody-here/x",
+    "tiles": np.array(["B4", "K1"]),
+    "list": [None],
+    "dict": {"a": 1},
+    "object": object(),
+    "bytes": b"hula",
+    "nested": [[1]],
+}
+# Any number is true or false, and any text may name a file that is to be written.
+FLAG, NEW_FILE = ["negative"], ["words", "path"]
+# Each function, sound arguments, and the junk that is legal for a parameter.
 CALLS = [
-    (rummy.advise, {"hand": "AS 2C 5S 6S 7H 10D QC", "samples": 2}),
-    (rummy.advise, {"rack": "R1 R2 R3 B5", "samples": 2}),
-    (rummy.compare, {"rules": "hula", "a": "random", "b": "steady", "games": 4}),
-    (rummy.deal_racks, {"racks": 4}),
-    (rummy.diff, {"a": "hula", "b": "hoola", "games": 20}),
-    (rummy.explore, {}),
-    (rummy.load_run, {"file": FIXTURES / "format-1" / "run.parquet"}),
-    (rummy.master_choices, {"games": 2}),
-    (rummy.opening_odds, {}),
-    (rummy.play_matches, {"matches": 2}),
-    (rummy.practice, {}),
-    (rummy.replay, {"game": 1}),
-    (rummy.review, {"source": FIXTURES / "typed-1" / "round.txt", "samples": 8}),
-    (rummy.simulate, {"games": 2}),
-    (rummy.solve, {"rack": "R1 R2 R3"}),
-    (rummy.sweep, {"rules": "hula", "grid": {"players": [3]}, "games": 4}),
-    (rummy.tournament, {"rules": "hula", "bots": ["random", "steady"], "games": 4}),
-    (rummy.hula.Round, {}),
-    (rummy.hula.Charted.holding, {}),
-    (rummy.hula.env, {}),
-    (rummy.hula.score_parts, {}),
-    (rummy.plots.bars, {"y": "players"}),
-    (rummy.plots.lines, {"x": "players"}),
-    (rummy.plots.heatmap, {"rows": "players", "columns": "jokers"}),
-    (rummy.plots.cards, {"rows": {"a": "AS"}}),
-    (rummy.reports.write_reports, {"names": "missing.ipynb"}),
-    (rummy.reports.check_reports, {}),
+    (rummy.advise, {"hand": "AS 2C 5S 6S 7H 10D QC", "samples": 2}, {"drawn": FLAG}),
+    (rummy.advise, {"rack": "R1 R2 R3 B5", "samples": 2}, {}),
+    (rummy.challenge, {"field": "steady", "games": 1000}, {}),
+    (rummy.compare, {"rules": "hula", "a": "random", "b": "steady", "games": 4}, {"rows": FLAG}),
+    (rummy.deal_racks, {"racks": 4}, {}),
+    (rummy.diff, {"a": "hula", "b": "hoola", "games": 20}, {}),
+    (rummy.explore, {}, {}),
+    (rummy.load_run, {"file": FIXTURES / "format-1" / "run.parquet"}, {}),
+    (rummy.master_choices, {"games": 2}, {}),
+    (rummy.opening_odds, {}, {}),
+    (rummy.optimise, {"rules": "hula", "space": {"stop_at": [3, 6]}, "games": 1000}, {}),
+    (rummy.play_matches, {"matches": 2}, {}),
+    (rummy.practice, {}, {}),
+    (rummy.replay, {"game": 1}, {}),
+    (rummy.review, {"source": FIXTURES / "typed-1" / "round.txt", "samples": 8}, {}),
+    (rummy.simulate, {"games": 2}, {"totals": FLAG, "transcripts": NEW_FILE}),
+    (rummy.solve, {"rack": "R1 R2 R3"}, {"opening": FLAG}),
+    (rummy.sweep, {"rules": "hula", "grid": {"players": [3]}, "games": 4}, {}),
+    (rummy.tournament, {"rules": "hula", "bots": ["random", "steady"], "games": 4}, {}),
+    (rummy.hula.Round, {}, {}),
+    (rummy.hula.Charted.holding, {"positions": [1]}, {}),
+    (rummy.hula.env, {}, {}),
+    (rummy.hula.score_parts, {}, {}),
+    (rummy.plots.bars, {"y": "players"}, {"percent": FLAG}),
+    (rummy.plots.lines, {"x": "players"}, {"percent": FLAG}),
+    (rummy.plots.heatmap, {"rows": "players", "columns": "jokers"}, {"centre": ["negative"], "percent": FLAG}),
+    (rummy.plots.cards, {"rows": {"a": "AS"}}, {}),
+    (rummy.reports.write_reports, {"names": "mine.ipynb"}, {"out": NEW_FILE, "quick": FLAG}),
+    (rummy.reports.check_reports, {}, {}),
 ]
 
 
-@pytest.mark.parametrize(("function", "sound"), CALLS, ids=[function.__name__ for function, _ in CALLS])
-def test_no_raw_error(function, sound, tmp_path, monkeypatch):
+def prepare(function):
+    """Make the files that a sound call needs, and return those of its arguments that take games to make."""
+    if function in (rummy.reports.write_reports, rummy.reports.check_reports):
+        notebook("mine.ipynb", parameters="rules = 'hula'\noverrides = {}\ngames = 1\nseed = 1")
+        rummy.reports.write_reports("mine.ipynb")
+    if function in (rummy.plots.bars, rummy.plots.lines, rummy.plots.heatmap):
+        return {"table": rummy.sweep("hula", {"players": [3], "jokers": [0]}, measures=["turns"], games=9)}
+    if function is rummy.hula.score_parts:
+        return {"games": rummy.simulate(games=2)}
+    return {}
+
+
+@pytest.mark.parametrize(("function", "sound", "legal"), CALLS, ids=[call[0].__name__ for call in CALLS])
+def test_junk_is_refused(function, sound, legal, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    parameters = inspect.signature(function).parameters
-    if function.__module__.startswith("rummy.plots") and "table" in parameters:
-        sound = sound | {"table": rummy.sweep("hula", {"players": [3], "jokers": [0]}, measures=["turns"], games=9)}
-    for name in parameters:
-        accepted = []
-        for value in WRONG:
-            if name != "client" or not isinstance(value, str):  # that would be an address
-                with suppress(rummy.RummyError):
-                    function(**sound | {name: value})
-                    accepted.append(value)
-        assert all(isinstance(value, int | str) for value in accepted), (
-            name
-        )  # a number may be a flag, and a text a file
+    monkeypatch.setattr(execution._Runner, "execute", lambda _, spec: deepcopy(spec.prepared.notebook))
+    sound = sound | prepare(function)
+    function(**sound)  # or a refusal would prove nothing
+    accepted = {}
+    for name in inspect.signature(function).parameters:
+        for kind, value in JUNK.items():
+            if name == "client" and isinstance(value, str):  # that would be an address
+                continue
+            with suppress(rummy.RummyError):
+                function(**sound | {name: value})
+                accepted.setdefault(name, []).append(kind)
     pyplot.close("all")
+    assert accepted.pop("progress", FLAG) == FLAG
+    assert accepted == legal
 
 
 def test_the_text_false_is_false():

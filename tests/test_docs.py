@@ -20,6 +20,7 @@ from rummy.reports.running import writing
 from tests.helpers import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+INTERVAL = re.compile(r"[−+]?[\d.]+%? ?\([−+]?[\d.]+ (?:to|~) [−+]?[\d.]+\)")
 RUN_BY_CI = ("python run.py lint", "python run.py test", "python run.py report --check")
 TOO_LONG = (
     "pip install .",
@@ -84,11 +85,11 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize(("readme", "folder"), [("README.md", "reports"), ("README.ko.md", "reports/ko")])
 def test_the_readmes_answers_are_the_reports(readme, folder):
-    quoted = re.findall(r"−?[\d.]+%? ?\(−?[\d.]+ (?:to|~) −?[\d.]+\)", (ROOT / readme).read_text(encoding="utf-8"))
-    reports = "".join(path.read_text(encoding="utf-8") for path in (ROOT / folder).glob("*/README.md")).replace(
-        "\\", ""
-    )
-    assert len(quoted) >= 5 and [figure for figure in quoted if figure not in reports] == []
+    text = (ROOT / readme).read_text(encoding="utf-8")
+    quoted = set(INTERVAL.findall(text))
+    reports = "".join(path.read_text(encoding="utf-8") for path in (ROOT / folder).glob("*/README.md"))
+    assert len(INTERVAL.findall(text)) == len(re.findall(r"\d (?:to|~) \S+\d%?\)", text)) > 0  # none is passed over
+    assert quoted - set(INTERVAL.findall(reports.replace("\\", ""))) == set()
 
 
 def test_the_conda_environment_has_every_dependency():

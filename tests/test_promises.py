@@ -12,7 +12,7 @@ from rummy.storage.transcripts import read_transcripts
 from tests.helpers import FIXTURES
 
 FORMAT_1 = FIXTURES / "format-1"
-PUBLIC = {
+RELEASED = {
     rummy: "Estimate RummyError StrategyError advise combine compare deal_racks diff explore load_rules load_run "
     "master_choices opening_odds play_matches practice remember replay review simulate solve sweep tournament train",
     rummy.hula: "Beginner Card Charted Counter Expert Hoarder Master Move Random Round Steady View env score_parts",
@@ -22,11 +22,13 @@ PUBLIC = {
 }
 
 
-@pytest.mark.parametrize(
-    ("package", "name"), [(package, name) for package in PUBLIC for name in PUBLIC[package].split()]
-)
+@pytest.mark.parametrize("package", RELEASED, ids=lambda package: package.__name__)
+def test_released_names_are_still_public(package):
+    assert [name for name in RELEASED[package].split() if name not in package.__all__] == []
+
+
+@pytest.mark.parametrize(("package", "name"), [(package, name) for package in RELEASED for name in package.__all__])
 def test_each_public_name_has_a_docstring_whose_examples_run(package, name, tmp_path, monkeypatch):
-    assert package.__all__ == PUBLIC[package].split()
     thing = getattr(package, name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RUMMY_DATA_DIR", str(tmp_path))

@@ -37,6 +37,10 @@ SCRAPS = [
 ANY_TEXT = st.text() | st.lists(st.sampled_from(SCRAPS)).map("".join)
 
 
+def read_table(typed):
+    return tiles.read_table(rummy.load_rules("rummikub"), typed)
+
+
 @pytest.mark.parametrize("typed", ["7S", "7♠", "♠7", "7s", "스페이드 7", "７Ｓ", "7♠️", "7 of spades", "♠-7"])
 def test_a_card_as_people_type_it(typed):
     assert [cards.CARDS[place] for place in cards.read_places(f"{typed}, TD jk")] == ["7S", "10D", "JK"]
@@ -57,7 +61,7 @@ def test_a_tile_as_people_type_it(typed):
     ],
 )
 def test_a_table_joker_needs_no_name(typed, read):
-    assert tiles.write_table(tiles.read_table(typed)) == [read.split()]
+    assert tiles.write_table(read_table(typed)) == [read.split()]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +94,7 @@ def test_no_sign_that_could_mean_something_is_skipped(typed):
 
 @pytest.mark.parametrize("typed", ["R1-R3 | R4-R6", "(R1 R2 R3) (R4 R5 R6)", "R1 R2 R3, R4 R5 R6"])
 def test_what_parts_two_sets_is_not_skipped(typed):
-    assert tiles.write_table(tiles.read_table(typed)) == [["R1", "R2", "R3"], ["R4", "R5", "R6"]]
+    assert tiles.write_table(read_table(typed)) == [["R1", "R2", "R3"], ["R4", "R5", "R6"]]
 
 
 @pytest.mark.parametrize(("typed", "melds"), [("4H 5H 6H, 7H", 1), ("4H 5H 6H, 7S", 2)])
@@ -125,11 +129,11 @@ def test_bots_read_back(data, game):
 
 @given(ANY_TEXT)
 def test_any_text_gives_a_value_or_our_own_error(text):
-    for read in cards.read_places, tiles.read_places, tiles.read_table:
+    for read in cards.read_places, tiles.read_places, read_table:
         with suppress(rummy.RummyError):
             assert isinstance(read(text), list)
     with suppress(rummy.RummyError):
-        assert read_bot("hula", text).name in get_game("hula").bots
+        assert read_bot("hula", text).strategy.name in get_game("hula").bots
     with suppress(rummy.RummyError):
         assert rummy.load_rules(text).players
 

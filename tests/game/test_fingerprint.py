@@ -71,7 +71,7 @@ def test_a_run_does_not_resume_after_a_neighbour_changed(tmp_path, cli, late):
     assert code == 2 and "what it imports has changed" in err
 
 
-def test_an_identity_is_the_same_in_another_process_and_folder(tmp_path):
+def test_an_annotated_class_has_one_identity_in_another_process_and_folder(tmp_path):
     script = (
         "import sys; from rummy.simulation.strategy_files import from_command_line; "
         "print(from_command_line(sys.argv[1]).identity)"

@@ -24,7 +24,7 @@ from tqdm.auto import tqdm
 from rummy.core.errors import RummyError
 from rummy.core.files import PACKAGE, cache_folder
 from rummy.core.machine import cores
-from rummy.core.settings import WORKERS
+from rummy.core.settings import WORKERS, is_on
 from rummy.reports.running.notebook_export import COMPILING
 from rummy.reports.running.report_spec import ReportSpec
 from rummy.rules.definitions import RULE_CLASSES
@@ -153,6 +153,7 @@ def execute_all(
     """Run the notebooks and return them executed, in the same order. One that fails stops the rest."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     workers = None if workers is None else WORKERS.read("workers", workers)
+    progress = is_on("progress", progress)
     runner = _Runner(_kernel_environment(workers, client, result_cache))
     threads = min(cores(), workers or 4)  # drawing uses one core, so other notebooks keep the rest busy
     has_idle_core = threads > 1 and runner.environment.get("RUMMY_WORKERS") != "1"
