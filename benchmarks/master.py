@@ -40,7 +40,7 @@ JUDGING = 48  # orders of the stock on which a choice is judged
 
 
 def _gains(rules: Any, field: str, deals: int) -> list[str]:
-    """Over steady and over counter. What is not clearly above zero is marked."""
+    """Return the master's gains over steady and over counter, marking any that is not clearly above zero."""
     rivals = {"bot": ["steady", "counter"]}
     found = rummy.sweep(rules, rivals, baseline="master", field=field, measures=["payoff"], games=deals, seed=SEED)
     gains = [-Estimate.at(row) for _, row in found.iterrows()]
@@ -127,7 +127,7 @@ def _judge(lineup: Lineup, peeks: bool, numbers: range) -> list[float]:
 
 
 def search_gain(rules: str | Any, field: str, samples: int, games: int, peeks: bool = False) -> Estimate:
-    """Over the master that does not search."""
+    """Estimate the gain of the searching master over the one that does not search."""
     lineup = Lineup.among(rummy.load_rules(rules), f"master(search={samples})", field, SEED + 1)
     return Estimate.of(
         np.concatenate(list(in_batches(partial(_judge, lineup, peeks), range(games), 2000, ExecutionOptions())))
@@ -144,7 +144,7 @@ def search(games: int) -> str:
     rows = []
     for words, rules, field, style in tables:
         found = rummy.compare(rules, "master", field, field, 2 if field == "master" else 100 * games, SEED)
-        plain = Estimate(found.gain, found.gain_low, found.gain_high, found.games) + 0.5 * (style == "%")
+        plain = Estimate(found.gain, found.gain_low, found.gain_high, found.games) + (0.5 if style == "%" else 0)
         more = [search_gain(rules, field, 256, games), search_gain(rules, field, 64, games // 2, peeks=True)]
         first = "" if field == "master" else format(plain, style)
         rows.append([words, first, *(format(plain + each, style) for each in more)])

@@ -49,7 +49,7 @@ PLAYERS: dict[str, Any] = {
 
 
 def _row(label: str, bot: Any, rounds: int, seconds: list[float]) -> list[str]:
-    """A planted fault is reviewed only in the rounds in which it changed a move."""
+    """Return one player's row of the table. A planted fault is reviewed only in rounds where it changed a move."""
     reviews, game, is_planted = list[Any](), 0, not isinstance(bot, str)
     while len(reviews) < rounds:
         seat, game = game % 4, game + 1
@@ -79,8 +79,8 @@ def reviews(rounds: int) -> str:
 
 
 def rack_advice(games: int) -> str:
-    """At one of seat 0's turns in each game: the payoff foretold for steady's move, and the one that came."""
-    foretold, came, leads = [], [], []
+    """Compare the predicted payoff of steady's move with the actual one, at one of seat 0's turns in each game."""
+    predicted, actual, leads = [], [], []
     for game in range(games):
         replay = rummy.replay("rummikub", game, seed=SEED)
         events, move = replay.transcript["events"], 4 * (2 + game % 6)
@@ -91,10 +91,10 @@ def rack_advice(games: int) -> str:
         position: dict[str, Any] = {"table": replay.table(move), "opponents": [*map(len, others)], "opened": opened[1:]}
         moves = rummy.advise(rack=rack, opening=not opened[0], samples=30, seed=game, **position).moves
         made = moves[(moves.laid.map(len) == max(laid, 0)) & ~moves.move.str.contains("keep|points")]
-        foretold.append(made.payoff.iloc[0])
+        predicted.append(made.payoff.iloc[0])
         leads.append(len(rack) <= min(map(len, others)))
-        came.append(replay.transcript["payoffs"][0])
-    gaps, high = np.array(came) - foretold, np.array(leads)
+        actual.append(replay.transcript["payoffs"][0])
+    gaps, high = np.array(actual) - predicted, np.array(leads)
     parts = {"all": gaps, "those where it had the shortest rack": gaps[high], "the others": gaps[~high]}
     found = "; ".join(f"in {name}, {rummy.Estimate.of(part):+}" for name, part in parts.items())
     return (

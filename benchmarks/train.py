@@ -34,23 +34,23 @@ USUAL = {
 MULTIPLIERS = [1, 2, 3, 4, 5, 8]
 
 
-def _any_value(key: str, luck: np.random.Generator) -> Any:
+def _any_value(key: str, rng: np.random.Generator) -> Any:
     kind = HulaRules.settings()[key].kind
     if isinstance(kind, Count):
-        return luck.choice(USUAL.get(key, MULTIPLIERS) if kind.high > 10 else range(kind.low, kind.high + 1)).item()
-    return luck.choice(kind.options if isinstance(kind, Choice) else [True, False]).item()
+        return rng.choice(USUAL.get(key, MULTIPLIERS) if kind.high > 10 else range(kind.low, kind.high + 1)).item()
+    return rng.choice(kind.options if isinstance(kind, Choice) else [True, False]).item()
 
 
-def some_rules(family: str, home: str, at_home: float, luck: np.random.Generator) -> HulaRules:
-    """The preset ``home`` for a share of the tables; else any preset, seats and jokers, and a few house rules."""
-    if luck.random() < at_home:
+def some_rules(family: str, home: str, at_home: float, rng: np.random.Generator) -> HulaRules:
+    """Return the preset ``home`` with probability ``at_home``, or else any preset with a few random changes."""
+    if rng.random() < at_home:
         return rummy.load_rules(home)
     while True:
-        rules = rummy.load_rules(luck.choice([*PRESETS, "hula"]).item())
-        keys = [key for key in rules.settings() if luck.random() < (0.6 if key in ("players", "jokers") else 0.1)]
-        changes = {key: _any_value(key, luck) for key in keys}
-        changes["stakes"] = luck.choice([stakes for stakes in FAMILIES if FAMILIES[stakes] == family]).item()
-        changes["thrower_pays"] = family == "paying" and luck.random() < 0.4
+        rules = rummy.load_rules(rng.choice([*PRESETS, "hula"]).item())
+        keys = [key for key in rules.settings() if rng.random() < (0.6 if key in ("players", "jokers") else 0.1)]
+        changes = {key: _any_value(key, rng) for key in keys}
+        changes["stakes"] = rng.choice([stakes for stakes in FAMILIES if FAMILIES[stakes] == family]).item()
+        changes["thrower_pays"] = family == "paying" and rng.random() < 0.4
         if rules.allows(**changes):
             return replace(rules, **changes)
 

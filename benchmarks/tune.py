@@ -44,8 +44,9 @@ STEPS = {
     "feed": 12,
     "reach": 1,
     "reach_by_discard": 0.15,
+    "own_after": 0.15,
+    "others_after": 0.08,
 }
-STEPS |= {"own_after": 0.15, "others_after": 0.08}
 
 
 def with_weights(parent: Any, weights: Weights) -> Any:
@@ -55,7 +56,7 @@ def with_weights(parent: Any, weights: Weights) -> Any:
 def tune(
     parent: Any, start: Weights, groups: list[str], field: Any, generations: int, deals: int, seed: int
 ) -> Weights:
-    """Discards are tuned for the bot's own score. Stops pay only against the table, so they are tuned for that."""
+    """Return tuned weights. Discards are tuned for the bot's own score, and stops for its score against the table."""
     measure = "against_table" if groups == ["stopping"] else "score"
     names = [
         (group, name) for group in groups for name in start[group] if parent is Counter or name != "reach_by_discard"
@@ -80,7 +81,7 @@ def tune(
 
 
 def solve_chart(rules: Rules, deals: int, seed: int) -> list[int]:
-    """The positions in which holding clearly gains, from the last turn back."""
+    """Return the positions in which holding clearly gains, solved from the last turn back."""
     turns, holds = Charted.positions()["turn"], list[int]()
     for turn in sorted(set(turns), reverse=True):
         holder, twin = (Charted.holding([*turns.index[turns <= last], *holds]) for last in (turn, turn - 1))

@@ -21,10 +21,19 @@ from rummy.rules.loading import describe
 
 _PAUSE = 0.5  # seconds between two moves, for a person who is watching
 _COMMANDS = {
-    **{"hint": "h 힌트", "moves": "m 수", "undo": "u 무르기", "again": "다시", "review": "r 복기"},
-    **{"next": "n 다음", "help": "? 도움말", "quit": "q exit 종료", "draw": "d", "take": "t", "pass": "p"},
+    "hint": "h 힌트",
+    "moves": "m 수",
+    "undo": "u 무르기",
+    "again": "다시",
+    "review": "r 복기",
+    "next": "n 다음",
+    "help": "? 도움말",
+    "quit": "q exit 종료",
+    "draw": "d",
+    "take": "t",
+    "pass": "p",
 }
-_MEANT = {spelling: command for command, others in _COMMANDS.items() for spelling in (command, *others.split())}
+_COMMAND_OF = {spelling: command for command, others in _COMMANDS.items() for spelling in (command, *others.split())}
 _HELP = (
     "Type moves like: draw (or d); take; meld 4H 5H JK=6H; lay off 8H on 7H; discard KD; stop. Several may share a "
     "line.\nOr type: hint, moves (all that are legal), undo, again (the same deal), review, next, help, quit."
@@ -50,22 +59,24 @@ def _position(session: PracticeSession) -> str:
         [say("Stock"), str(view.stock_size)],
         player(session.seat),
     ]
-    totals = f"\n\n{text_columns(session.totals())}\n{say('Type review, next, again or quit.')}"
-    return f"\n{text_columns(rows)}\n{session.prompt()}{totals * session.round.over}"
+    text = f"\n{text_columns(rows)}\n{session.prompt()}"
+    if session.round.over:
+        text += f"\n\n{text_columns(session.totals())}\n{say('Type review, next, again or quit.')}"
+    return text
 
 
-def _tell(session: PracticeSession, told: int | None) -> None:
-    """The moves from this one on, or with None the round from its deal."""
-    if told is None:
+def _print_moves(session: PracticeSession, start: int | None) -> None:
+    """Print the moves from ``start`` on, and then the position. None starts with the round's heading."""
+    if start is None:
         print("\n" + say("Round {number}, {rules}", number=session.number, rules=describe(session.rules)))
-    for moment in session.moments[told:]:
+    for moment in session.moments[start:]:
         if moment.seat != session.seat and sys.stdout.isatty():
             time.sleep(_PAUSE)
-        print(f"  {session.told(moment)}", flush=True)
+        print(f"  {session.caption(moment)}", flush=True)
     print(_position(session))
 
 
-def _obey(session: PracticeSession, command: str) -> None:
+def _run_command(session: PracticeSession, command: str) -> None:
     if command == "help":
         print(say(_HELP))
     elif command == "moves":
@@ -76,24 +87,24 @@ def _obey(session: PracticeSession, command: str) -> None:
         print(in_colour(review(session.round, seat=session.seat)))
     elif command in ("undo", "again", "next"):
         {"undo": session.undo, "again": session.again, "next": session.next_round}[command]()
-        _tell(session, len(session.moments) if command == "undo" else None)
+        _print_moves(session, len(session.moments) if command == "undo" else None)
     else:
-        told = len(session.moments)
+        start = len(session.moments)
         session.move(read_requests(command))
-        _tell(session, told)
+        _print_moves(session, start)
 
 
 def play_in_terminal(session: PracticeSession, path: Path | None) -> str:
-    """Play until the person quits or their input ends. Each finished round is saved at once. Returns the last words."""
+    """Play until the person quits or input ends, saving each finished round. Return the closing message."""
     print(say(_HELP))
-    _tell(session, None)
+    _print_moves(session, None)
     while True:
         try:
             typed = input("> ")
-            command = _MEANT.get(tidy(typed), typed)
+            command = _COMMAND_OF.get(tidy(typed), typed)
             if command == "quit":
                 break
-            _obey(session, command if tidy(typed) else "moves")
+            _run_command(session, command if tidy(typed) else "moves")
         except (EOFError, KeyboardInterrupt):
             break
         except (RummyError, UnicodeError) as error:

@@ -1,4 +1,4 @@
-"""A person at a table of bots: rounds one after another, with undo and running totals. It knows of no screen."""
+"""A person's rounds at a table of bots, with undo and running totals. The widget and the terminal both use it."""
 
 import secrets
 from collections import Counter
@@ -22,7 +22,7 @@ YOU = "you"  # in the place of a bot's name
 
 
 class Moment(NamedTuple):
-    """A move, less the card if another drew it, and what the person could see before and after it."""
+    """A move, without the card if an opponent drew it, and the person's views before and after it."""
 
     seat: int | None
     move: Move
@@ -53,7 +53,7 @@ class PracticeSession:
 
     @property
     def transcripts(self) -> list[Transcript]:
-        """Of the finished rounds. A deal that was played again counts once, as it was finished last."""
+        """The finished rounds' transcripts. Of a deal that was played again, only the last is kept."""
         if not self.round.over:
             return [*self._earlier, *self._first_try]
         seated = self.lineup.rotated(self.seat)
@@ -62,7 +62,7 @@ class PracticeSession:
 
     @property
     def number(self) -> int:
-        """This round's, from 1."""
+        """The number of this round, from 1."""
         return len(self._earlier) + 1
 
     @property
@@ -70,7 +70,7 @@ class PracticeSession:
         return bool(self._made)
 
     def seats(self) -> list[int]:
-        """Each player's in this round."""
+        """Return each player's seat in this round."""
         return [(self.seat + player) % self.rules.players for player in range(self.rules.players)]
 
     def name(self, seat: int) -> str:
@@ -78,7 +78,7 @@ class PracticeSession:
         return f"{self.lineup.players[player].strategy.name} {player}" if player else say("You")
 
     def status(self, seat: int, view: View) -> str:
-        """Of a player, at the moment of this view."""
+        """Describe a seat's player at the moment of this view."""
         parts = [say("registered" if view.registered_seats[seat] else "not registered")]
         if seat == self.seat:
             parts.append(say("sum {total}", total=view.hand_sum))
@@ -88,7 +88,7 @@ class PracticeSession:
         return ", ".join(parts)
 
     def totals(self) -> list[list[str]]:
-        """A table, with its headings first and then a row for each player."""
+        """Return the running totals as rows of text: the headings, and then each player."""
         rounds, players = self.transcripts, self.rules.players
         payoffs = say("payoff, in {unit}", unit=say(self.rules.unit))
         rows = [[say("rounds: {count}", count=len(rounds)), payoffs, say("score"), say("won")]]
@@ -99,13 +99,13 @@ class PracticeSession:
             rows.append([self.name(now), _signed(payoff), f"{score:,}", str(wins)])
         return rows
 
-    def told(self, moment: Moment) -> str:
+    def caption(self, moment: Moment) -> str:
         if moment.seat == self.seat:
             return f"{say('You')}: {words(moment.move, moment.before.table)}"
         return telling("" if moment.seat is None else self.name(moment.seat), moment.move, moment.before.table)
 
     def prompt(self) -> str:
-        """What is wanted now or, at the end, what happened."""
+        """Return what the person must do now, or the outcome if the round is over."""
         view, public = self.view, self.round.public
         if self.round.over:
             return self._outcome()
@@ -165,7 +165,7 @@ class PracticeSession:
         self._play([])
 
     def _play(self, made: list[list[Move]]) -> None:
-        """From the deal. The bots' play follows from it, so they make the same moves again."""
+        """Deal the round again and replay the person's moves. The bots are deterministic, so they repeat theirs."""
         self.round = RoundState(self.rules, self.lineup.seed, len(self._earlier))
         self._table = Table(self.rules, self.lineup.rotated(self.seat).players, self.lineup.seed)
         self.dealt, self.moments, self._made = self.round.view(self.seat), list[Moment](), list[list[Move]]()
@@ -187,7 +187,7 @@ class PracticeSession:
         after = played.view(self.seat)
         if move == legality.DRAW and seat == self.seat:
             move = Move("draw", tuple((Counter(after.hand) - Counter(before.hand)).elements()))
-        if move != legality.PASS or seat == self.seat:  # that a bot passed would tell that it could have taken
+        if move != legality.PASS or seat == self.seat:  # showing a bot's pass would reveal that it could have taken
             self.moments.append(Moment(seat, played.history[-1].move if move.do == "take" else move, before, after))
         played.run_on()
         if played.public.reshuffled > reshuffled:

@@ -22,8 +22,8 @@ from rummy.storage.game_lookup import as_row, holds_games, transcript_of
 from rummy.storage.transcripts import frames_of
 
 
-def _played(source: Any, game: int | None, bots: BotsLike | None = None) -> tuple[RoundState, int, list[Any]]:
-    """The round, the seat that the source itself speaks of, and who sat where if that is known."""
+def _read_source(source: Any, game: int | None, bots: BotsLike | None = None) -> tuple[RoundState, int, list[Any]]:
+    """Return the round, the seat to review by default, and each seat's bot if that is known."""
     if isinstance(source, Round):
         return state_of(source), 0, []
     if isinstance(source, RoundState):
@@ -35,19 +35,16 @@ def _played(source: Any, game: int | None, bots: BotsLike | None = None) -> tupl
                 raise RummyError("A typed record holds one round, and no bots. Leave out game and bots.")
             typed = read_round(read_text(path, MAX_BYTES) if path else str(source), path)
             return typed, typed.known_seat, [YOU] * typed.rules.players
-    source = (
-        as_row(source, game) if isinstance(source, pd.DataFrame | pd.Series) else getattr(source, "transcript", source)
-    )
-    if not (
-        isinstance(source, str | os.PathLike | pd.DataFrame | pd.Series)
-        or (isinstance(source, Mapping) and "events" in source)
-    ):
+    is_table = isinstance(source, pd.DataFrame | pd.Series)
+    source = as_row(source, game) if is_table else getattr(source, "transcript", source)
+    is_transcript = isinstance(source, Mapping) and "events" in source
+    if not (is_table or is_transcript or isinstance(source, str | os.PathLike)):
         raise RummyError(
             f"Cannot review {quoted(source)}. Give a practice table, a replay, a transcript, a row of a games table, "
             "or a typed round."
         )
     transcript = transcript_of(source, game, bots, 1, "a")
-    frames_of(transcript)
+    frames_of(transcript)  # checks every move
     played = dealt(hula_rules(transcript["rules"]), transcript)
     for event in transcript["events"]:
         apply_event(played, event)
@@ -67,11 +64,20 @@ def review(
     seed: int = 1,
     lang: str | None = None,
 ) -> Review:
-    """Grade one seat's choices in a round of Hula by the payoff that each gave away, on what that seat could see.
+    """Grade one seat's choices in a round of Hula by the payoff that each lost, using only what that seat could see.
 
-    ``source`` is a practice table (its last finished round), a ``Round``, a replay, a transcript or a file of them, a
-    row of a games table, or what you remember of a round, as text or a file. ``game`` picks a game by its number. The
-    ``seat`` is by default your own or the row's, and else 0. A saved run of your own strategy needs its ``bots``.
+    Args:
+        source: A practice table (its last finished round), a ``Round``, a replay, a transcript or a file of them, a row
+            of a games table, or a round that you typed, as text or a file.
+        game: The game's number, if the source holds several.
+        seat: The seat to grade; by default your own or the row's, or else 0.
+        bots: The bots that played, which a saved run of your own strategy needs.
+        samples: The number of playouts on which a loss is measured.
+        seed: The same seed gives the same grades.
+        lang: ``"en"`` or ``"ko"``.
+
+    Raises:
+        RummyError: The source is not a legal round of Hula, or an argument is invalid.
 
     >>> typed = '''
     ... hand: AS 2C 5S 6S 7H 10D KC
@@ -82,16 +88,15 @@ def review(
     ['discard AS']
     """
     samples, seed = Count(4, 10**6).read("samples", samples), SEED.read("seed", seed)
-    played, usual, seated = _played(source, None if game is None else GAME_NUMBER.read("game", game), bots)
+    played, usual, seated = _read_source(source, None if game is None else GAME_NUMBER.read("game", game), bots)
     seat = usual if seat is None else Count(0, played.rules.players - 1).read("seat", seat)
     if seat != getattr(played, "known_seat", seat):
         raise RummyError(f"A typed record knows only your own hand, in seat {usual}. Leave out seat.")
     with speaking(lang) as spoken:
         grader = Grader(played.rules, samples, seed)
         grades = grader.grades([step for step in played.history if step.seen.seat == seat])
-        decisions = pd.DataFrame([row_of(each, grader.slip) for each in grades], columns=COLUMNS).astype(
-            {"mistake": bool}
-        )
+        rows = [row_of(each, grader.slip) for each in grades]
+    decisions = pd.DataFrame(rows, columns=COLUMNS).astype({"mistake": bool})
     loss, player = total_of(decisions), str(seated[seat]) if seat < len(seated) else ""
     about = played.rules.unit, grader.slip, samples, seed, grader.network.name, spoken, player
     return Review(decisions, loss.value, loss.low, loss.high, seat, *about)

@@ -23,6 +23,7 @@ COLUMNS = "turn kind played best loss low high n mistake hand table discards han
 
 
 def in_words(view: View, moves: Sequence[Move], kind: str = "") -> str:
+    """Describe a decision's moves in one line."""
     said = [words(move, view.table) for move in moves]
     if kind == LAYING and not any(move.do in PLAYS for move in moves):
         said.insert(0, say("lay nothing down"))
@@ -39,7 +40,7 @@ def row_of(grade: Grade, slip: float) -> list[Any]:
 
 
 def total_of(rows: pd.DataFrame) -> Estimate:
-    """Each decision has samples of its own, so their errors add in squares.
+    """Return the total loss of these decisions. Their samples are independent, so their errors add in squares.
 
     A negative gap counts as no loss, but not for the lower end: there it must cancel those that are positive by chance.
     """
@@ -73,7 +74,7 @@ class Review:
 
     @property
     def totals(self) -> pd.DataFrame:
-        """By kind of decision: how many there were, how many were mistakes, and their loss with its interval."""
+        """A row for each kind of decision: how many there were, how many were mistakes, and their loss."""
         rows = []
         for kind in KINDS:
             own = self.decisions[self.decisions["kind"] == kind]
@@ -86,7 +87,8 @@ class Review:
 
     def _heading(self) -> str:
         name = say("You") if self.player == YOU else "".join(filter(str.isprintable, self.player))
-        who = say("Seat {seat}", seat=self.seat) + f" ({name})" * bool(name)
+        seat = say("Seat {seat}", seat=self.seat)
+        who = f"{seat} ({name})" if name else seat
         if self.decisions.empty:
             return say("{who} had no choice to make in this round.", who=who)
         counts = {"choices": len(self.decisions), "mistakes": int(self.decisions["mistake"].sum())}
@@ -98,8 +100,8 @@ class Review:
         for row in self.decisions.itertuples():
             doubt = say("slip" if row.low > 0 else "too close to call") if row.loss else ""
             verdict = say("mistake") if row.mistake else doubt
-            loss = self._amount(row) if row.loss else "0"
-            choices.append([str(row.turn), say(row.kind), row.played, row.best * (row.loss > 0), loss, verdict])
+            best, loss = (row.best, self._amount(row)) if row.loss else ("", "0")
+            choices.append([str(row.turn), say(row.kind), row.played, best, loss, verdict])
         totals = [[say(each) for each in ("Choice", "How many", "Mistakes", "Loss")]]
         totals += [
             [say(row.kind), str(row.decisions), str(row.mistakes), self._amount(row)]
@@ -108,20 +110,17 @@ class Review:
         return [choices, totals]
 
     def _mistakes(self) -> Iterator[tuple[str, list[tuple[str, Any]]]]:
-        """For each, the worst first: a title, and labelled cards or text."""
-        for row in (
-            self.decisions[self.decisions["mistake"]].sort_values("loss", ascending=False, kind="stable").itertuples()
-        ):
+        """Yield a title and labelled cards or text for each mistake, the worst first."""
+        mistakes = self.decisions[self.decisions["mistake"]].sort_values("loss", ascending=False, kind="stable")
+        for row in mistakes.itertuples():
             title = say(
                 "Turn {turn}, {kind}: you lost {loss}.", turn=row.turn, kind=say(row.kind), loss=self._amount(row)
             )
             others = ", ".join(map(str, row.hand_sizes[self.seat + 1 :] + row.hand_sizes[: self.seat]))
             cards = [("Hand", [row.hand]), ("Table", row.table), ("Discards", [row.discards])]
             texts = [("Others hold", say("{sizes} cards; stock {stock}", sizes=others, stock=row.stock))]
-            yield (
-                title,
-                [(say(label), each) for label, each in [*cards, *texts, ("Played", row.played), ("Better", row.best)]],
-            )
+            moves = [("Played", row.played), ("Better", row.best)]
+            yield title, [(say(label), each) for label, each in [*cards, *texts, *moves]]
 
     def _note(self) -> str:
         return say(
@@ -135,6 +134,8 @@ class Review:
 
     def _text(self, colour: bool) -> str:
         with speaking(self.lang):
+            if self.decisions.empty:
+                return self._heading()
             choices, totals = map(text_columns, self._tables())
             positions = [
                 f"{title}\n"
@@ -144,9 +145,7 @@ class Review:
                 )
                 for title, rows in self._mistakes()
             ]
-            return "\n\n".join(
-                [self._heading(), *[choices, *positions, totals, self._note()] * bool(self.decisions.size)]
-            )
+            return "\n\n".join([self._heading(), choices, *positions, totals, self._note()])
 
     def __format__(self, spec: str) -> str:
         """``format(it, "colour")`` is for a terminal that shows colours."""
@@ -173,4 +172,4 @@ class Review:
                 html_rows(title, ((label, shown(each)) for label, each in rows)) for title, rows in self._mistakes()
             ]
             heading, note = f"<p><b>{escape(self._heading())}</b></p>", f"<p>{escape(self._note())}</p>"
-            return "".join([heading, *[choices, *positions, totals, note] * bool(self.decisions.size)])
+            return heading if self.decisions.empty else "".join([heading, choices, *positions, totals, note])

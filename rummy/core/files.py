@@ -120,12 +120,12 @@ def engine_fingerprint() -> str:
 
 
 @contextmanager
-def replacing(path: Path, workshop: Path | None = None) -> Iterator[Path]:
+def replacing(path: Path, folder: Path | None = None) -> Iterator[Path]:
     """Yield a temporary path to write to, which atomically replaces ``path`` if the block raises nothing.
 
-    The temporary file is in the folder ``workshop``, or by default beside ``path``.
+    The temporary file is in ``folder``, or by default beside ``path``.
     """
-    scratch = (workshop or path.parent) / f".{secrets.token_hex(6)}.tmp"
+    scratch = (folder or path.parent) / f".{secrets.token_hex(6)}.tmp"
     try:
         yield scratch
         with scratch.open("rb+") as file:

@@ -29,12 +29,12 @@ _MEASURES = named("measures", ["payoff", "score", "against_table"])
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """A less B, with 95% intervals, over ``games`` deals that each played in every seat.
+    """The results of A minus those of B, with 95% intervals, over ``games`` deals that each played in every seat.
 
-    ``gain`` is in payoff, counted in ``unit``, and high is good. ``winner`` goes by it: a strategy's name, or None if
-    it is too close to call. ``difference`` is in own score and ``against_table`` in score less the opponents' mean;
-    ``better`` and ``better_against_table`` go by those. ``shaky`` says that the sample is too small for its tail.
-    ``rows`` is there if it was asked for.
+    ``gain`` is the difference in payoff, counted in ``unit``, and high is good. ``winner`` names the strategy with the
+    higher payoff, or is None if it is too close to call. ``difference`` is in the bot's own score, and
+    ``against_table`` in its score minus the opponents' mean; ``better`` and ``better_against_table`` name the winners
+    by those. ``shaky`` says that the sample is too small for its tail. ``rows`` is None unless it was asked for.
     """
 
     a: str
@@ -62,36 +62,38 @@ class Comparison:
     def __repr__(self) -> str:
         gain = Estimate(self.gain, self.gain_low, self.gain_high, self.games)
         own = Estimate(self.difference, self.low, self.high, self.games)
-        verdict = (
-            f"{self.winner} is better"
-            if self.winner
-            else "too close to call"
-            if gain.high > gain.low
-            else "no difference"
-        )
-        return (
+        if self.winner:
+            verdict = f"{self.winner} is better"
+        else:
+            verdict = "too close to call" if gain.high > gain.low else "no difference"
+        lines = [
             f"{self.a} less {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% "
-            f"intervals)\nPayoff:    {gain:+} {self.unit}: {verdict}\nOwn score: {own:+} points"
-            + f"\n{SHAKY}" * self.shaky
-            + ("\nThe wanted precision was not reached: allow more games." if self.precise is False else "")
-        )
+            "intervals)",
+            f"Payoff:    {gain:+} {self.unit}: {verdict}",
+            f"Own score: {own:+} points",
+        ]
+        if self.shaky:
+            lines.append(SHAKY)
+        if self.precise is False:
+            lines.append("The wanted precision was not reached: allow more games.")
+        return "\n".join(lines)
 
 
-def _change(ledger: SumTable, measure: str) -> Estimate:
-    return estimate_in(ledger, 1, CHANGE, (), measure)
+def _change(sums: SumTable, measure: str) -> Estimate:
+    return estimate_in(sums, 1, CHANGE, (), measure)
 
 
-def _half(estimate: Estimate) -> float:
+def _half_width(estimate: Estimate) -> float:
     return (estimate.high - estimate.low) / 2
 
 
 def _is_precise(estimate: Estimate, precision: float) -> bool:
-    """A spread from few deals, or from none that differed yet, would stop the run too early."""
-    return estimate.n >= (1000 if _half(estimate) else 20_000) and _half(estimate) <= precision
+    """Return whether the interval is narrow enough, and rests on enough deals for its width to be trusted."""
+    return estimate.n >= (1000 if _half_width(estimate) else 20_000) and _half_width(estimate) <= precision
 
 
 def _with_rows(trial: Trial, deals: range) -> tuple[SumTable, list[Columns]]:
-    """The batch's ledger, and B's and A's own rows, by deal and then seat."""
+    """Return the batch's sums, and B's and A's own rows, ordered by deal and then seat."""
     seatings = [trial.seatings(lineup, deals) for lineup in trial.lineups]
     rows = [
         {name: np.stack([games.columns[name][own] for games, own in each], 1).ravel() for name in each[0][0].columns}
@@ -128,14 +130,26 @@ def compare(
     client: Any = None,
     progress: bool = True,
 ) -> Comparison:
-    """Put A, then B, in each seat of the same ``games`` deals (default 10,000), with ``field`` in the other seats.
+    """Measure how much better strategy A does than B, by putting each in every seat of the same deals.
 
-    ``field`` is one bot, or a list of the others in turn order. With ``precision``, play until the interval of the
-    payoff is within that much either way (and of the own score, at a table that adds up points), or ``games``
-    (default 100 million) are used up.
+    Args:
+        rules: The rules, as ``load_rules`` takes them.
+        a: The first strategy.
+        b: The strategy whose results are subtracted from A's.
+        field: Who sits in the other seats: one bot, or a list in turn order.
+        games: The number of deals, by default 10,000. With ``precision`` it is the limit, by default 100 million, or a
+            million with ``rows``.
+        seed: The same seed gives the same deals.
+        precision: Play until the payoff's interval reaches no further than this either way. At a table that adds up
+            points, the same must hold for the bot's own score.
+        rows: Whether to keep a row for each deal and seat, with ``gain``, ``difference``, and each column of the games
+            table for A and for B, like ``score_a`` and ``score_b``. ``replay`` takes any of these rows.
+        workers: The number of threads; by default, one for each core.
+        client: A Dask client, or a scheduler's address.
+        progress: Whether to show a progress bar.
 
-    With ``rows=True`` the result's ``rows`` has a row for each deal and seat: ``gain``, ``difference``, and each
-    column of the games table for A and for B, like ``score_a`` and ``score_b``. ``replay`` takes any of them.
+    Raises:
+        RummyError: An argument is invalid, or the rows would not fit in memory.
 
     >>> compare("hula", "hoarder(give_up=0)", "steady", games=100).gain
     0.0
@@ -148,8 +162,11 @@ def compare(
     first, second, *others = with_distinct_labels([read_bot(loaded.game, each) for each in listed])
     trial = Trial([Lineup.among(loaded, bot, others, seed) for bot in (second, first)], _MEASURES)
     wanted = precision if precision is None else _PRECISION.read("precision", precision)
-    deals = DEALS.read("games", games if games is not None else (10**6 if rows else 10**8) if wanted else 10_000)
-    ledger: SumTable = {}
+    if games is None:
+        limit = 10**6 if rows else 10**8
+        games = limit if wanted else 10_000
+    deals = DEALS.read("games", games)
+    sums: SumTable = {}
     kept = []
     narrowed = ["payoff", "score"] if plays_for_points(loaded) else ["payoff"]
     if rows:
@@ -157,14 +174,15 @@ def compare(
     if rows or wanted:
         with closing(trial.batches(deals, execution, _with_rows if rows else None)) as batches:
             for batch in batches:
-                add_up([batch[0] if rows else batch], ledger)
-                kept += [batch[1]] if rows else []
-                if wanted and all(_is_precise(_change(ledger, measure), wanted) for measure in narrowed):
+                add_up([batch[0] if rows else batch], sums)
+                if rows:
+                    kept.append(batch[1])
+                if wanted and all(_is_precise(_change(sums, measure), wanted) for measure in narrowed):
                     break
     else:
-        ledger = trial.run(deals, execution)
+        sums = trial.run(deals, execution)
     (name_b, *rest), (name_a, *_) = (lineup.labels for lineup in trial.lineups)
-    gain, own, table = (_change(ledger, measure) for measure in _MEASURES)
+    gain, own, table = (_change(sums, measure) for measure in _MEASURES)
     ahead, good = {1: name_a, -1: name_b, 0: None}, -1 if get_game(loaded.game).low_score_wins else 1
     return Comparison(
         a=name_a,
@@ -175,12 +193,12 @@ def compare(
         high=own.high,
         games=own.n,
         seed=trial.lineups[0].seed,
-        mean_a=ledger[1, OWN, (), "score"].mean,
-        mean_b=ledger[0, OWN, (), "score"].mean,
+        mean_a=sums[1, OWN, (), "score"].mean,
+        mean_b=sums[0, OWN, (), "score"].mean,
         against_table=table,
         better=ahead[good * own.sign],
         better_against_table=ahead[good * table.sign],
-        precise=all(_half(_change(ledger, measure)) <= wanted for measure in narrowed) if wanted else None,
+        precise=all(_half_width(_change(sums, measure)) <= wanted for measure in narrowed) if wanted else None,
         gain=gain.value,
         gain_low=gain.low,
         gain_high=gain.high,

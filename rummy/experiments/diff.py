@@ -40,7 +40,7 @@ def headline(
     fewest: int = 20,
     **execution: Any,
 ) -> dict[str, Estimate]:
-    """The lab's three answers and a few more, for one rule set. ``slower`` divides the games played."""
+    """Estimate the main reports' answers and a few more for one rule set. ``slower`` divides the number of games."""
     game = get_game(rules.game)
     plan = game.headline
 
@@ -85,28 +85,19 @@ class Difference:
         table = {}
         for measure in sorted(self.effects["measure"].unique(), key=lambda name: name not in _PAYOFFS):
             a, b, change = (Estimate.at(self.effects, measure=measure, rules=side) for side in ("a", "b", "change"))
-            style = "%" * (measure in _SHARES) + "+" * (measure in _PAYOFFS)
+            style = "%" if measure in _SHARES else "+" if measure in _PAYOFFS else ""
             moved = "too close to call" if change.low < 0 < change.high else format(change, "+" + style.strip("+"))
-            table[measure] = [
-                f"{a:{style}}",
-                f"{b:{style}}",
-                moved,
-                "exact" if a.low == a.high and style == "%" else f"{a.n:,}",
-            ]
+            sample = "exact" if a.low == a.high and style == "%" else f"{a.n:,}"
+            table[measure] = [f"{a:{style}}", f"{b:{style}}", moved, sample]
         body = pd.DataFrame(table, ["A", "B", "B less A", "sample"]).T.to_string()
-        lines = [
-            f"A: {self.a}",
-            f"B: {self.b}",
-            *(changed or ["  The rules are the same. A and B meet different deals, so any gap below is chance."]),
-            "",
-            body,
-            "",
-        ]
+        same = "  The rules are the same. A and B meet different deals, so any gap below is chance."
+        lines = [f"A: {self.a}", f"B: {self.b}", *(changed or [same]), "", body, ""]
         units = self.units[0] if len(set(self.units)) == 1 else "{} for A and in {} for B".format(*self.units)
         lines.append(f"Gains are in payoff, in {units}; high is good. The edge and the cost are in points of score.")
-        return "\n".join(
-            [*lines, f"Steady players, seeds {self.seed} and {self.seed + 1}, 95% intervals.", *[SHAKY] * self.shaky]
-        )
+        lines.append(f"Steady players, seeds {self.seed} and {self.seed + 1}, 95% intervals.")
+        if self.shaky:
+            lines.append(SHAKY)
+        return "\n".join(lines)
 
 
 def diff(
@@ -120,9 +111,20 @@ def diff(
     client: Any = None,
     progress: bool = True,
 ) -> Difference:
-    """Which rules differ, and what that does to the opening, the endings, game length, seat advantage and hoarding.
+    """List the rules that differ, and measure their effect on openings, endings, length, seat advantage and hoarding.
 
-    A Hula hoarder holds for ``turns``. Rummikub, which is slower, plays a fiftieth of ``games``.
+    Args:
+        a: The first rules, as ``load_rules`` takes them.
+        b: The second rules, for the same game.
+        games: The number of games under each. Rummikub, which is slower, plays a fiftieth of them.
+        seed: The seed for ``a``. The games under ``b`` use the next seed.
+        turns: The number of turns for which a Hula hoarder holds its cards.
+        workers: The number of threads; by default, one for each core.
+        client: A Dask client, or a scheduler's address.
+        progress: Whether to show a progress bar.
+
+    Raises:
+        RummyError: An argument is invalid, or the rules are for different games.
 
     >>> diff("hula", "hula-jokers", games=1000).rules
     {'jokers': (0, 2)}
@@ -136,7 +138,7 @@ def diff(
         headline(rules, "steady", count, seed + n, turns, **execution) for n, rules in enumerate([first, second])
     )
     sides = {"a": before, "b": after, "change": {measure: after[measure] - before[measure] for measure in before}}
-    if first.unit != second.unit:  # points less stakes would mean nothing
+    if first.unit != second.unit:  # points minus stakes would mean nothing
         sides["change"] |= {name: Estimate(nan, nan, nan, 0) for name in before if name in _PAYOFFS}
     effects = Estimate.table({(name, side): sides[side][name] for name in before for side in sides}, "measure", "rules")
     shaky = any(each.shaky for side in (before, after) for each in side.values())

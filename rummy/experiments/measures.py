@@ -102,7 +102,7 @@ def _decided_by_play(name: Hashable, dealt: Iterable[str]) -> RummyError:
     )
 
 
-def _quick(player: Player) -> Player | str:
+def _fast_stand_in(player: Player) -> Player | str:
     """Return the player, or a faster stand-in that gives the games table the same columns."""
     if player.microseconds < 500 and not player.is_custom:
         return player
@@ -110,13 +110,13 @@ def _quick(player: Player) -> Player | str:
 
 
 def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool) -> list[list[Any]]:
-    """Try them on a few quick games, so that a fault shows before any work, and never as a wrong number.
+    """Try the measures and splits on a few quick games, and raise ``RummyError`` for any that would mislead.
 
     Returns the categories of each split, in their order, if it has any.
     """
     import pandas as pd
 
-    table = Lineup.of(lineup.rules, [_quick(each) for each in lineup.players], lineup.seed)
+    table = Lineup.of(lineup.rules, [_fast_stand_in(each) for each in lineup.players], lineup.seed)
     whole, *parts = (
         Games(table, each) for each in (range(_PROBE_GAMES), range(1), range(1, 7), range(7, _PROBE_GAMES))
     )

@@ -42,7 +42,7 @@ class Odds:
 
 @dataclass(frozen=True, repr=False)
 class HandOdds(Odds):
-    """For one ``hand``. ``within`` has the chance by ``draws``, from 0. The other fields are for the most draws."""
+    """The odds for one ``hand``. ``within`` has them by number of ``draws``; other fields are for the most draws."""
 
     hand: list[str]
     within: "pd.DataFrame"
@@ -85,13 +85,23 @@ def opening_odds(
     workers: int | None = None,
     progress: bool = True,
 ) -> Odds:
-    """The chance that so many cards or tiles (by default, the deal) hold an opening meld.
+    """Return the chance that a deal, or your own hand after some draws, holds an opening meld.
 
-    In Hula, ``melds`` counts only some of ``"run"``, ``"set"`` and ``"lone_seven"``. In Rummikub, ``jokers_held``
-    deals every rack that many jokers.
+    Args:
+        rules: The rules, as ``load_rules`` takes them.
+        cards: The number of cards or tiles; by default, as many as are dealt.
+        hand: Your own hand or rack. The result's ``within`` is then a table of the chance that it can open after 0, 1,
+            2... draws, if all that is drawn is kept.
+        draws: The most draws for ``hand``; by default, up to 8.
+        melds: In Hula, the kinds of meld that count: some of ``"run"``, ``"set"`` and ``"lone_seven"``.
+        jokers_held: In Rummikub, the number of jokers that every rack is dealt.
+        samples: The number of hands to sample, where they cannot be counted exactly.
+        seed: The same seed gives the same samples.
+        workers: The number of threads; by default, one for each core.
+        progress: Whether to show a progress bar.
 
-    Given your own ``hand`` or rack, ``within`` is a table of the chance that it can open after 0, 1, 2... ``draws``
-    (by default up to 8), if all that is drawn is kept.
+    Raises:
+        RummyError: An argument is invalid, is for the other game, or does not go with ``hand``.
 
     >>> opening_odds("hula").favourable
     71889880

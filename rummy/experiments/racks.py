@@ -29,9 +29,21 @@ def deal_racks(
     workers: int | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """Deal Rummikub racks, one a row: the ``worth`` of its best opening, and its ``wait`` in draws until it can open.
+    """Deal Rummikub racks, and measure how near each is to opening.
 
-    Rack n is the one that seat 0 is dealt in game n. One that can never open waits for the whole pool.
+    Args:
+        rules: Rummikub rules, as ``load_rules`` takes them.
+        racks: The number of racks. Rack n is the one that seat 0 is dealt in game n.
+        seed: The same seed gives the same racks.
+        workers: The number of threads; by default, one for each core.
+        progress: Whether to show a progress bar.
+
+    Returns:
+        A row for each rack, with the ``worth`` of its best opening and its ``wait`` in draws until it can open. A rack
+        that can never open waits for the whole pool.
+
+    Raises:
+        RummyError: The rules are not Rummikub's, or a number is out of range.
 
     >>> deal_racks(racks=5).shape
     (5, 2)

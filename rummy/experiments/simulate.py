@@ -49,20 +49,33 @@ def simulate(  # type: ignore[misc]
     client: Any = None,
     progress: bool = True,
 ) -> "pd.DataFrame | Totals":
-    """Play games and return a DataFrame with a row for each game and seat.
+    """Play games, and return a row for each game and seat.
 
-    ``bots`` is one bot for every seat, or a list of one a seat. With ``out`` (``.parquet`` or ``.csv``) the rows go to
-    that file, and with ``totals=True`` nowhere; both return only the totals. ``transcripts`` names a JSON Lines file.
-    ``resume`` carries on an unfinished run to these files. ``client`` is a Dask client or a scheduler's address.
+    Args:
+        rules: The rules, as ``load_rules`` takes them.
+        bots: One bot for all seats, or a list with one for each.
+        games: The number of games.
+        seed: The same seed gives the same deals.
+        out: A ``.parquet`` or ``.csv`` file to write the rows to.
+        totals: Whether to keep only the totals, which take the same memory for any number of games.
+        transcripts: A JSON Lines file to write every game's moves to.
+        resume: Whether to continue an unfinished run to these files.
+        workers: The number of threads; by default, one for each core.
+        client: A Dask client, or a scheduler's address.
+        progress: Whether to show a progress bar.
+
+    Returns:
+        The games table as a DataFrame. With ``out`` or ``totals=True``, only the run's totals.
+
+    Raises:
+        RummyError: An argument is invalid, the rows would not fit in memory, or a file cannot be written or resumed.
+        StrategyError: A strategy of your own failed or made an illegal move.
 
     >>> len(simulate("hula", "steady", games=10, seed=1))
     40
     """
-    lineup, count, execution = (
-        Lineup.of(rules, bots, seed),
-        GAMES.read("games", games),
-        ExecutionOptions(workers, client, progress),
-    )
+    lineup, count = Lineup.of(rules, bots, seed), GAMES.read("games", games)
+    execution = ExecutionOptions(workers, client, progress)
     keep_rows, resume = not is_on("totals", totals) and out is None, is_on("resume", resume)
     if keep_rows:
         advice = "Write them to a file with out='games.parquet' (--out), or ask for totals=True."
@@ -71,9 +84,9 @@ def simulate(  # type: ignore[misc]
         from rummy.storage.saving import save_run
 
         with closing(save_run(lineup, count, execution, out, transcripts, resume)) as saved:
-            return (
-                gather(lineup, count, saved) if keep_rows else as_totals(lineup, map(partial(sums_of, lineup), saved))
-            )
+            if keep_rows:
+                return gather(lineup, count, saved)
+            return as_totals(lineup, map(partial(sums_of, lineup), saved))
     if resume:
         raise RummyError("Only a run to a file can be resumed. Name the file with --out (out=).")
     return play_rows(lineup, count, execution) if keep_rows else play_totals(lineup, count, execution)

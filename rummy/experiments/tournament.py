@@ -44,7 +44,7 @@ class Tournament:
     shaky: bool = False
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
-        """The head-to-head heat map."""
+        """Draw the head-to-head payoffs as a heat map, on ``ax`` if it is given, and return the figure."""
         from rummy.plots.grids import heatmap
         from rummy.plots.style import detached_axes, entitle
 
@@ -65,26 +65,26 @@ class Tournament:
         )
 
     def __repr__(self) -> str:
-        return self._shown().to_string(index=False) + f"\n{SHAKY}" * self.shaky
+        text = self._shown().to_string(index=False)
+        return f"{text}\n{SHAKY}" if self.shaky else text
 
     def _repr_html_(self) -> str:
-        return (
-            self._shown().to_html(index=False, classes="tex2jax_ignore mathjax_ignore") + f"<p>{SHAKY}</p>" * self.shaky
-        )
+        html = self._shown().to_html(index=False, classes="tex2jax_ignore mathjax_ignore")
+        return f"{html}<p>{SHAKY}</p>" if self.shaky else html
 
 
 def _sums_by_pairing(trial: Trial, deals: range) -> SumTable:
-    """Sums by (strategy, field, measure). The field None is the mean over all fields, deal by deal."""
+    """Return sums by (strategy, field, measure). The field None is the mean over all fields, deal by deal."""
     size, rules = isqrt(len(trial.lineups)), trial.lineups[0].rules
     signs = {"payoff": 1, "against_table": -1 if get_game(rules.game).low_score_wins else 1}
-    ledger: SumTable = {}
+    sums: SumTable = {}
     for row in range(size):
         tables = [trial.measured(trial.seatings(each, deals)) for each in trial.lineups[row * size : (row + 1) * size]]
         for name, sign in signs.items():
             means = np.round([sign * table[name][0].mean(axis=0) for table in tables], 9)  # so that 0 is exactly 0
-            ledger |= {(row, column, name): Sums.of(each) for column, each in enumerate(means)}
-            ledger[row, None, name] = Sums.of(means.mean(axis=0))
-    return ledger
+            sums |= {(row, column, name): Sums.of(each) for column, each in enumerate(means)}
+            sums[row, None, name] = Sums.of(means.mean(axis=0))
+    return sums
 
 
 def tournament(
@@ -97,7 +97,19 @@ def tournament(
     client: Any = None,
     progress: bool = True,
 ) -> Tournament:
-    """Rank strategies. Each plays ``games`` deals in every seat against a table of each of the others.
+    """Rank strategies, by playing each in every seat against a table of each of the others.
+
+    Args:
+        rules: The rules, as ``load_rules`` takes them.
+        bots: A list of 2 to 50 strategies.
+        games: The number of deals for each pairing.
+        seed: The same seed gives the same deals.
+        workers: The number of threads; by default, one for each core.
+        client: A Dask client, or a scheduler's address.
+        progress: Whether to show a progress bar.
+
+    Raises:
+        RummyError: An argument is invalid.
 
     >>> tournament("hula", ["random", "steady"], games=200).ranking.bot.tolist()
     ['steady', 'random']
@@ -111,10 +123,10 @@ def tournament(
     tables = [Lineup.of(loaded, player, seed) for player in players]
     lineups = [replace(table, players=(one.players[0], *table.players[1:])) for one in tables for table in tables]
     trial = Trial(lineups, named("measures", ["payoff", "against_table"]))
-    ledger = trial.run(deals, ExecutionOptions(workers, client, progress), _sums_by_pairing)
+    sums = trial.run(deals, ExecutionOptions(workers, client, progress), _sums_by_pairing)
 
     def result(row: int, column: int | None) -> dict[str, float]:
-        payoff, lead = (ledger[row, column, name].interval() for name in trial.measures)
+        payoff, lead = (sums[row, column, name].interval() for name in trial.measures)
         return dict(zip(_COLUMNS, (*payoff[:3], *lead), strict=True))
 
     pairs = pd.DataFrame(
@@ -125,4 +137,4 @@ def tournament(
     ranking = pd.DataFrame({"bot": name, **result(row, None)} for row, name in enumerate(names))
     ranking = ranking.sort_values("payoff", ascending=False, kind="stable", ignore_index=True)
     ranking.insert(0, "rank", ranking["payoff"].rank(ascending=False, method="min").astype(int))
-    return Tournament(ranking, pairs, loaded.unit, any(ledger[row, None, "payoff"].tail for row in range(len(names))))
+    return Tournament(ranking, pairs, loaded.unit, any(sums[row, None, "payoff"].tail for row in range(len(names))))

@@ -21,9 +21,9 @@ from rummy.stats.estimate import Estimate
 
 @dataclass(frozen=True, repr=False)
 class Training:
-    """``gain`` is the payoff of the new ``weights`` less that of the ``earlier`` ones, at a table of the earlier.
+    """``gain`` is the payoff of the new ``weights`` minus that of the ``earlier`` ones, at a table of the earlier.
 
-    Only if it is clearly above zero are they ``kept``: ``master`` then plays with them under just these rules.
+    They are ``kept`` only if it is clearly above zero. ``master`` then plays with them under exactly these rules.
     """
 
     rules: str
@@ -50,9 +50,19 @@ class Training:
 def train(
     rules: RulesLike = "hula", rounds: int = 200, seed: int = 1, *, workers: int | None = None, progress: bool = True
 ) -> Training:
-    """Go on training ``master`` under these rules alone. A round of self-play takes a few seconds.
+    """Train ``master`` further under one rule set, and keep the new weights if they are clearly better.
 
     The shipped networks read the rules, so this is seldom needed: it helps most with rules far from any preset.
+
+    Args:
+        rules: Hula rules, as ``load_rules`` takes them.
+        rounds: The number of rounds of self-play, each of which takes a few seconds.
+        seed: The seed for the training games.
+        workers: The number of threads; by default, one for each core.
+        progress: Whether to show a progress bar.
+
+    Raises:
+        RummyError: The rules are not Hula's, a number is out of range, or the weights cannot be saved.
 
     >>> train("hula", rounds=1).gain.n
     250
@@ -62,11 +72,8 @@ def train(
         raise RummyError("train is for Hula's master. Name Hula rules, like: rummy train hula --set jokers=1")
     from rummy.hula.master.training.loop import Schedule, follow
 
-    execution, earlier, pointer = (
-        ExecutionOptions(workers, None, progress),
-        networks.for_rules(loaded),
-        networks.pointer(loaded),
-    )
+    execution = ExecutionOptions(workers, None, progress)
+    earlier, pointer = networks.for_rules(loaded), networks.pointer(loaded)
     check_writable(pointer)
     seed ^= int(earlier.name[-8:], 16)  # so that training again meets other deals
     schedule = Schedule(count, 1e-4, (1000, 2000), masters=0.5)

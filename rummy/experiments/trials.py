@@ -19,7 +19,7 @@ from rummy.stats.sums import Sums, SumTable, add_up
 DEALS = Count(2, GAMES.high)  # one deal has no spread
 OWN, CHANGE = "own", "change"
 MOST_GROUPS = 1000
-_TELLING = 2000  # with fewer deals, even ordinary scores may look heavy-tailed
+_MIN_TAIL_DEALS = 2000  # with fewer deals, even ordinary scores may look heavy-tailed
 Measured = dict[Hashable, tuple[np.ndarray, bool]]  # by name: values by seat and deal, and whether it is a share
 
 
@@ -28,7 +28,7 @@ class Trial:
     """Line-ups that meet the same deals. Its sums have the keys (place of the lineup, OWN or CHANGE, group, measure).
 
     If ``one_seat``, each lineup's first strategy plays every deal in every seat, and only its rows count. If
-    ``paired`` too, CHANGE is each lineup's value less the first lineup's.
+    ``paired`` too, CHANGE is each lineup's value minus the first lineup's.
     """
 
     lineups: Sequence[Lineup]
@@ -121,7 +121,7 @@ class Trial:
 def estimate_in(table: SumTable, place: int, kind: str, group: tuple[Any, ...], name: Hashable) -> Estimate:
     """Return one estimate. A difference is also shaky if pairing has so far hidden a heavy tail of the scores."""
     found, scores = (table.get(key, Sums()) for key in [(place, kind, group, name), (place, OWN, group, "score")])
-    hidden = kind == CHANGE and name in ("payoff", "score") and scores.deals >= _TELLING and bool(scores.tail)
+    hidden = kind == CHANGE and name in ("payoff", "score") and scores.deals >= _MIN_TAIL_DEALS and bool(scores.tail)
     return marked(from_sums(found), hidden)
 
 

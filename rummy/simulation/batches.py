@@ -14,7 +14,7 @@ from rummy.core.settings import WORKERS, is_on
 from rummy.core.threads import on_threads
 from rummy.game.player import Player
 from rummy.simulation.cluster import on_cluster
-from rummy.simulation.repeatability import RepeatabilityCheck, warn_of
+from rummy.simulation.repeatability import RepeatabilityCheck, warn_unrepeatable
 
 T = TypeVar("T")
 BATCH_MICROSECONDS = 50_000  # short enough for Ctrl-C and the progress bar
@@ -23,7 +23,7 @@ LARGEST_BATCH = 2**13
 
 @dataclass(frozen=True)
 class ExecutionOptions:
-    """Who does the work: so many threads (None: all cores), or a Dask client or scheduler address.
+    """Where games are played: on ``workers`` threads (None for all cores), or on a Dask client or scheduler address.
 
     ``rummy report`` passes its own choice to every notebook through the environment.
     """
@@ -42,19 +42,19 @@ class ExecutionOptions:
 
     @property
     def quiet(self) -> bool | None:
-        """For tqdm's ``disable``: a bar appears only in a terminal or a notebook that someone is watching."""
+        """The value for tqdm's ``disable``. None shows a bar only in a terminal or a notebook."""
         return None if self.progress and "RUMMY_IN_REPORT" not in os.environ else True
 
 
-def _checked(
+def _in_this_thread(
     work: Callable[[range], T], batches: Iterable[range], players: Sequence[Player]
 ) -> Generator[T, None, None]:
-    """On one thread: Python code gains nothing from more, and need not expect them."""
+    """Run Python strategies without threads, which would gain nothing, and warn if the run is not repeatable."""
     check = RepeatabilityCheck(players)
     with suppress(GeneratorExit):  # a run that is precise enough ends early
         for batch in batches:
             yield work(batch)
-    warn_of(check.complaints())
+    warn_unrepeatable(check.problems())
 
 
 def in_batches(
@@ -64,7 +64,7 @@ def in_batches(
     execution: ExecutionOptions,
     players: Sequence[Player] = (),
 ) -> Generator[T, None, None]:
-    """``work(batch)`` for each batch of the numbers. ``microseconds`` is a guess at the cost of one number."""
+    """Yield ``work(batch)`` for each batch of the numbers, in order. One number takes about ``microseconds``."""
     from tqdm.auto import tqdm
 
     size = max(1, min(LARGEST_BATCH, int(BATCH_MICROSECONDS / microseconds)))
@@ -72,7 +72,7 @@ def in_batches(
     if execution.client is not None:
         results = on_cluster(work, batches, execution.client, players)
     elif any(player.decisions for player in players):
-        results = _checked(work, batches, players)
+        results = _in_this_thread(work, batches, players)
     else:
         results = on_threads(work, batches, min(execution.workers or cores(), -(-len(numbers) // size) or 1))
     bar = tqdm(total=len(numbers), unit=" games", unit_scale=True, delay=1, leave=False, disable=execution.quiet)

@@ -19,7 +19,7 @@ from rummy.core.files import engine_fingerprint
 from rummy.game.fingerprint import Fingerprint, is_library
 from rummy.game.local_imports import LocalImports
 from rummy.game.player import Player
-from rummy.simulation.repeatability import RepeatabilityCheck, warn_of
+from rummy.simulation.repeatability import RepeatabilityCheck, warn_unrepeatable
 
 T = TypeVar("T")
 BATCHES_PER_TASK = 8
@@ -30,7 +30,7 @@ _RESUME = "A run to a file goes on with --resume."
 
 @contextmanager
 def connected(client: Any) -> Iterator[Any]:
-    """A client as it is, or one for this address."""
+    """Yield the given Dask client, or connect to the given address."""
     if not isinstance(client, str):
         if not hasattr(client, "nthreads"):
             raise RummyError(f"client must be a Dask client or a scheduler's address, not {quoted(client)}.")
@@ -57,11 +57,11 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return functools.lru_cache(**parameters)(function)
 
 
-def _packed(work: Callable[[range], Any], players: Sequence[Player]) -> bytes:
-    """Users' strategies and measures travel as code, with all of theirs that they use: a worker's files may differ."""
+def _pickle_work(work: Callable[[range], Any], players: Sequence[Player]) -> bytes:
+    """Pickle users' strategies and measures by value, with the modules they use, since a worker's files may differ."""
     import cloudpickle
 
-    class Packer(cloudpickle.Pickler):
+    class Pickler(cloudpickle.Pickler):
         def reducer_override(self, thing: Any) -> Any:
             """A function under ``functools.cache`` would be sent by its name alone."""
             if isinstance(thing, _CACHED_FUNCTION) and not is_library(thing.__module__):
@@ -71,14 +71,13 @@ def _packed(work: Callable[[range], Any], players: Sequence[Player]) -> bytes:
     own = [each for each in players if each.is_custom]
     fingerprints = [Fingerprint(work), *(each.fingerprint for each in own)]
     late = fingerprints[0].late  # a strategy from a file carries its own
-    names = {
-        name for fingerprint in fingerprints for name in fingerprint.modules
-    } - cloudpickle.list_registry_pickle_by_value()
+    used = {name for fingerprint in fingerprints for name in fingerprint.modules}
+    names = used - cloudpickle.list_registry_pickle_by_value()
     modules = [sys.modules[name] for name in names if name in sys.modules]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        Packer(packed := io.BytesIO()).dump((work, own, LocalImports(modules=late) if late else nullcontext()))
+        Pickler(packed := io.BytesIO()).dump((work, own, LocalImports(modules=late) if late else nullcontext()))
         return packed.getvalue()
     except (TypeError, pickle.PicklingError) as error:
         raise RummyError(
@@ -98,11 +97,11 @@ def _run_task(work: bytes, batches: list[range], engine: str) -> tuple[list[Any]
         raise RummyError(f"A worker cannot load the work: {error}. Install the same packages everywhere.") from None
     with imports:
         check = RepeatabilityCheck(players)
-        return list(map(play, batches)), check.complaints()
+        return list(map(play, batches)), check.problems()
 
 
-class _Workers:
-    """Their threads, counted anew every so often, since they come and go."""
+class _WorkerMonitor:
+    """Counts the cluster's threads at intervals, and gives up if it has none for too long."""
 
     def __init__(self, cluster: Any) -> None:
         self._cluster, self._threads, self._warned = cluster, 0, False
@@ -121,38 +120,39 @@ class _Workers:
         return self._threads
 
 
-def _finished(cluster: Any, submit: Callable[[Any], Any], tasks: Iterator[Any]) -> Generator[Any, None, None]:
-    """The tasks' futures, in order, each when it is done."""
-    flying: deque[Any] = deque()
-    workers = _Workers(cluster)
+def _completed_futures(cluster: Any, submit: Callable[[Any], Any], tasks: Iterator[Any]) -> Generator[Any, None, None]:
+    """Submit the tasks a few at a time, and yield their futures in order as they complete."""
+    pending: deque[Any] = deque()
+    workers = _WorkerMonitor(cluster)
     try:
         while True:
-            flying.extend(map(submit, islice(tasks, max(3 * max(workers.threads(), 1) - len(flying), 0))))
-            if not flying:
+            pending.extend(map(submit, islice(tasks, max(3 * max(workers.threads(), 1) - len(pending), 0))))
+            if not pending:
                 return
             with suppress(TimeoutError):
-                flying[0].exception(timeout=POLL_SECONDS)
-            if flying[0].done():
-                yield flying.popleft()
+                pending[0].exception(timeout=POLL_SECONDS)
+            if pending[0].done():
+                yield pending.popleft()
     finally:
         with suppress(Exception):  # the scheduler may be gone
-            if flying and cluster.status == "running":
-                cluster.cancel(list(flying))
+            if pending and cluster.status == "running":
+                cluster.cancel(list(pending))
 
 
 def on_cluster(
     work: Callable[[range], T], batches: Iterator[range], client: Any, players: Sequence[Player]
 ) -> Generator[T, None, None]:
+    """Yield ``work(batch)`` for each batch, in order, computed on the cluster."""
     with connected(client) as cluster:
-        packed, tasks = _packed(work, players), iter(lambda: list(islice(batches, BATCHES_PER_TASK)), [])
-        futures = _finished(
+        packed, tasks = _pickle_work(work, players), iter(lambda: list(islice(batches, BATCHES_PER_TASK)), [])
+        futures = _completed_futures(
             cluster, lambda task: cluster.submit(_run_task, packed, task, engine_fingerprint(), pure=False), tasks
         )
-        told: set[str] = set()
+        warned: set[str] = set()
         with closing(futures):
             while outcome := _next_outcome(futures):
-                warn_of(set(outcome[1]) - told)
-                told.update(outcome[1])
+                warn_unrepeatable(set(outcome[1]) - warned)
+                warned.update(outcome[1])
                 yield from outcome[0]
 
 
@@ -162,6 +162,6 @@ def _next_outcome(futures: Iterator[Any]) -> Any:
         return future and future.result()
     except (RummyError, MemoryError):
         raise
-    except (Exception, CancelledError) as error:  # Dask has many ways to say so
+    except (Exception, CancelledError) as error:  # Dask raises many kinds of error for a lost cluster
         cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}"
         raise RummyError(f"The cluster failed or its scheduler is gone ({cause}). Start it again. {_RESUME}") from error

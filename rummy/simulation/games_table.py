@@ -31,7 +31,7 @@ class Label(str):
 
 
 def describe_run(lineup: Lineup, games: int) -> dict[str, Any]:
-    """What a run's table and file carry with them."""
+    """Return the metadata that a run's table and file carry."""
     labels = [Label(label) for label in lineup.labels]
     for label, player in zip(labels, lineup.players, strict=True):
         label.player = player
@@ -62,6 +62,7 @@ def columns_of(lineup: Lineup, numbers: range, rows: np.ndarray) -> Columns:
 
 
 def check_memory(rows: int, advice: str) -> None:
+    """Raise ``RummyError``, with the advice, if a table of this many rows needs over half of the free memory."""
     needed, free = rows * 90, free_memory()
     if needed > free / 2:
         raise RummyError(

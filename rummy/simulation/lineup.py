@@ -1,4 +1,4 @@
-"""From what a user calls a bot to a ``Player``, and from players to a ``Lineup``, which can play any game number."""
+"""Turn a user's bots into ``Player`` objects, and seat them in a ``Lineup``, which can play any game number."""
 
 import re
 import unicodedata
@@ -18,7 +18,7 @@ from rummy.game.table import BaseTable
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, load_rules, parse_overrides
 from rummy.simulation.registry import get_game
-from rummy.simulation.repeatability import global_random_state, warn_of
+from rummy.simulation.repeatability import global_random_state, warn_unrepeatable
 
 BotLike = str | Strategy | type[Strategy] | Player
 BotsLike = BotLike | Sequence[BotLike]
@@ -68,7 +68,8 @@ def instance_of(kind: type[Strategy], unnamed: list[Any], named: dict[str, Any])
         fix = f"Give its arguments as in {kind.__name__}(key=value), or defaults." if called else "Mend its __init__."
         raise RummyError(f"Cannot make a {kind.__name__}: {reason_for(error)}. {fix}") from error
     if own_classes(made) and global_random_state() != before:
-        warn_of([f"{kind.__name__} drew global random numbers as it was made, so the run cannot be repeated."])
+        problem = f"{kind.__name__} drew global random numbers as it was made, so the run cannot be repeated."
+        warn_unrepeatable([problem])
     return made
 
 

@@ -19,7 +19,7 @@ ROUNDS = Count(1, 100)
 
 
 def _play(lineup: Lineup, rounds: int, matches: range) -> tuple[np.ndarray, ...]:
-    """(payoffs in sixtieths, totals, rounds won, rounds started), each by match and player."""
+    """Return the payoffs in sixtieths, total scores, rounds won and rounds started, each by match and player."""
     table, players = lineup.table(), lineup.rules.players
     numbers, rows = np.arange(matches.start, matches.stop, dtype=np.int64), np.arange(len(matches))[:, None]
     totals, wins, starts = np.zeros((3, len(matches), players), np.int64)
@@ -48,10 +48,24 @@ def play_matches(
     client: Any = None,
     progress: bool = True,
 ) -> "pd.DataFrame":
-    """Play matches and return a row for each match and player.
+    """Play matches of several rounds, in which each round's winner starts the next.
 
-    The highest sum of the rounds' ``payoff`` has ``won``, and equals share the win. Beside it are the ``total`` of the
-    scores, ``rounds_won`` and ``rounds_started``. Round r of match m has the deal of game ``m * rounds + r``.
+    Args:
+        rules: The rules, as ``load_rules`` takes them.
+        bots: One bot for all players, or a list with one for each.
+        matches: The number of matches.
+        seed: The same seed gives the same deals. Round r of match m has the deal of game ``m * rounds + r``.
+        rounds: The number of rounds in a match.
+        workers: The number of threads; by default, one for each core.
+        client: A Dask client, or a scheduler's address.
+        progress: Whether to show a progress bar.
+
+    Returns:
+        A row for each ``match`` and ``player``, with the ``total`` score, ``rounds_won``, ``rounds_started`` and the
+        summed ``payoff``. The highest payoff has ``won``, and ties share the win.
+
+    Raises:
+        RummyError: An argument is invalid, or the table would not fit in memory.
 
     >>> len(play_matches("hula", matches=5, rounds=3))
     20

@@ -1,4 +1,4 @@
-"""Notice when a strategy leans on something outside the game, so that a run cannot be repeated from its seed."""
+"""Detect a strategy that depends on something outside the game, so that a run cannot be repeated from its seed."""
 
 import random
 import warnings
@@ -21,13 +21,13 @@ def global_random_state() -> tuple[Any, str]:
 
 
 class RepeatabilityCheck:
-    """Make one before the games are played, and ask for its ``complaints`` after them."""
+    """Make one before the games are played, and ask for its ``problems`` after them."""
 
     def __init__(self, players: Iterable[Player]) -> None:
         self._digests = {player: player.fingerprint.digest for player in players if player.decisions}
         self._python, self._numpy = global_random_state()
 
-    def complaints(self) -> list[str]:
+    def problems(self) -> list[str]:
         found, (python, numpy) = [], global_random_state()
         # Dask draws from Python's generator too, so that counts only if a strategy refers to it.
         uses_random = any("random" in player.fingerprint.libraries for player in self._digests)
@@ -47,6 +47,6 @@ class RepeatabilityCheck:
         return list(dict.fromkeys(found))
 
 
-def warn_of(complaints: Iterable[str]) -> None:
-    for complaint in complaints:
-        warnings.warn(complaint, UnrepeatableWarning, stacklevel=1)
+def warn_unrepeatable(problems: Iterable[str]) -> None:
+    for problem in problems:
+        warnings.warn(problem, UnrepeatableWarning, stacklevel=1)

@@ -25,17 +25,20 @@ _WORDS = {"true": True, "false": False, "none": None, "null": None}
 _SWITCHES = ("yes", "no", "on", "off")
 
 
-def _items(text: str) -> list[str]:
-    """Parted at the commas that are outside brackets and quotes."""
+def _split_arguments(text: str) -> list[str]:
+    """Split the text at the commas that are outside brackets and quotes."""
     items, depth = [""], 0
     for token in _TOKEN.findall(text):
         depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-        items[-1:] = [items[-1], ""] if token == "," and not depth else [items[-1] + token]
+        if token == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += token
     return [item.strip() for item in items if item.strip()]
 
 
-def _value(name: str, text: str, default: Any) -> Any:
-    """As Python would read a literal, and of the default's kind. Nothing is evaluated."""
+def _read_value(name: str, text: str, default: Any) -> Any:
+    """Read an argument as a Python literal, of the same type as its default. Nothing is evaluated."""
     value: Any = _WORDS.get(tidy(text), text)
     with suppress(ValueError, SyntaxError, TypeError, RecursionError):
         value = ast.literal_eval(text)
@@ -54,21 +57,25 @@ def _value(name: str, text: str, default: Any) -> Any:
 
 
 def _arguments(kind: type[Strategy], text: str) -> tuple[list[Any], dict[str, Any]]:
+    """Return the positional and the keyword arguments in the text."""
     defaults = {key: getattr(kind, key, None) for key in dir(kind)}
     signature = inspect.signature(kind).parameters
     defaults |= {key: each.default for key, each in signature.items()}
-    items, names = _items(text), iter(signature)
-    unnamed = [_value(key := next(names, ""), item, defaults.get(key)) for item in items if not _NAMED.match(item)]
+    items, names = _split_arguments(text), iter(signature)
+    unnamed = [_read_value(key := next(names, ""), item, defaults.get(key)) for item in items if not _NAMED.match(item)]
     pairs = read_pairs(filter(_NAMED.match, items), lambda key: key.strip() if key.strip() in defaults else word(key))
     named = {
-        key: typed if key in settings_of(kind) and key not in signature else _value(key, typed, defaults.get(key))
+        key: typed if key in settings_of(kind) and key not in signature else _read_value(key, typed, defaults.get(key))
         for key, typed in pairs.items()
     }
     return unnamed, named
 
 
 def from_command_line(text: str) -> BotLike:
-    """This runs the file. Only a user's own argument comes here, never a name from data."""
+    """Load the strategy that a command-line argument names, or return a built-in bot's text unchanged.
+
+    This executes the file, so it must never be given a name that came from stored data.
+    """
     match = _FILE.fullmatch(text.strip())
     if not match:
         if text.strip().endswith(".py"):

@@ -30,10 +30,8 @@ class Totals:
 def sums_of(lineup: Lineup, columns: Columns) -> SumTable:
     players, endings = lineup.rules.players, lineup.game.endings
     values = {"score": columns["score"], "payoff": np.rint(columns["payoff"] * PAYOFF_PARTS), "won": columns["won"]}
-    ledger: SumTable = {
-        (name, seat): Sums.of(values[name][seat::players]) for name in values for seat in range(players)
-    }
-    return ledger | {ending: Sums.of(columns["ending"][::players] == code) for code, ending in enumerate(endings)}
+    sums: SumTable = {(name, seat): Sums.of(values[name][seat::players]) for name in values for seat in range(players)}
+    return sums | {ending: Sums.of(columns["ending"][::players] == code) for code, ending in enumerate(endings)}
 
 
 def as_totals(lineup: Lineup, batches: Iterable[SumTable]) -> Totals:

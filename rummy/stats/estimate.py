@@ -1,4 +1,4 @@
-"""``Estimate``: a number that says how sure it is."""
+"""``Estimate``: a number with its 95% confidence interval."""
 
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
@@ -30,11 +30,11 @@ _VERDICTS = {
 
 
 class SmallSampleWarning(UserWarning):
-    """Some estimates of a table are ``shaky``."""
+    """Warns that the sample behind some estimates is too small for its heavy tail."""
 
 
 def as_numbers(name: str, values: Any) -> tuple[np.ndarray, bool]:
-    """(floats with NaN for missing, whether they were True or False)."""
+    """Return the values as floats, with NaN for missing ones, and whether they were booleans."""
     import pandas as pd
 
     column = values if isinstance(values, pd.Series) else pd.Series(values)
@@ -54,7 +54,7 @@ def as_numbers(name: str, values: Any) -> tuple[np.ndarray, bool]:
 class Estimate:
     """A ``value``, its 95% interval from ``low`` to ``high``, and the ``n`` independent games or deals behind it.
 
-    It formats itself. ``%`` is for a share, ``+`` shows the sign, ``about`` is the value as one would say it, and a
+    In a format string, ``%`` is for a share, ``+`` shows the sign, ``about`` gives only the rounded value, and a
     format for floats applies to all three numbers:
 
     >>> cost, chance = Estimate(29.13, 28.68, 29.58, 25_000), Estimate.share(434, 20_000)
@@ -62,20 +62,26 @@ class Estimate:
     '29.1 (28.7 to 29.6), +29, 29.13 (28.68 to 29.58), 2.2% (2.0 to 2.4), 2.2%, about 1 in 46'
 
     It is ``shaky`` if the sample is too small for its tail; the interval is then widened on that side.
-    It can be negated, scaled and shifted by a number. One less another takes them for independent samples.
+    It can be negated, scaled and shifted by a number. Adding or subtracting two assumes independent samples.
     """
 
     value: float
     low: float
     high: float
     n: int
-    shaky = False  # no field, so that an estimate unpacks into its four numbers
+    shaky = False  # not a dataclass field, so that an estimate unpacks into its four numbers
 
     @classmethod
     def of(cls, values: Any, deals: Any = None) -> "Estimate":
-        """The mean of a column, or its share if it is True or False. Missing numbers are left out.
+        """Estimate the mean of a column, or the share of True in a boolean one.
 
-        Rows of one deal are not independent, so for a column of a games table give ``deals=games.game``.
+        Args:
+            values: The column. Missing numbers are left out.
+            deals: The deal of each row, like ``games.game``. A column of a games table needs it, because the rows of
+                one deal are not independent.
+
+        Raises:
+            RummyError: ``values`` is not one column of numbers or booleans, or ``deals`` is missing or does not match.
 
         >>> Estimate.of([1, 3, 5, 7], deals=[0, 0, 1, 1]).n
         2
@@ -103,14 +109,22 @@ class Estimate:
 
     @classmethod
     def share(cls, hits: int, trials: int) -> "Estimate":
-        """So many hits in so many independent trials, with Wilson's interval."""
+        """Estimate a probability from ``hits`` in ``trials`` independent trials, with Wilson's interval."""
         if not 0 <= hits <= trials or not trials:
             raise RummyError(f"A share needs from 0 to all of its trials, and some trials; not {hits} of {trials}.")
         return cls(hits / trials, *wilson(hits / trials, trials), int(trials))
 
     @classmethod
     def at(cls, table: "pd.DataFrame | pd.Series", /, **keys: Any) -> "Estimate":
-        """The estimate in the one row of a table that has these values, or in a row itself."""
+        """Return the estimate in one row of a table.
+
+        Args:
+            table: A table as ``sweep`` returns it, or one of its rows.
+            **keys: Values of the table's columns that pick the row.
+
+        Raises:
+            RummyError: A column is unknown, or the keys do not pick exactly one row.
+        """
         if not hasattr(table, "iloc"):
             raise RummyError(f"Estimate.at takes a table as sweep returns it, or one row, not {quoted(table)}.")
         rows = table.to_frame().T if table.ndim == 1 else table.reset_index() if any(table.index.names) else table
@@ -131,7 +145,7 @@ class Estimate:
 
     @staticmethod
     def table(estimates: Mapping[Any, "Estimate"], *names: str) -> "pd.DataFrame":
-        """A table like ``sweep``'s, with the keys in columns of these names. For several, keys are tuples."""
+        """Return the estimates as a table like ``sweep``'s, with their keys (or key tuples) in columns ``names``."""
         import pandas as pd
 
         rows = [(*(key if len(names) > 1 else [key]), *astuple(each)) for key, each in estimates.items()]
@@ -143,9 +157,13 @@ class Estimate:
         return int(self.low > 0) - int(self.high < 0)
 
     def verdict(self, unit: str) -> str:
-        """A gain, where high is good, in words: "gains 2.8 points", "costs 29 points" or "is too close to call".
+        """Describe a gain in words: "gains 2.8 points", "costs 29 points" or "is too close to call".
 
-        ``unit`` is the rules' ``unit``. With ``"chance"`` it is a change in a share: "raises it by 14 in 100".
+        Args:
+            unit: The rules' ``unit``, or ``"chance"`` for a change in a share: "raises it by 14 in 100".
+
+        Raises:
+            RummyError: The unit is unknown.
         """
         if unit not in _VERDICTS:
             raise RummyError(f"There is no unit {quoted(unit)}. {nearest(str(unit), _VERDICTS)}")
@@ -166,14 +184,12 @@ class Estimate:
     __rmul__ = __mul__
 
     def __add__(self, other: "Estimate | float") -> "Estimate":
-        """For shares, this is Newcombe's interval."""
+        """Add a number or an independent estimate. For two shares, this gives Newcombe's interval."""
         if not isinstance(other, Estimate):
             return marked(Estimate(self.value + other, self.low + other, self.high + other, self.n), self.shaky)
         value = self.value + other.value
-        down, up = (
-            hypot(self.value - self.low, other.value - other.low),
-            hypot(self.high - self.value, other.high - other.value),
-        )
+        down = hypot(self.value - self.low, other.value - other.low)
+        up = hypot(self.high - self.value, other.high - other.value)
         return marked(Estimate(value, value - down, value + up, min(self.n, other.n)), self.shaky or other.shaky)
 
     def __sub__(self, other: "Estimate | float") -> "Estimate":
@@ -194,7 +210,7 @@ class Estimate:
         if style == "about":
             width = 2 * min(scaled.value - scaled.low, scaled.high - scaled.value)
             return (numbers.about_percent if percent else numbers.about)(scaled.value, width, signed)
-        return numbers.with_interval(scaled.value, scaled.low, scaled.high, "%" * percent, signed)
+        return numbers.with_interval(scaled.value, scaled.low, scaled.high, "%" if percent else "", signed)
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
         printer.text(f"{self}, n = {self.n:,}")

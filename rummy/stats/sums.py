@@ -18,7 +18,7 @@ Interval = tuple[float, float, float, int]  # value, low, high, n
 
 
 def t_quantile(freedom: int) -> float:
-    """Student's 97.5% point, by its Cornish-Fisher series."""
+    """Return the 97.5% quantile of Student's t distribution, from its Cornish-Fisher series."""
     if freedom < 5:
         return _SMALL_T.get(freedom, inf)
     terms = (Z**3 + Z) / 4, (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96, (3 * Z**7 + 19 * Z**5 + 17 * Z**3 - 15 * Z) / 384
@@ -26,11 +26,12 @@ def t_quantile(freedom: int) -> float:
 
 
 def wilson(share: float, trials: float) -> tuple[float, float]:
+    """Return Wilson's 95% interval for a share."""
     hits = share * trials
     centre, half = hits + Z * Z / 2, Z * sqrt(hits * (1 - share) + Z * Z / 4)
-    return (centre - half) / (trials + Z * Z) if share else 0.0, (centre + half) / (
-        trials + Z * Z
-    ) if share < 1 else 1.0
+    low = (centre - half) / (trials + Z * Z) if share else 0.0
+    high = (centre + half) / (trials + Z * Z) if share < 1 else 1.0
+    return low, high
 
 
 def _dot(first: np.ndarray, second: np.ndarray) -> float:
@@ -38,7 +39,7 @@ def _dot(first: np.ndarray, second: np.ndarray) -> float:
 
 
 class Sums(NamedTuple):
-    """Over the deals that have any rows, with x a deal's total and w its number of rows."""
+    """Sums over the deals that have any rows, where x is a deal's total and w its number of rows."""
 
     deals: int = 0
     w: float = 0
@@ -55,7 +56,7 @@ class Sums(NamedTuple):
 
     @classmethod
     def of(cls, totals: np.ndarray, rows: np.ndarray | int = 1, share: bool = False) -> "Sums":
-        """From each deal's total, and its number of rows or the number that all have."""
+        """Return the sums of a batch, given each deal's total and its number of rows (or one number for all)."""
         x, is_share = totals.astype(float), share or totals.dtype == bool
         if isinstance(rows, int):
             total = float(x.sum())
@@ -83,12 +84,12 @@ class Sums(NamedTuple):
 
     @property
     def deviation(self) -> float:
-        """Between deals, for each row."""
+        """The standard deviation between deals, on the scale of one row."""
         return sqrt(self._residual / max(self.deals - 1, 1)) * self.deals / self.w
 
     @property
     def tail(self) -> float:
-        """0, unless the sample is too small for its tail. Then, the standard errors to add on the tail's side."""
+        """The standard errors by which to widen the interval for a heavy tail, signed by its side; usually 0."""
         n, mean = self.deals, self.y / max(self.deals, 1)
         second = self.yy - n * mean**2
         if second <= 1e-6 * self.yy:  # the higher powers would be lost in rounding
@@ -99,12 +100,12 @@ class Sums(NamedTuple):
         return copysign(_WIDENING * max(round(fourth / second**2 - 3 / n, 6) - _FEW, 0), third)
 
     def interval(self) -> Interval:
-        """Student's for a mean. For a share Wilson's, on as many trials as its spread between deals is worth."""
+        """Return Student's interval for a mean, or Wilson's with the effective number of trials for a share."""
         if not self.deals:
             return nan, nan, nan, 0
         mean = self.mean
         if self.others:
-            if self.gaps and not self.xx:  # that no deal differed yet bounds the gap, but does not make it 0
+            if self.gaps and not self.xx:  # no deal has differed yet, which bounds the gap but does not make it 0
                 return 0.0, -wilson(0, self.deals)[1], wilson(0, self.deals)[1], self.deals
             if self.deals == 1:
                 return mean, -inf, inf, 1
@@ -117,10 +118,10 @@ class Sums(NamedTuple):
 SumTable = dict[Hashable, Sums]
 
 
-def add_up(ledgers: Iterable[SumTable], total: SumTable | None = None) -> SumTable:
-    """Batches' sums, key by key, added into ``total`` if that is given."""
+def add_up(tables: Iterable[SumTable], total: SumTable | None = None) -> SumTable:
+    """Add up tables of sums key by key, into ``total`` if it is given."""
     total = {} if total is None else total
-    for ledger in ledgers:
-        for key, sums in ledger.items():
+    for table in tables:
+        for key, sums in table.items():
             total[key] = total[key].plus(sums) if key in total else sums
     return total

@@ -1,4 +1,4 @@
-"""An unfinished run: its games so far, in whole parts, in a folder beside the file that it will become."""
+"""Checkpoints of an unfinished run: its games so far, in part files, in a folder beside the output file."""
 
 import hashlib
 import json
@@ -21,20 +21,21 @@ from rummy.simulation.lineup import Lineup
 _PART = re.compile(r"(\d+)-(\d+)-\w+\.part")
 
 
-def _name(numbers: range, data: Any) -> str:
-    """A part's name holds a checksum of its games' numbers and its bytes."""
+def _part_name(numbers: range, data: Any) -> str:
+    """Return a part's file name, which holds its game numbers and a checksum."""
     games = f"{numbers.start:014}-{numbers.stop:014}"
     return f"{games}-{zlib.crc32(data, zlib.crc32(games.encode())):08x}.part"
 
 
 def identity(lineup: Lineup, games: int) -> dict[str, Any]:
-    """All that must be the same for two halves to be one run."""
+    """Return everything that must stay the same for a run to be resumed."""
     run = json.loads(json.dumps(describe_run(lineup, games)))
     code = hashlib.sha256("".join(lineup.identities).encode()).hexdigest()[:16]
     return run | {"engine": engine_fingerprint(), "strategy_code": code}
 
 
-def refuse_other(path: Path, earlier: dict[str, Any], wanted: dict[str, Any]) -> None:
+def check_same_run(path: Path, earlier: dict[str, Any], wanted: dict[str, Any]) -> None:
+    """Raise ``RummyError``, listing what changed, unless the two identities are those of one run."""
     before, now = ({**run.get("rules", {}), **run} for run in (earlier, wanted))
     changed = [key for key in now if key not in ("rules", "rules_name") and before.get(key) != now[key]]
     if changed:
@@ -46,8 +47,8 @@ def refuse_other(path: Path, earlier: dict[str, Any], wanted: dict[str, Any]) ->
         raise RummyError(f"Cannot resume {path}: {listed}. Use the same settings, or leave out --resume to start anew.")
 
 
-def _mark(path: Path) -> str:
-    """Of a file as it is now, by its size and both its ends."""
+def _file_signature(path: Path) -> str:
+    """Identify a file's current contents by its size and a checksum of both its ends."""
     if not path.exists():
         return ""
     with path.open("rb") as file:
@@ -66,25 +67,28 @@ class Checkpoints:
         self.folder = self._home / key
 
     def finished(self) -> list[Path]:
-        """The targets that are there, but for those that this run set out to replace. If only other runs were begun,
-        refuse."""
+        """Return the output files that exist, except those that this run set out to replace.
+
+        Raises ``RummyError`` if the only checkpoints are those of other runs.
+        """
         there = [path for path in self._targets if path.exists()]
         if (self.folder / "run.json").exists():
-            return [path for path in there if not (self.folder / f"{_mark(path)}.replaces").exists()]
+            return [path for path in there if not (self.folder / f"{_file_signature(path)}.replaces").exists()]
         for other in sorted(self._home.glob("*/run.json")):
             with suppress(json.JSONDecodeError, UnicodeError):
-                refuse_other(self._target, json.loads(other.read_text(encoding="utf-8")), self._run)
+                check_same_run(self._target, json.loads(other.read_text(encoding="utf-8")), self._run)
         return there
 
     @contextmanager
     def opened(self, resume: bool) -> Iterator[None]:
+        """Lock the checkpoint folder, and delete it once the run is complete."""
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.folder / "lock", timeout=0):
                 for stale in [*self.folder.glob(".*.tmp"), *([] if resume else self.folder.glob("*.part"))]:
                     stale.unlink()
                 for path in self._targets:
-                    (self.folder / f"{_mark(path)}.replaces").touch()
+                    (self.folder / f"{_file_signature(path)}.replaces").touch()
                 write_text(self.folder / "run.json", json.dumps(self._run))
                 yield
         except Timeout:
@@ -105,10 +109,10 @@ class Checkpoints:
         return [(range(int(match[1]), int(match[2])), path) for match, path in named if match]
 
     def missing(self, games: int) -> list[range]:
-        """The games that no sound part holds. Other parts are deleted."""
+        """Return the ranges of games that no valid part holds, and delete the invalid parts."""
         reached, gaps = 0, []
         for numbers, path in self._parts():
-            if numbers.start < reached or numbers.stop > games or path.name != _name(numbers, path.read_bytes()):
+            if numbers.start < reached or numbers.stop > games or path.name != _part_name(numbers, path.read_bytes()):
                 path.unlink()
                 continue
             gaps.append(range(reached, numbers.start))
@@ -123,13 +127,13 @@ class Checkpoints:
             for batch in batches:
                 writer.write_batch(batch)
         data, numbers = sink.getvalue(), range(batches[0]["game"][0].as_py(), batches[-1]["game"][-1].as_py() + 1)
-        with replacing(self.folder / _name(numbers, data)) as scratch:
+        with replacing(self.folder / _part_name(numbers, data)) as scratch:
             scratch.write_bytes(data)
 
     def read(self, games: int) -> Iterator[pa.RecordBatch]:
         reached = 0
         for numbers, path in self._parts():
-            if numbers.start != reached or path.name != _name(numbers, data := path.read_bytes()):
+            if numbers.start != reached or path.name != _part_name(numbers, data := path.read_bytes()):
                 break
             yield from pa.ipc.open_stream(data, options=pa.ipc.IpcReadOptions(use_threads=False))
             reached = numbers.stop

@@ -1,4 +1,4 @@
-"""From whatever names a game (rules and a number, a row, a file) to its transcript."""
+"""Find a game's transcript, given rules and a game number, a row of a games table, or a file."""
 
 import os
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from rummy.core.files import as_path
 from rummy.core.settings import Count, several
 from rummy.rules.definitions import Rules
 from rummy.simulation.lineup import BotsLike, Lineup, read_bot
-from rummy.storage.transcripts import Transcript, find_transcript, record_until_failure, tidied
+from rummy.storage.transcripts import Transcript, find_transcript, normalised, record_until_failure
 
 TRANSCRIPT_SUFFIXES = (".jsonl", ".ndjson")
 _CHANGED = "The replay scores otherwise than the stored game: its bots or the engine have changed."
@@ -27,15 +27,15 @@ def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Trans
     return record_until_failure(Lineup.of(run["rules"], bots or stored, run["seed"], run.get("weights", ())), game)
 
 
-def _check(transcript: Transcript, run: Mapping[str, Any], scores: dict[int, int]) -> None:
-    """Bots of the same names must play the stored game. Others may be given, to see what they make of its deal."""
+def _check_scores(transcript: Transcript, run: Mapping[str, Any], scores: dict[int, int]) -> None:
+    """Raise if the stored bots now score differently. Other bots may be given the deal, and are not checked."""
     if "scores" in transcript and transcript["bots"] == list(run["bots"]):
         if any(transcript["scores"][int(seat)] != score for seat, score in scores.items()):
             raise RummyError(_CHANGED)
 
 
-def _seated(row: Any, side: str) -> Any:
-    """A comparison's row as the row of the games table that it stands for."""
+def _games_table_row(row: Any, side: str) -> Any:
+    """Convert one side of a comparison's row to a row of the games table."""
     if row.ndim != 1 or not {"game", "seat"} <= set(row.index):
         raise RummyError("Give one whole row of the comparison, like rows.loc[rows.gain.idxmin()].")
     bots, weights = (row.attrs.get(key if side == "a" else f"{key}_b", []) for key in ("bots", "weights"))
@@ -46,7 +46,7 @@ def _seated(row: Any, side: str) -> Any:
 
 
 def as_row(source: Any, game: int | None) -> Any:
-    """A table stands for its row, if it has only one, or only one of the game asked for."""
+    """Return a table's only row, or its only row of this game. Anything else is returned unchanged."""
     if getattr(source, "ndim", 0) != 2 or not hasattr(source, "attrs") or "game" not in source:
         return source
     if source.empty:
@@ -58,7 +58,7 @@ def as_row(source: Any, game: int | None) -> Any:
 def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: int, side: str) -> Transcript:
     source, bots = as_row(source, game), None if bots is None else several(bots)
     if "bots_b" in getattr(source, "attrs", {}):
-        source = _seated(source, side)
+        source = _games_table_row(source, side)
     elif side != "a":
         raise RummyError("side is for a row of a comparison. Get those with compare(..., rows=True).rows.")
     if hasattr(source, "attrs"):
@@ -70,10 +70,12 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
             if transcript["scores"][int(source["seat"])] != source["score"]:
                 raise RummyError(_CHANGED)
         elif source.ndim == 2 and {"game", "seat", "score"} <= set(source):
-            _check(transcript, source.attrs, dict(source.loc[source["game"] == number, ["seat", "score"]].to_numpy()))
+            _check_scores(
+                transcript, source.attrs, dict(source.loc[source["game"] == number, ["seat", "score"]].to_numpy())
+            )
         return transcript
     if isinstance(source, Mapping) and "events" in source:
-        return tidied(dict(source))
+        return normalised(dict(source))
     if not isinstance(source, str | os.PathLike | Rules | Mapping):
         raise RummyError(
             f"Cannot replay {quoted(source)}. Give rules, a games table or one of its rows, or a transcript."
@@ -83,7 +85,7 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
         from rummy.storage.runs import read_metadata, stored_scores
 
         transcript = _from_run(run := read_metadata(path), game or 0, bots)
-        _check(transcript, run, dict(enumerate(stored_scores(path, game or 0))))
+        _check_scores(transcript, run, dict(enumerate(stored_scores(path, game or 0))))
         return transcript
     if holds_games(path):
         return find_transcript(path, game)
@@ -91,7 +93,7 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
 
 
 def holds_games(path: Path) -> bool:
-    """Whether it is a saved run or a file of transcripts."""
+    """Return whether the file is a saved run or a file of transcripts."""
     if path.suffix.lower() in (".parquet", *TRANSCRIPT_SUFFIXES):
         return True
     if not os.path.isfile(path):

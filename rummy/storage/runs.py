@@ -39,7 +39,7 @@ def read_metadata(path: Path) -> dict[str, Any]:
 
 @contextmanager
 def opened(path: Path) -> Iterator[pq.ParquetFile]:
-    """What is read from it is checked against the file's checksums, if it has any."""
+    """Open a Parquet file, verifying its checksums. A damaged file raises ``RummyError``."""
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as parquet:
             yield parquet
@@ -48,7 +48,7 @@ def opened(path: Path) -> Iterator[pq.ParquetFile]:
 
 
 def stored_scores(path: Path, game: int) -> list[int]:
-    """By seat. Only the row groups that hold the game are read."""
+    """Return one game's scores by seat, reading only the row groups that hold it."""
     with opened(path) as parquet:
         column = parquet.schema_arrow.names.index("game")
         spans = [parquet.metadata.row_group(n).column(column).statistics for n in range(parquet.num_row_groups)]
@@ -58,7 +58,17 @@ def stored_scores(path: Path, game: int) -> list[int]:
 
 
 def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None) -> "pd.DataFrame":
-    """Open a Parquet file written by ``simulate``, or only some columns. Its rules, bots and seed are in ``.attrs``.
+    """Read the games table from a Parquet file that ``simulate`` wrote.
+
+    Args:
+        file: The file's path.
+        columns: The columns to read; by default, all of them.
+
+    Returns:
+        The games table, with the run's rules, bots and seed in ``.attrs``.
+
+    Raises:
+        RummyError: The file is missing, damaged or too large for memory, or a column is unknown.
 
     >>> totals = rummy.simulate("hula", games=10, out="games.parquet")
     >>> load_run("games.parquet", ["seat", "score"]).shape
@@ -77,7 +87,7 @@ def load_run(file: str | os.PathLike[str], columns: Sequence[str] | None = None)
             parquet.metadata.num_rows * len(needed) // len(stored), "Name fewer columns, or query it with DuckDB."
         )
         frame = parquet.read(needed).to_pandas()
-    if needed is not wanted:  # it is from before there were stakes
+    if needed is not wanted:  # an old file, without place and payoff
         rules = load_rules(run["rules"])
         frame = get_game(rules.game).add_payoffs(rules, frame)[wanted]
     frame.attrs = run

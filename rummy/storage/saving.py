@@ -1,10 +1,10 @@
-"""Stream a run to its files. They appear, whole, only when the last game is played."""
+"""Stream a run to its files, which appear only when the last game has been played."""
 
 import os
 import shutil
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -19,9 +19,9 @@ from rummy.rules.loading import load_rules
 from rummy.simulation.batches import ExecutionOptions, in_batches
 from rummy.simulation.games_table import Columns
 from rummy.simulation.lineup import Lineup
-from rummy.storage.checkpoints import Checkpoints, identity, refuse_other
+from rummy.storage.checkpoints import Checkpoints, check_same_run, identity
 from rummy.storage.runs import opened, read_metadata
-from rummy.storage.writers import as_csv, as_json_lines, as_parquet, columns_in, play_batch, writing
+from rummy.storage.writers import TEXT_FORMATS, columns_in, parquet_writer, play_batch, text_writer
 
 PART_ROWS, PART_SECONDS = 2**18, 2  # a kill loses no more than this
 
@@ -34,20 +34,21 @@ def _holds_rules(path: Path) -> bool:
     return True
 
 
-def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
-    targets: dict[Path, Callable[..., Any]] = {}
+def _targets(out: Any, transcripts: Any) -> dict[Path, str]:
+    """Check the output files, and return the format of each."""
+    targets = {}
     if out is not None:
         path = as_path("out", out)
         if path.suffix.lower() not in (".parquet", ".csv"):
             raise RummyError(f"Cannot tell the format of {path}. End its name with .parquet or .csv.")
-        targets[path] = as_parquet if path.suffix.lower() == ".parquet" else as_csv
+        targets[path] = path.suffix.lower().removeprefix(".")
     if transcripts is not None:
         path = as_path("transcripts", transcripts)
         if any(path.resolve() == other.resolve() for other in targets):
             raise RummyError(f"The rows and the transcripts cannot both go to {path}. Name two files.")
         if path.is_file() and (path.suffix.lower() in (".yml", ".yaml", ".py", ".ipynb") or _holds_rules(path)):
             raise RummyError(f"The transcripts would replace {path}. Give them a name of their own, like games.jsonl.")
-        targets[path] = as_json_lines
+        targets[path] = "jsonl"
     for path in targets:
         if path.exists() and not (path.is_file() or path.is_dir()):
             raise RummyError(f"{path} is a device or a pipe. Give the name of a file.")
@@ -58,11 +59,11 @@ def _targets(out: Any, transcripts: Any) -> dict[Path, Callable[..., Any]]:
 def _batches(
     lineup: Lineup, numbers: range, execution: ExecutionOptions, recording: bool
 ) -> Generator[pa.RecordBatch, None, None]:
-    cost = lineup.microseconds * (1 + 30 * recording)
+    cost = lineup.microseconds * (31 if recording else 1)
     return in_batches(partial(play_batch, lineup, recording), numbers, cost, execution, lineup.players)
 
 
-def _keep(batches: Iterator[pa.RecordBatch], checkpoints: Checkpoints) -> None:
+def _save_checkpoints(batches: Iterator[pa.RecordBatch], checkpoints: Checkpoints) -> None:
     waiting: list[pa.RecordBatch] = []
     saved = time.monotonic()
     try:
@@ -76,9 +77,9 @@ def _keep(batches: Iterator[pa.RecordBatch], checkpoints: Checkpoints) -> None:
             checkpoints.add(waiting)
 
 
-def _check_room(targets: dict[Path, Callable[..., Any]], rows: int, unplayed: int, folder: Path) -> None:
-    """By sizes that every real run exceeds."""
-    per_row = {as_parquet: 2, as_csv: 40, as_json_lines: 150}
+def _check_disk_space(targets: dict[Path, str], rows: int, unplayed: int, folder: Path) -> None:
+    """Raise ``RummyError`` if the checkpoints and files certainly cannot fit on their disks."""
+    per_row = {"parquet": 2, "csv": 40, "jsonl": 150}  # bytes; every real run needs more
     needed = [(folder, unplayed * 8), *((path.parent, rows * per_row[kind]) for path, kind in targets.items())]
     for place, _ in needed:
         total = sum(size for other, size in needed if other.stat().st_dev == place.stat().st_dev)
@@ -89,10 +90,10 @@ def _check_room(targets: dict[Path, Callable[..., Any]], rows: int, unplayed: in
             )
 
 
-def _played_again(
-    lineup: Lineup, games: int, execution: ExecutionOptions, texts: dict[Path, Callable[..., Any]], recording: bool
+def _verify_text_files(
+    lineup: Lineup, games: int, execution: ExecutionOptions, texts: dict[Path, str], recording: bool
 ) -> Iterator[Columns]:
-    """A text file does not say what run it holds, so it must be this run's, byte for byte."""
+    """Play the run again and compare it with its text files byte for byte, since they hold no metadata."""
 
     def check(path: Path, same: bool) -> None:
         if not same:
@@ -105,7 +106,7 @@ def _played_again(
         files = {path: stack.enter_context(path.open("rb")) for path in texts}
         for batch in stack.enter_context(closing(_batches(lineup, range(games), execution, recording))):
             for path, kind in texts.items():
-                expected = kind(lineup, batch)
+                expected = TEXT_FORMATS[kind](lineup, batch)
                 check(path, files[path].read(len(expected)) == expected)
             yield columns_in(batch)
         for path, file in files.items():
@@ -130,27 +131,31 @@ def save_run(
     first = next(iter(targets))
     checkpoints = Checkpoints(list(targets), run | {"transcripts": recording})
     finished = checkpoints.finished() if resume else []
-    if first in finished and targets[first] is as_parquet:
-        refuse_other(first, read_metadata(first), run)
-    texts = {path: targets[path] for path in finished if targets[path] is not as_parquet}
+    if first in finished and targets[first] == "parquet":
+        check_same_run(first, read_metadata(first), run)
+    texts = {path: targets[path] for path in finished if targets[path] in TEXT_FORMATS}
     if len(finished) == len(targets):
-        yield from _played_again(lineup, games, execution, texts, recording) if texts else _read_finished(first, lineup)
+        yield from (
+            _verify_text_files(lineup, games, execution, texts, recording) if texts else _read_finished(first, lineup)
+        )
         return
     if texts:
-        deque(_played_again(lineup, games, execution, texts, recording), 0)
+        deque(_verify_text_files(lineup, games, execution, texts, recording), 0)
     try:
         with checkpoints.opened(resume), ExitStack() as files:
             gaps, players = checkpoints.missing(games), lineup.rules.players
-            _check_room(targets, games * players, sum(map(len, gaps)) * players, checkpoints.folder)
+            _check_disk_space(targets, games * players, sum(map(len, gaps)) * players, checkpoints.folder)
             for gap in gaps:
                 with closing(_batches(lineup, gap, execution, recording)) as batches:
-                    _keep(batches, checkpoints)
+                    _save_checkpoints(batches, checkpoints)
             # Every file is closed before any takes its place.
             scratches = [
                 files.enter_context(replacing(path, checkpoints.folder if path == first else None)) for path in targets
             ]
             writers = [
-                files.enter_context(writing(path, kind, lineup, run))
+                files.enter_context(
+                    text_writer(path, lineup, kind) if kind in TEXT_FORMATS else parquet_writer(path, lineup, run)
+                )
                 for path, kind in zip(scratches, targets.values(), strict=True)
             ]
             for batch in checkpoints.read(games):

@@ -43,7 +43,7 @@ def record_games(lineup: Lineup, numbers: range) -> tuple[list[Transcript], np.n
 
 
 def record_until_failure(lineup: Lineup, game: int) -> Transcript:
-    """If a strategy fails, the game so far, with the reason under ``failure``."""
+    """Return a game's transcript. If a strategy fails, it ends there, with the reason under ``failure``."""
     table = lineup.table()
     try:
         return _record(lineup, table, game)[0]
@@ -51,8 +51,8 @@ def record_until_failure(lineup: Lineup, game: int) -> Transcript:
         return _header(lineup, game) | table.story() | {"failure": str(error).splitlines()[0]}
 
 
-def tidied(fields: Any) -> Any:
-    """A transcript with its numbers and words as we write them: other tools make 2 into 2.0 or "2"."""
+def normalised(fields: Any) -> Any:
+    """Return a transcript with its numbers and words in our own form, since other tools turn 2 into 2.0 or "2"."""
     if not isinstance(fields, dict):
         return fields
     tidy = dict(fields)
@@ -64,7 +64,7 @@ def tidied(fields: Any) -> Any:
         elif key in ("do", "ending") and isinstance(value, str):
             tidy[key] = word(value)
         elif key == "events" and isinstance(value, list):
-            tidy[key] = [tidied(event) for event in value]
+            tidy[key] = [normalised(event) for event in value]
     return tidy
 
 
@@ -88,9 +88,8 @@ def frames_of(transcript: Transcript) -> list[Frame]:
             raise RummyError(f"The events lead to other payoffs: {payoffs}.")
         transcript["payoffs"] = payoffs
     except RummyError as error:
-        raise RummyError(
-            f"The transcript fails at {f'event {len(frames)}' if frames else 'its start'}: {error}"
-        ) from None
+        place = f"event {len(frames)}" if frames else "its start"
+        raise RummyError(f"The transcript fails at {place}: {error}") from None
     except KeyError as error:
         raise RummyError(f"The transcript lacks {error}. Write it again with --transcripts.") from None
     except (TypeError, ValueError, IndexError, AttributeError):
@@ -98,8 +97,8 @@ def frames_of(transcript: Transcript) -> list[Frame]:
     return frames
 
 
-def _texts(path: Path) -> Iterator[tuple[int, str]]:
-    """Each game's text and first line. An editor may have spread a game over many lines, or made a list of them."""
+def _game_texts(path: Path) -> Iterator[tuple[int, str]]:
+    """Yield each game's first line number and its text. An editor may have spread a game over many lines."""
     with path.open("rb") as raw:
         head = raw.read(2**16) + raw.readline(MAX_GAME_CHARACTERS)  # a file may be too large to decode at once
         head += raw.read(-len(head) % 4)  # the rest of a line's end in UTF-16 or UTF-32
@@ -125,15 +124,11 @@ def _texts(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def read_transcripts(path: Path, wanted: int | None = None) -> Iterator[Transcript]:
-    """Lines that plainly hold another game than the one ``wanted`` are left out, unread."""
+    """Yield a file's transcripts. Lines that clearly hold another game than ``wanted`` are skipped unparsed."""
     try:
-        for line, text in _texts(path):
-            if (
-                wanted is not None
-                and text[0] == "{"
-                and (number := _NUMBERED.search(text))
-                and int(number[1]) != wanted
-            ):
+        for line, text in _game_texts(path):
+            number = _NUMBERED.search(text) if wanted is not None and text[0] == "{" else None
+            if number and int(number[1]) != wanted:
                 continue
             try:
                 parsed = json.loads(text)
@@ -144,13 +139,13 @@ def read_transcripts(path: Path, wanted: int | None = None) -> Iterator[Transcri
                     raise RummyError(
                         f"{path}, line {line}: {quoted(text)} is not a whole game. Keep one game a line, as JSON."
                     )
-                yield tidied(transcript)
+                yield normalised(transcript)
     except OSError as error:
         raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def find_transcript(path: Path, game: int | None) -> Transcript:
-    """The game with this number, or the first."""
+    """Return the transcript of the game with this number, or the file's first."""
     for transcript in read_transcripts(path, game):
         if game is None or transcript.get("game") == game:
             return transcript

@@ -39,8 +39,8 @@ def _typed(lineup: Lineup, batch: pa.RecordBatch) -> pa.Table:
 
 
 @contextmanager
-def as_parquet(path: Path, lineup: Lineup, run: dict[str, Any]) -> Iterator[_Writer]:
-    """Row groups have a fixed size, so a resumed run gives the very same bytes."""
+def parquet_writer(path: Path, lineup: Lineup, run: dict[str, Any]) -> Iterator[_Writer]:
+    """Yield a function that writes a batch. Row groups have a fixed size, so a resumed run gives the same bytes."""
     empty = _typed(lineup, play_batch(lineup, False, range(0)))
     schema = empty.schema.with_metadata(empty.schema.metadata | {METADATA_KEY: json.dumps(run).encode()})
     plain = [name for name in schema.names if name != "game"]
@@ -80,11 +80,11 @@ def as_json_lines(_: Lineup, batch: pa.RecordBatch) -> bytes:
     return "".join(batch[_TRANSCRIPT].to_pylist()).encode()
 
 
+TEXT_FORMATS = {"csv": as_csv, "jsonl": as_json_lines}
+
+
 @contextmanager
-def writing(path: Path, kind: Callable[..., Any], lineup: Lineup, run: dict[str, Any]) -> Iterator[_Writer]:
-    if kind is as_parquet:
-        with as_parquet(path, lineup, run) as write:
-            yield write
-    else:
-        with path.open("wb") as file:
-            yield lambda batch: file.write(kind(lineup, batch))
+def text_writer(path: Path, lineup: Lineup, kind: str) -> Iterator[_Writer]:
+    """Yield a function that writes a batch in one of the ``TEXT_FORMATS``."""
+    with path.open("wb") as file:
+        yield lambda batch: file.write(TEXT_FORMATS[kind](lineup, batch))

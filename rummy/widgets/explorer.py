@@ -29,11 +29,13 @@ _QUESTIONS = {
     "joker_holding_gain": ("Your gain from holding jokers until going out", False),
 }
 _MORE, _MOST_GAMES = 4, GAMES * 4**4
+_LEFT_ARROW = "100% 0,100% 100%,6px 100%,0 50%,6px 0"
+_RIGHT_ARROW = "0 0,0 100%,calc(100% - 6px) 100%,100% 50%,calc(100% - 6px) 0"
 _LOOK: dict[str, Any] = {"style": {"description_width": "22em"}, "layout": {"width": "34em"}}
 
 
 def _control(label: str, setting: Setting, value: Any) -> Any:
-    """A number is typed as text: a box for numbers would silently round it, or clamp it to its bounds."""
+    """Return the widget for a setting. Numbers get a text box, since a number box would round or clamp them."""
     options = {"value": value, "description": label, **_LOOK}
     if isinstance(setting.kind, Switch):
         return ipywidgets.Checkbox(**options | {"style": {"description_width": "12em"}})
@@ -43,7 +45,7 @@ def _control(label: str, setting: Setting, value: Any) -> Any:
 
 
 def _with_help(control: Any, setting: Setting) -> Any:
-    limits = f" ({setting.kind})" * isinstance(control, ipywidgets.Text)
+    limits = f" ({setting.kind})" if isinstance(control, ipywidgets.Text) else ""
     text = f'<div style="line-height:1.3;padding-top:5px;opacity:0.8">{escape(setting.meaning + limits)}</div>'
     return _flow([control, ipywidgets.HTML(text, layout={"flex": "1 1 16em"})])
 
@@ -62,31 +64,27 @@ def _flow(parts: Any) -> Any:
 
 @cache
 def _answers(rules: Rules, bot: str, games: int) -> dict[str, Estimate]:
-    """A slow bot plays fewer games, to answer in about a second."""
+    """Return the estimates to show. A slow bot plays fewer games, so that this takes about a second."""
     slower = max(read_bot(rules.game, bot).microseconds / read_bot(rules.game, "steady").microseconds, 1)
     found = headline(rules, bot, games, 1, slower=slower, fewest=2, progress=False)
     return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}
 
 
 def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
-    """A share has no unit, and its track is 100%. A gain points right from a zero in the middle, and a loss left."""
+    """Return a table cell with a bar. A share has no unit and starts at the left; a gain starts in the middle."""
     sample = "exact" if not unit and estimate.low == estimate.high else f"n = {estimate.n:,}"
     number = typeset(format(estimate, "+" if unit else "%"))
     width, is_loss = (50 if unit else 100) * abs(estimate.value) / (largest or 1), estimate.value < 0
     start = 50 - width * is_loss if unit else 0
-    tip = (
-        "100% 0,100% 100%,6px 100%,0 50%,6px 0"
-        if is_loss
-        else "0 0,0 100%,calc(100% - 6px) 100%,100% 50%,calc(100% - 6px) 0"
-    )
-    paint = f"background:{'#D55E00' if is_loss else colour}" + f";clip-path:polygon({tip})" * bool(unit)
-    zero = f'<small style="position:absolute;line-height:10px;{"left" if is_loss else "right"}:51%">0</small>' * bool(
-        unit
-    )
+    paint, zero = f"background:{'#D55E00' if is_loss else colour}", ""
+    if unit:
+        paint += f";clip-path:polygon({_LEFT_ARROW if is_loss else _RIGHT_ARROW})"
+        zero = f'<small style="position:absolute;line-height:10px;{"left" if is_loss else "right"}:51%">0</small>'
+    hidden = ";display:none" if largest == inf else ""
     return (
         f'<td style="width:23em;padding:0 1em 6px;line-height:1.5">'
         f'{number} {unit} <small style="white-space:nowrap">{sample}</small>'
-        f'<div style="position:relative;background:#8882{";display:none" * (largest == inf)}">{zero}'
+        f'<div style="position:relative;background:#8882{hidden}">{zero}'
         f'<div style="height:10px;margin-left:{start:.0f}%;width:{width:.3g}%;{paint}"></div></div></td>'
     )
 
@@ -102,16 +100,17 @@ def _answers_html(rules: Rules, bot: str, games: int) -> str:
         for table, estimate, colour in (rules, yours[name], "#0072B2"), (default, usual[name], "#999999"):
             bars += _bar(estimate, "" if percent else table.unit, largest, colour)
         rows.append(f'<tr><td style="line-height:1.3;width:14em">{question}</td>{bars}</tr>')
-    note = " Its time model is an assumption." * bot.startswith("fallible")
+    note = " Its time model is an assumption." if bot.startswith("fallible") else ""
+    warning = SHAKY if shaky else ""
     return (
         '<div class="tex2jax_ignore mathjax_ignore"><table>'
         f"<tr><th></th><th>Your rules</th><th>Default rules</th></tr>{''.join(rows)}</table>"
-        f"{escape(describe(rules))}, at a table of {escape(bot)}.{note} Seed 1, 95% intervals. {SHAKY * shaky}</div>"
+        f"{escape(describe(rules))}, at a table of {escape(bot)}.{note} Seed 1, 95% intervals. {warning}</div>"
     )
 
 
 class Explorer(ipywidgets.VBox):
-    """``rules`` are those that the controls show now. The controls scroll beneath the answers, which stay in sight."""
+    """The widget that ``explore`` returns. Its ``rules`` are those that the controls show now."""
 
     _games: int
 
@@ -119,17 +118,12 @@ class Explorer(ipywidgets.VBox):
         starts = {describe(rules): rules} | {name: load_rules(name) for name in presets() if name != describe(rules)}
         self._preset = ipywidgets.Dropdown(options=list(starts), description="Start from")
         self._preset.observe(lambda change: self._start_from(starts[change["new"]]), "value")
-        self._more, self._button = (
-            ipywidgets.Button(description="Play more games"),
-            ipywidgets.Button(description="Save rules"),
-        )
+        self._more = ipywidgets.Button(description="Play more games")
+        self._button = ipywidgets.Button(description="Save rules")
         self._more.on_click(lambda _: self._redraw(games=self._games * _MORE))
         self._button.on_click(self._save)
-        self._answers, self._message, self._file = (
-            ipywidgets.HTML(),
-            ipywidgets.HTML(),
-            ipywidgets.Text(description="File"),
-        )
+        self._answers, self._message = ipywidgets.HTML(), ipywidgets.HTML()
+        self._file = ipywidgets.Text(description="File")
         self._file.observe(lambda _: setattr(self._message, "value", ""), "value")
         self._controls = ipywidgets.VBox(
             layout={"max_height": "36vh", "overflow": "hidden auto", "border": "1px solid #8888"}
@@ -154,17 +148,11 @@ class Explorer(ipywidgets.VBox):
                 control.observe(self._redraw, "value")
                 parts.append(_with_help(control, rules.settings()[key]))
         bots = Setting("steady", Choice(tuple(get_game(rules.game).bots)), "The bot in every seat.")
-        self._bot, self._bot_box = (
-            _control("the table plays as", bots, "steady"),
-            ipywidgets.VBox(layout={"flex": "none"}),
-        )
+        self._bot = _control("the table plays as", bots, "steady")
+        self._bot_box = ipywidgets.VBox(layout={"flex": "none"})
         self._bot.observe(self._choose_bot, "value")
-        self._controls.children = [
-            *parts,
-            _flow([ipywidgets.HTML("<b>The players</b>")]),
-            _with_help(self._bot, bots),
-            self._bot_box,
-        ]
+        parts.append(_flow([ipywidgets.HTML("<b>The players</b>")]))
+        self._controls.children = [*parts, _with_help(self._bot, bots), self._bot_box]
         self._choose_bot()
 
     def _choose_bot(self, _: object = None) -> None:
@@ -184,7 +172,7 @@ class Explorer(ipywidgets.VBox):
         settings = settings_of(bot.strategy)
         changed = {key: value for key, value in chosen.items() if written(value) != written(settings[key].default)}
         self._games, self._message.value, self._more.disabled = games, "", True
-        self._answers.value = f'<div style="opacity:0.35">{self._answers.value}</div>'  # they are no longer the answers
+        self._answers.value = f'<div style="opacity:0.35">{self._answers.value}</div>'  # fade the stale answers
         try:
             self._answers.value = _answers_html(self.rules, bot.with_parameters(changed).label, games)
             self._more.disabled = games >= _MOST_GAMES
@@ -199,7 +187,13 @@ class Explorer(ipywidgets.VBox):
 
 
 def explore(rules: RulesLike = "hula") -> Explorer:
-    """A notebook widget: change any rule or bot, watch the three answers move, and save the rules as YAML.
+    """Return a notebook widget that shows the main answers as you change rules or bots, and saves the rules as YAML.
+
+    Args:
+        rules: The rules to start from, as ``load_rules`` takes them.
+
+    Raises:
+        RummyError: The rules cannot be loaded.
 
     >>> explore("hoola").rules.name
     'hoola'

@@ -21,16 +21,28 @@ from rummy.rules.loading import RulesLike, describe
 from rummy.simulation.lineup import BotsLike
 from rummy.storage.transcripts import Transcript
 
-_MOVES = {
-    **{"draw": ("Draw", "D"), "take": ("Take", "T"), "pass": ("Pass", "P"), "meld": ("Meld", "M")},
-    **{"layoff": ("Lay off", "L"), "discard": ("Discard", "X"), "stop": ("Stop", "S"), "special": ("Special", "W")},
+_MOVES = {  # each button's label and key
+    "draw": ("Draw", "D"),
+    "take": ("Take", "T"),
+    "pass": ("Pass", "P"),
+    "meld": ("Meld", "M"),
+    "layoff": ("Lay off", "L"),
+    "discard": ("Discard", "X"),
+    "stop": ("Stop", "S"),
+    "special": ("Special", "W"),
 }
 _TOOLS = {
-    **{"hint": ("Hint", "H"), "undo": ("Undo", "U"), "again": ("Same deal again", "A")},
-    **{"review": ("Review", "R"), "next": ("Next round", "N")},
+    "hint": ("Hint", "H"),
+    "undo": ("Undo", "U"),
+    "again": ("Same deal again", "A"),
+    "review": ("Review", "R"),
+    "next": ("Next round", "N"),
 }
 _LABELS = {
-    **{"stock": "Stock", "discards": "Discards", "table": "Table", "hand": "Your hand"},
+    "stock": "Stock",
+    "discards": "Discards",
+    "table": "Table",
+    "hand": "Your hand",
     "keys": "Click cards, or press 1 to 0, or the arrows and Space. Then press a button, or its letter.",
     "waiting": "Thinking. The very first time, this takes a minute or two.",
 }
@@ -45,7 +57,7 @@ def _cards(melds: list[Any], earlier: list[Any] | None = None) -> list[list[dict
 
 
 class Practice(anywidget.AnyWidget):
-    """``transcripts`` has the finished rounds, and ``transcript`` the last of them."""
+    """The practice table's widget. ``transcripts`` has the finished rounds, and ``transcript`` the last of them."""
 
     _esm, _css = (Path(__file__).with_suffix(kind).read_text(encoding="utf-8") for kind in (".js", ".css"))
     _shown = traitlets.Dict().tag(sync=True)
@@ -68,17 +80,17 @@ class Practice(anywidget.AnyWidget):
         return self.transcripts[-1]
 
     def play(self, moves: str) -> None:
-        """Make typed moves, like ``"draw, meld 7H, discard KD"``."""
+        """Make typed moves, like ``"draw, meld 7H, discard KD"``. An illegal move raises ``RummyError``."""
         with speaking(self._lang):
-            told = len(self._session.moments)
+            count = len(self._session.moments)
             self._session.move(read_requests(str(moves)))
-            self._show(told)
+            self._show(count)
 
     def __repr__(self) -> str:
         return f"Practice at a table of Hula, round {self._session.number}. It is played in JupyterLab."
 
     def _on_message(self, message: dict[str, Any]) -> None:
-        session, do, told = self._session, message["do"], len(self._session.moments)
+        session, do, count = self._session, message["do"], len(self._session.moments)
         extra: dict[str, Any] = {}
         with speaking(self._lang):
             try:
@@ -91,12 +103,12 @@ class Practice(anywidget.AnyWidget):
                     extra = {"review": review(session.round, seat=session.seat)._repr_html_(), "kept": True}
                 else:
                     {"undo": session.undo, "again": session.again, "next": session.next_round}[do]()
-                    told = len(session.moments) if do == "undo" else -1
+                    count = len(session.moments) if do == "undo" else -1
             except Ambiguous as error:
                 extra = {"note": say("Which way?"), "choices": list(map(self._choice, error.choices)), "kept": True}
             except RummyError as error:
                 extra = {"note": with_suits(str(error).splitlines()[0]), "refused": True, "kept": True}
-            self._show(told, **extra)
+            self._show(count, **extra)
 
     def _choice(self, move: Move) -> dict[str, Any]:
         label = with_suits(words(move, self._session.view.table))
@@ -107,12 +119,12 @@ class Practice(anywidget.AnyWidget):
         note = say("Hint: {moves}", moves=with_suits(in_words(self._session.view, moves)))
         return {"note": note, "select": [card.partition("=")[0] for card in moves[0].cards if moves[0].do != "take"]}
 
-    def _frame(self, told: int) -> dict[str, Any]:
-        """The table after so many of this round's moves."""
+    def _frame(self, count: int) -> dict[str, Any]:
+        """Return what the browser draws after ``count`` of this round's moves."""
         session = self._session
-        moments = session.moments[:told]
+        moments = session.moments[:count]
         view, before = (moments[-1].after, moments[-1].before) if moments else (session.dealt, session.dealt)
-        view = session.view if told == len(session.moments) else view
+        view = session.view if count == len(session.moments) else view
         shown = session.round.over and view is session.view
         return {
             "players": [self._player(player, view, shown) for player in range(session.rules.players)],
@@ -121,11 +133,11 @@ class Practice(anywidget.AnyWidget):
             "table": _cards(view.table, before.table),
             "discards": _cards([view.discards], [before.discards])[0],
             "stock": view.stock_size,
-            "told": [with_suits(session.told(moment)) for moment in moments],
+            "told": [with_suits(session.caption(moment)) for moment in moments],
         }
 
     def _player(self, player: int, view: View, shown: bool) -> dict[str, Any]:
-        """Hands are ``shown`` once the round is over, as they are to be counted."""
+        """Return one player's panel. The cards are ``shown`` only once the round is over."""
         session, seat = self._session, self._session.seats()[player]
         return {
             "name": session.name(seat),
@@ -134,8 +146,8 @@ class Practice(anywidget.AnyWidget):
             "status": session.status(seat, view),
         }
 
-    def _show(self, told: int, **extra: Any) -> None:
-        """Send what came after so many moves (-1: with the deal), for the browser to show one by one."""
+    def _show(self, count: int, **extra: Any) -> None:
+        """Send the browser a frame for each move after the first ``count``; with -1, for the deal too."""
         session, last = self._session, len(self._session.moments)
         legal = {move.do for move in session.round.moves()} | {"again"}
         legal |= {"next"} if session.round.over else {"hint"}
@@ -145,7 +157,7 @@ class Practice(anywidget.AnyWidget):
         self._shown = {
             "reply": self._replies,
             "title": say("Round {number}, {rules}", number=session.number, rules=describe(session.rules)),
-            "frames": [self._frame(each) for each in range(min(told + 1, last), last + 1)],
+            "frames": [self._frame(each) for each in range(min(count + 1, last), last + 1)],
             "prompt": with_suits(session.prompt()),
             "totals": session.totals(),
             "labels": {name: say(label) for name, label in _LABELS.items()},
@@ -160,9 +172,16 @@ class Practice(anywidget.AnyWidget):
 def practice(
     rules: RulesLike = "hula", bots: BotsLike = "master", *, seed: int | None = None, lang: str | None = None
 ) -> Practice:
-    """A table in JupyterLab, at which you play Hula against ``bots``: one for all other seats, or one for each.
+    """Return a JupyterLab widget at which you play Hula against bots. ``review`` and ``replay`` accept it.
 
-    Without a ``seed`` the deals are new each time. ``lang`` is ``"en"`` or ``"ko"``. Give the table to ``review``.
+    Args:
+        rules: Hula rules, as ``load_rules`` takes them.
+        bots: One bot for all other seats, or a list with one for each.
+        seed: The same seed gives the same deals. By default they are new each time.
+        lang: ``"en"`` or ``"ko"``.
+
+    Raises:
+        RummyError: The rules are not Hula's, or an argument is invalid.
 
     >>> table = practice("hula", "steady", seed=1)
     >>> table.play("draw")

@@ -14,7 +14,7 @@ from rummy.simulation.registry import get_game
 from rummy.storage.game_lookup import transcript_of
 from rummy.storage.transcripts import Transcript, frames_of
 
-_TOLD = 5  # the earlier moves that stay on show
+_EARLIER_MOVES = 5  # the earlier moves that stay on show
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,11 +26,11 @@ class Replay:
     _lang: str = "en"
 
     def hands(self, move: int = -1) -> list[list[str]]:
-        """Each seat's cards or tiles after this many moves: 0 is the deal, and -1 the end."""
+        """Return each seat's cards or tiles after this many moves: 0 is the deal, and -1 the end."""
         return self._frames[move].hands
 
     def table(self, move: int = -1) -> list[list[str]]:
-        """The melds on the table after this many moves."""
+        """Return the melds on the table after this many moves."""
         return self._frames[move].table
 
     @property
@@ -62,13 +62,13 @@ class Replay:
 
     def _text(self, colour: bool) -> str:
         with speaking(self._lang):
-            return self._listed(colour)
+            return self._move_list(colour)
 
     def _html(self, step: int) -> str:
         with speaking(self._lang):
-            return self._drawn(step)
+            return self._picture(step)
 
-    def _listed(self, colour: bool) -> str:
+    def _move_list(self, colour: bool) -> str:
         def pieces(melds: list[list[str]]) -> str:
             return text_pieces(self._game.name, melds, colour)
 
@@ -76,12 +76,10 @@ class Replay:
             return [f"  {self._seat(seat)}: {pieces([hand])}" for seat, hand in enumerate(frame.hands)]
 
         first, last = self._frames[0], self._frames[-1]
-        lines = [
-            self._title(),
-            *hands(first),
-            *([f"  {say('Upcard')}: {pieces([first.pile])}"] if first.pile else []),
-            "",
-        ]
+        lines = [self._title(), *hands(first)]
+        if first.pile:
+            lines.append(f"  {say('Upcard')}: {pieces([first.pile])}")
+        lines.append("")
         for step, (before, frame) in enumerate(zip(self._frames, self._frames[1:], strict=False), 1):
             held = "" if frame.seat is None else say("holds {cards}", cards=pieces([frame.hands[frame.seat]]))
             lines.append(f"{step:3} {frame.caption:38} {held}")
@@ -89,14 +87,14 @@ class Replay:
                 lines.append("      " + say("table: {melds}", melds=pieces(frame.table)))
         return "\n".join([*lines, "", *hands(last), self._outcome()])
 
-    def _drawn(self, step: int) -> str:
+    def _picture(self, step: int) -> str:
         frame, before, game = self._frames[step], self._frames[max(step - 1, 0)], self._game
 
         def row(label: str, now: list[list[str]], earlier: list[list[str]]) -> tuple[str, str]:
             return label, html_pieces(game.name, now, earlier)
 
         rows = [
-            row(f"{'▶ ' * (seat == frame.seat)}{self._seat(seat)}", [hand], [before.hands[seat]])
+            row(f"{'▶ ' if seat == frame.seat else ''}{self._seat(seat)}", [hand], [before.hands[seat]])
             for seat, hand in enumerate(frame.hands)
         ]
         rows.append(row(say("Table"), frame.table, before.table))
@@ -104,9 +102,9 @@ class Replay:
             rows.append(row(say("Discards"), [frame.pile], [before.pile]))
         rows.append((say(game.stock_name), str(frame.stock_size)))
         outcome = f" {self._outcome()}" if step == len(self._frames) - 1 else ""
-        told = (f"{n}. {self._words(n)}" for n in range(step - 1, max(step - _TOLD - 1, 0), -1))
-        rows.append((say("Before that"), "<br>".join(map(escape, told))))
-        number = f"{say('Move')} {step}: " * bool(step)
+        captions = (f"{n}. {self._words(n)}" for n in range(step - 1, max(step - _EARLIER_MOVES - 1, 0), -1))
+        rows.append((say("Before that"), "<br>".join(map(escape, captions))))
+        number = f"{say('Move')} {step}: " if step else ""
         return html_rows(f"{self._title()}. {number}{self._words(step)}.{outcome}", rows)
 
     def _words(self, step: int) -> str:
@@ -140,11 +138,18 @@ class Replay:
 def replay(
     source: Any = "hula", game: int | None = None, *, bots: BotsLike | None = None, seed: int = 1, side: str = "a"
 ) -> Replay:
-    """Replay a game from rules with its number, ``bots`` and ``seed``; from a row of a games table, or the table or its
-    Parquet file with a number; or from a transcript, or a file of them with a number; or from a practice table
-    or a finished ``Round``.
+    """Replay a game move by move. The result prints as a list of moves, and draws the table in a notebook.
 
-    For a row of a comparison, ``side`` says whose game: ``"a"`` or ``"b"``.
+    Args:
+        source: Rules; a games table, one of its rows or its Parquet file; a transcript or a file of them; a practice
+            table; or a finished ``Round``.
+        game: The game's number, if the source holds several; by default, the first.
+        bots: Who plays; by default the source's own bots, or ``steady`` if the source is rules.
+        seed: The seed, if the source is rules.
+        side: For a row of a comparison, whose game to replay: ``"a"`` or ``"b"``.
+
+    Raises:
+        RummyError: The source has no such game, a move is illegal, or the replay differs from the stored scores.
 
     >>> replay("hula", 17, seed=1).transcript["game"]
     17

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import rummy
-from rummy.coach.review import _played
+from rummy.coach.review import _read_source
 from rummy.coach.review_result import total_of
 from rummy.hula import View
 from rummy.hula.rounds.round_parser import read_round
@@ -49,7 +49,7 @@ def test_a_typed_round_shows_its_seat_what_the_whole_round_did(seed):
     rules = random_rules("hula", seed)
     for transcript in transcripts(rules, random.Random(seed).choices(["random", "steady"], k=rules.players), 4, seed):
         seat = transcript["game"] % rules.players
-        assert seen(read_round(remembered(transcript, seat)), seat) == seen(_played(transcript, None)[0], seat)
+        assert seen(read_round(remembered(transcript, seat)), seat) == seen(_read_source(transcript, None)[0], seat)
 
 
 def test_every_source_gives_the_same_review_so_nothing_hidden_counts(tmp_path, cli):
@@ -155,8 +155,8 @@ SAVED = {
 @pytest.mark.parametrize("form", SAVED)
 def test_a_typed_round_of_format_1_however_it_was_saved(tmp_path, form):
     (tmp_path / "round.txt").write_bytes(SAVED[form](TEXT))
-    played, seat, _ = _played(tmp_path / "round.txt", None)
-    assert played.over and seen(played, seat) == seen(_played(TYPED, None)[0], 1)
+    played, seat, _ = _read_source(tmp_path / "round.txt", None)
+    assert played.over and seen(played, seat) == seen(_read_source(TYPED, None)[0], 1)
     assert played.view().table[-1] == ["5S", "6S", "7S", "8S"]
 
 
