@@ -1,5 +1,6 @@
 """What a Python strategy is shown."""
 
+from collections import namedtuple
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +13,9 @@ from rummy.hula.engine.state import CLAIMING, PLAN
 from rummy.hula.text.legality import Move, has_drawn, legal_plays, may_take
 from rummy.hula.text.notation import CARDS, Card, write_hand, write_meld
 from rummy.rules.definitions import HulaRules
+
+# The engine's record of the rules as Python numbers. Reading a NumPy record's attributes is many times slower.
+_RuleNumbers = namedtuple("_RuleNumbers", list(HulaRules.settings()))  # type: ignore[misc]
 
 
 class HulaObservation(Observation):
@@ -44,7 +48,7 @@ class View(BaseView):
 
     @property
     def hand_sum(self) -> int:
-        return int(hand_sum(self._seen.public["rules"], self._seen.hand))
+        return hand_sum(_RuleNumbers(*self._seen.field("rules")), self._seen.hand)
 
     @property
     def playable(self) -> list[Card]:
