@@ -42,13 +42,16 @@ jobs:
       fail-fast: false
       matrix:
         os: [windows-latest, macos-latest, macos-15-intel]
+        python: ["3.11"]
+        include:
+          - { os: ubuntu-latest, python: "3.14" } # it keeps annotations in a new way, which a fingerprint must ignore
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: requirements.lock
       - name: Play the stored games again, and read typed input
