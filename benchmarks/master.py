@@ -99,12 +99,14 @@ class JudgedSearch(MasterSearch):
     def best(self, seen: HulaObservation, bot: Record) -> int:
         if self.peeks:
             self.sampler.known["hands"] = self.table.state["hands"]
-        moves, usual = self.mind["moves"][: self.mind["move_count"]], int(self.mind["best"])
+        moves, usual = self.buffers["moves"][: self.buffers["move_count"]], int(self.buffers["best"])
         best = judged = super().best(seen, bot)
         if seen.stage == names.STOPPING and moves["kind"][best] != STOP:  # what follows is asked again
             judged = int(np.where(moves["kind"] == STOP, moves["value"].min() - 1, moves["value"]).argmax())
         if judged != usual:
-            self.gaps[self.table.state["games_done"]] += self._gap(seen, trial_moves(self.mind, np.r_[judged, usual]))
+            self.gaps[self.table.state["games_done"]] += self._gap(
+                seen, trial_moves(self.buffers, np.r_[judged, usual])
+            )
         return best
 
     def _gap(self, seen: HulaObservation, moves: np.ndarray) -> float:

@@ -13,7 +13,7 @@ from rummy.hula.rounds.round_state import RoundState, hula_rules
 from rummy.hula.rounds.view import View
 from rummy.hula.text import legality
 from rummy.hula.text.legality import Move
-from rummy.hula.text.move_parser import Request, move_of, telling, words
+from rummy.hula.text.move_parser import Request, caption_for, move_of, words
 from rummy.rules.loading import RulesLike
 from rummy.simulation.lineup import BotsLike, Lineup, as_list
 from rummy.storage.transcripts import Transcript
@@ -102,7 +102,7 @@ class PracticeSession:
     def caption(self, moment: Moment) -> str:
         if moment.seat == self.seat:
             return f"{say('You')}: {words(moment.move, moment.before.table)}"
-        return telling("" if moment.seat is None else self.name(moment.seat), moment.move, moment.before.table)
+        return caption_for("" if moment.seat is None else self.name(moment.seat), moment.move, moment.before.table)
 
     def prompt(self) -> str:
         """Return what the person must do now, or the outcome if the round is over."""
@@ -189,7 +189,7 @@ class PracticeSession:
             move = Move("draw", tuple((Counter(after.hand) - Counter(before.hand)).elements()))
         if move != legality.PASS or seat == self.seat:  # showing a bot's pass would reveal that it could have taken
             self.moments.append(Moment(seat, played.history[-1].move if move.do == "take" else move, before, after))
-        played.run_on()
+        played.advance()
         if played.public.reshuffled > reshuffled:
             self.moments.append(Moment(None, Move("reshuffle"), after, played.view(self.seat)))
 

@@ -1,6 +1,4 @@
-"""Hula. The public names are the built-in strategies, to play or to subclass, what a strategy is shown, a round to play
-step by step, and ``score_parts``.
-"""
+"""Hula's public names: the built-in strategies, the ``View`` that they see, ``Round``, ``env`` and ``score_parts``."""
 
 from typing import TYPE_CHECKING
 

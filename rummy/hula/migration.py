@@ -11,7 +11,7 @@ from rummy.rules.definitions import HulaRules
 
 
 def _possible_callers(rules: HulaRules, games: dict[str, np.ndarray]) -> np.ndarray:
-    """The seats whose failed stop would have led to just these scores. Who called was not stored."""
+    """Return which seats' failed stop would have led to exactly these scores. The caller was not stored."""
     sums, scores, sevens = games["hand_sum"], games["score"], games["sevens_left"]
     record = rules_record(rules)
     usual = sums * penalty_table(record)[sevens, games["jokers_left"], np.sign(games["opened_turn"])]
@@ -25,7 +25,7 @@ def _possible_callers(rules: HulaRules, games: dict[str, np.ndarray]) -> np.ndar
 
 
 def recover(rules: HulaRules, columns: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """``payoff`` and ``place``, both as floats, for a run stored before there were stakes.
+    """Return ``payoff`` and ``place``, both as floats, for a run stored before there were stakes.
 
     The rows are whole games in seat order, with ``ending`` as a number and ``opened_turn`` 0 for never. The losers'
     places are NaN after a failed stop that either of two seats could have called.

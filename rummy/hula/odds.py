@@ -35,7 +35,7 @@ def _column_melds(rules: HulaRules, rank: int, jokers: int, kinds: frozenset[str
 
 
 def _window_melds(rules: HulaRules, centre: int, jokers: int) -> np.ndarray:
-    """For every choice of the three columns round this rank: whether they hold a run."""
+    """Return whether each choice of the three columns around this rank holds a run."""
     before, middle, after = (_COLUMNS << (centre + step) % 13 for step in (-1, 0, 1))
     cards: Any = before[:, None, None] | middle[None, :, None] | after[None, None, :]
     middles = run_middles(codes(HulaRules, "ace", rules.ace)[0]) & EVERY_LANE << centre
@@ -44,7 +44,10 @@ def _window_melds(rules: HulaRules, centre: int, jokers: int) -> np.ndarray:
 
 @cache
 def _meldless(ace: str, lone_seven: bool, jokers: int, kinds: frozenset[str], kept: int) -> list[int]:
-    """By number of natural cards, the ``kept`` ones among them. Counts stay below 2**53, so floats are exact."""
+    """Count the hands with no meld that include the ``kept`` cards, by their number of natural cards.
+
+    The counts stay below 2**53, so floats are exact.
+    """
     rules = HulaRules(ace=ace, lone_seven=lone_seven)
     has_kept = [kept & EVERY_LANE << rank & ~(_COLUMNS << rank) == 0 for rank in range(13)]
     columns = [~_column_melds(rules, rank, jokers, kinds) & has_kept[rank] for rank in range(13)]
@@ -62,14 +65,12 @@ def _meldless(ace: str, lone_seven: bool, jokers: int, kinds: frozenset[str], ke
         ways = np.zeros_like(ways)
         for suits in np.flatnonzero(columns[rank]):
             ways[suits, ..., _SIZES[suits] :] = stepped[:, suits, ..., : 53 - _SIZES[suits]]
-    closed = np.einsum("qka,kat->kqat", windows[12][:, :, choices], windows[0][:, choices]).reshape(-1) @ ways.reshape(
-        -1, 53
-    )
-    return [int(total) for total in closed]
+    wrapping = np.einsum("qka,kat->kqat", windows[12][:, :, choices], windows[0][:, choices])
+    return [int(total) for total in wrapping.reshape(-1) @ ways.reshape(-1, 53)]
 
 
 def count_openings(rules: HulaRules, cards: int, kinds: tuple[str, ...] = KINDS, hand: int = 0) -> tuple[int, int]:
-    """(hands of this many cards that hold a meld of one of these kinds, all hands), of those that include ``hand``."""
+    """Return how many hands of this size that include ``hand`` hold such a meld, and how many there are in all."""
     total, without = comb(52 + rules.jokers - hand.bit_count(), cards - hand.bit_count()), 0
     held = (hand & JOKERS).bit_count()
     for jokers in range(held, min(rules.jokers, cards) + 1):

@@ -30,11 +30,20 @@ def _shares(rules: HulaRules) -> np.ndarray:
 
 
 def score_parts(games: pd.DataFrame) -> pd.DataFrame:
-    """Each score of a games table in five parts that add up to it.
+    """Split each score of a games table into five parts that add up to it.
 
-    They are ``hand_sum``, ``seven_penalty``, ``joker_penalty``, ``unregistered_penalty``, and ``by_ending`` for what
-    a hula, a special or a failed stop made of it. Penalties multiply, so each is charged its mean effect over the
-    orders in which they could apply (Shapley's rule).
+    Penalties multiply, so each is charged its mean effect over the orders in which they could apply (its Shapley
+    value).
+
+    Args:
+        games: A Hula games table, from ``simulate`` or ``load_run``.
+
+    Returns:
+        The columns ``hand_sum``, ``seven_penalty``, ``joker_penalty``, ``unregistered_penalty``, and ``by_ending`` for
+        the change that a hula, a special or a failed stop made.
+
+    Raises:
+        RummyError: ``games`` is not a Hula games table.
 
     >>> import rummy
     >>> games = rummy.simulate("hula-jokers", "random", games=50)

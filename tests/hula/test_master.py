@@ -136,7 +136,7 @@ def test_imagined_cards_agree_with_what_is_seen(discards):
     options_of(position, search, False)
     for key in range(20):
         world["chance"]["key"] = key
-        beliefs.imagine(world, search.known, search.factors)
+        beliefs.sample_world(world, search.known, search.factors)
         hands, view = world["hands"][:4].tolist(), world["public"]
         cards = np.r_[world["deck"][:9], view["pile"][: view["pile_size"]]].tolist()
         places = [*hands, int(view["laid"]), *(1 << card for card in cards)]

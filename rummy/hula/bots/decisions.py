@@ -26,7 +26,7 @@ def _plays(state: Record) -> Plays:
 
 
 def _parents_play(turn: RoundState, plan: Callable[[], Plays], answer: int) -> Move | None:
-    """The next of the plays that the parent meant to make or, once they are left, of its best plan from here."""
+    """Return the parent's next planned play or, if the strategy has left that plan, its best play from here."""
     made, planned = _plays(turn.record), plan()
     if made != planned[: len(made)]:
         rest = turn.copy()

@@ -1,4 +1,4 @@
-"""Which card a sensible player throws: the one with the most points for the least promise."""
+"""Choose a discard: the card with the most points and the worst prospects."""
 
 from rummy.hula.engine.actions import seat_after
 from rummy.hula.engine.melds import above, below, beside, completing, lone_sevens
@@ -13,7 +13,7 @@ _POINT = 16
 
 @compiled
 def _counted_worth(view: Record, naturals: int, card: int, weights: Record) -> int:
-    """What memory adds to a card's worth: the live draws that it makes useful, and the risk in passing it on."""
+    """Return what card counting adds to a card's worth: the useful draws left, and the risk of discarding it."""
     live = NATURALS & ~view.gone & ~naturals
     rank, follower = same_rank(lowest(card)), seat_after(view, view.seat)
     outs = completing(naturals, view.middles) & ~completing(naturals & ~card, view.middles) & live
@@ -33,7 +33,7 @@ def _counted_worth(view: Record, naturals: int, card: int, weights: Record) -> i
 
 @inlined
 def worst_card(view: Record, hand: int, choices: int, bot: Record, counting: bool) -> int:
-    """The card to throw among ``choices``, which are natural cards of the hand."""
+    """Return the card to throw among ``choices``, which are natural cards of the hand."""
     rules, naturals = view.rules, hand & NATURALS
     weights = bot.keeping[int(is_registered(view))]
     live = ~view.gone if counting else NATURALS
@@ -65,7 +65,7 @@ def worst_card(view: Record, hand: int, choices: int, bot: Record, counting: boo
 
 @inlined
 def sensible_discard(view: Record, hand: int, bot: Record, counting: bool) -> int:
-    """Never what was held back, nor a joker, while there is anything else."""
+    """Return the card to throw, sparing held-back cards and jokers while there is any other."""
     choices = hand & ~view.spared or hand
     if not choices & ~JOKERS:
         return choices & -choices

@@ -28,7 +28,7 @@ _HEATS = 3
 
 @compiled
 def _plausibility(view: Record, seat: int, hand: int, card: int) -> int:
-    """Out of _CERTAIN: how readily a sensible player would still hold this card with these."""
+    """Return the chance, out of _CERTAIN, that a sensible player would still hold this card with this hand."""
     if view.own_turns[seat] == 0:
         return _CERTAIN
     if card & JOKERS:
@@ -61,8 +61,8 @@ def _deal_from(world: Record, view: Record, cards: int, recycled: bool) -> int:
 
 
 @compiled
-def imagine(world: Record, view: Record, hand: int) -> None:
-    """Make ``world`` a whole round that agrees with what this seat can see."""
+def sample_world(world: Record, view: Record, hand: int) -> None:
+    """Fill ``world`` with a random round that agrees with what this seat can see (a determinization)."""
     world.public = view
     for seat in range(view.rules.players):
         world.hands[seat] = hand if seat == view.seat else 0
@@ -79,7 +79,7 @@ def _play_out(worlds: np.ndarray, views: np.ndarray, hand: int, moves: np.ndarra
     for seat in range(view.rules.players):
         trial.players[seat] = seat == view.seat
     for sample in range(outcomes.shape[2]):
-        imagine(world, view, hand)
+        sample_world(world, view, hand)
         for move in range(len(moves)):
             trial.public, trial.chance, trial.answer = world.public, world.chance, moves[move]
             for seat in range(view.rules.players):
@@ -153,5 +153,5 @@ class ExpertSearch:
         race = Race(len(moves), play)
         race.run(ends(), survivors)
         mean, error = gains()
-        doubt = 0.5 + 20 / effort**0.5  # few samples mislead more often than their spread admits
+        doubt = 0.5 + 20 / effort**0.5  # a small sample understates its own error
         return race.live[int(np.argmax(mean - doubt * error))]

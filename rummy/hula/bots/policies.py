@@ -21,14 +21,14 @@ CHART_TURNS = CHART_SHAPE[0]
 
 
 @inlined
-def _dice(view: Record, bot: Record) -> int:
-    """Random bits from the seat's own stream; the same if the same question is asked again."""
+def _random_bits(view: Record, bot: Record) -> int:
+    """Return random bits from the seat's own stream. The same question always gets the same bits."""
     return streams.bits_at(bot.luck, view.turns * 16 + view.stage)
 
 
 @compiled
 def hoarded(view: Record, bot: Record) -> int:
-    """The cards that a hoarder will not lay down in this turn."""
+    """Return the cards that a hoarder will not lay down in this turn."""
     turn = view.own_turns[view.seat] + (view.stage == CLAIMING)
     return bot.hoard if turn <= bot.give_up or bot.sheds else 0
 
@@ -36,7 +36,7 @@ def hoarded(view: Record, bot: Record) -> int:
 @compiled
 def declares(view: Record, hand: int, bot: Record, plan: Record) -> bool:
     if bot.style == RANDOM:
-        return _dice(view, bot) & 1 == 1
+        return _random_bits(view, bot) & 1 == 1
     if view.rules.special_multiplier > (1 if moves.is_registered(view) else view.rules.hula_multiplier):
         return True  # it costs the others more than going out would
     return view.stage != SEVENS_DRAWN or not goes_out(hand, find_plan(view, plan, hand, 0))
@@ -45,7 +45,7 @@ def declares(view: Record, hand: int, bot: Record, plan: Record) -> bool:
 @compiled
 def stops(view: Record, hand: int, bot: Record) -> bool:
     if bot.style == RANDOM:
-        return _dice(view, bot) & 3 == 0
+        return _random_bits(view, bot) & 3 == 0
     if bot.stop == NEVER or hand_sum(view.rules, hand) > bot.stop_at:
         return False
     return bot.stop == ALWAYS or stop_pays(view, hand, bot.stopping)
@@ -54,7 +54,7 @@ def stops(view: Record, hand: int, bot: Record) -> bool:
 @compiled
 def takes(view: Record, hand: int, bot: Record, plan: Record) -> bool:
     if bot.style == RANDOM:
-        return _dice(view, bot) & 1 == 1
+        return _random_bits(view, bot) & 1 == 1
     if view.stage == CLAIMING and view.seat == view.next_seat:  # a claim would forfeit a special or a stop
         if moves.can_declare(view, hand, view.own_turns[view.seat] + 1):
             return False
@@ -70,7 +70,7 @@ def takes(view: Record, hand: int, bot: Record, plan: Record) -> bool:
 
 @compiled
 def chart_cell(view: Record, hand: int, playable: int) -> int:
-    """The flat index into a chart of shape CHART_SHAPE."""
+    """Return the position's flat index into a chart of shape CHART_SHAPE."""
     shortest = 99
     for seat in range(view.rules.players):
         if seat != view.seat:
@@ -84,10 +84,10 @@ def chart_cell(view: Record, hand: int, playable: int) -> int:
 
 @inlined
 def holds_back(view: Record, hand: int, bot: Record, plan: Record) -> int:
-    """The cards not to lay down in this turn."""
+    """Return the cards that the bot will not lay down in this turn."""
     if bot.style == RANDOM:
-        dice = _dice(view, bot)
-        return hand & dice & dice >> 5
+        bits = _random_bits(view, bot)
+        return hand & bits & bits >> 5
     return _holds_on_purpose(view, hand, bot, plan) if bot.style >= HOARDER else 0
 
 
@@ -111,7 +111,7 @@ def _holds_on_purpose(view: Record, hand: int, bot: Record, plan: Record) -> int
 @inlined
 def discards(view: Record, hand: int, bot: Record) -> int:
     if bot.style == RANDOM:
-        onwards = hand & -1 << (_dice(view, bot) & 63) or hand  # the first card from a random place
+        onwards = hand & -1 << (_random_bits(view, bot) & 63) or hand  # the first card from a random place
         return onwards & -onwards
     if bot.sheds and view.own_turns[view.seat] > bot.give_up and hand & bot.hoard:
         hand = hand & bot.hoard & JOKERS or hand & bot.hoard
@@ -120,8 +120,8 @@ def discards(view: Record, hand: int, bot: Record) -> int:
 
 
 @compiled
-def thinks(view: Record, hand: int, bot: Record, plan: Record, otherwise: int) -> int:
-    """A learned player's answer. It takes a sure win as any bot does, and weighs all else with its network."""
+def network_answer(view: Record, hand: int, bot: Record, plan: Record, otherwise: int) -> int:
+    """Return a learned player's answer. It takes a sure win as any bot does, and otherwise asks its network."""
     stage, intent, taken = view.stage, bot.intent, view.taken
     bot.thought = 0
     if stage == names.DECLARING or stage == SEVENS_DRAWN:
@@ -142,4 +142,4 @@ def thinks(view: Record, hand: int, bot: Record, plan: Record, otherwise: int) -
         if moves.can_declare(view, hand, view.own_turns[view.seat] + 1):
             return 0
     bot.thought = 1
-    return call(bot.think, bot.mind, view, hand, taken, bot, plan)
+    return call(bot.think, bot.buffers, view, hand, taken, bot, plan)

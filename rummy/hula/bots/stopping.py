@@ -1,8 +1,8 @@
 """Whether a call of stop is expected to pay.
 
 A caller scores their own hand even when the call succeeds, and a player who goes on can always throw the card
-they drew. So a stop all but never lowers one's own points. It pays by catching the others with more, and a match
-goes by totals; hence it is judged by one's score less the others' mean.
+they drew. So a stop almost never lowers one's own points. It pays by catching the others with more, and a match
+goes by totals; hence it is judged by one's score minus the others' mean.
 """
 
 from rummy.hula.engine.moves import is_registered
@@ -14,7 +14,7 @@ from rummy.kernel.compiling import Record, compiled
 
 @compiled
 def lowest_thrown(view: Record, seat: int) -> int:
-    """Players throw their highest strays, so what they keep is seldom above this rank."""
+    """Return the lowest rank that the seat has thrown. Players throw high cards first, so few of theirs are higher."""
     rank = lowest(ranks_in(view.thrown[seat] & NATURALS) | 1 << 12) + 1
     return rank if rank < king_points(view.rules) else 13  # a card that counts as much as a king rules nothing out
 

@@ -25,11 +25,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
 WEIGHTS = json.loads(Path(__file__).with_name("weights.json").read_text(encoding="utf-8"))
-THOUGHT_OUT = sum(1 << each for each in (state.STOPPING, state.CLAIMING, state.TAKING, state.PLAYING, state.DISCARDING))
+SEARCHED_STAGES = sum(
+    1 << each for each in (state.STOPPING, state.CLAIMING, state.TAKING, state.PLAYING, state.DISCARDING)
+)
 
 
 class HulaStrategy(Strategy):
-    """Override any decision; each is asked only when there is a choice. ``super()`` gives the parent's answer."""
+    """The base of all Hula bots. Override any decision; ``super()`` gives the parent's answer.
+
+    Each decision gets the player's ``View``, and is asked only when there is a choice.
+    """
 
     _game = "hula"
     _style: ClassVar[int] = policies.PLAIN
@@ -45,31 +50,31 @@ class HulaStrategy(Strategy):
     }
 
     def should_declare(self, view: View) -> bool:
-        """Whether to win by a special."""
+        """Return whether to win by declaring a special."""
         return suggested(view, "should_declare")
 
     def should_stop(self, view: View) -> bool:
-        """Whether to call stop."""
+        """Return whether to call stop."""
         return suggested(view, "should_stop")
 
     def should_take(self, view: View) -> bool:
-        """Whether to take the top discard, which must then be played."""
+        """Return whether to take the top discard, which must then be played."""
         return suggested(view, "should_take")
 
     def should_register(self, view: View) -> bool:
-        """Whether to lay a first meld now. Not asked after taking a discard, nor when the hand can go out."""
+        """Return whether to lay a first meld now. Not asked after taking a discard, nor when the hand can go out."""
         return suggested(view, "should_register")
 
     def hold_back(self, view: View) -> Iterable[str]:
-        """The cards to keep in hand. Of the rest, as many as possible are laid down."""
+        """Return the cards to keep in hand. Of the rest, as many as possible are laid down."""
         return suggested(view, "hold_back")
 
     def next_play(self, view: View) -> Move | str | None:
-        """One of ``view.plays``, or text like ``"meld 4H 5H JK=3H"``. It is asked again until it returns None."""
+        """Return one of ``view.plays``, or text like ``"meld 4H 5H JK=3H"``. It is asked until it returns None."""
         return suggested(view, "next_play")
 
     def discard(self, view: View) -> Card | str:
-        """The card to throw."""
+        """Return the card to throw."""
         return suggested(view, "discard")
 
     def _install(self, bot: Record) -> None:
@@ -109,6 +114,10 @@ class Beginner(HulaStrategy):
 class Steady(HulaStrategy):
     """As the beginner, but keeps pairs and connected cards, and calls stop when it expects to gain on the table.
 
+    Args:
+        stop: When to call stop: ``"judged"`` (when it expects to gain), ``"never"`` or ``"always"``.
+        stop_at: The highest hand sum with which it calls stop.
+
     >>> "stop" in set(rummy.simulate("hula", Steady(stop="never"), games=100).ending)
     False
     """
@@ -123,6 +132,12 @@ class Steady(HulaStrategy):
 
 class Hoarder(Steady):
     """As steady, but holds cards back for its first turns, unless it can go out.
+
+    Args:
+        give_up: The number of its own turns for which it holds back.
+        hold: What it holds: ``"sevens"``, ``"jokers"``, ``"both"``, or ``"melds"`` for everything.
+        then: Whether it will ``"meld"`` or ``"discard"`` its 7s and jokers on giving up.
+        stop, stop_at: As for ``Steady``.
 
     >>> Hoarder(give_up=2, hold="sevens")
     hoarder(give_up=2, hold=sevens)
@@ -151,6 +166,10 @@ class Charted(Steady):
     When it plays, the games table has the columns ``held_1`` to ``held_4``: the position in which it held back in
     that own turn, or -1.
 
+    Args:
+        chart: A hexadecimal number with a bit for each position, where 1 means hold. ``holding`` builds one.
+        stop, stop_at: As for ``Steady``.
+
     >>> early = Charted.holding(Charted.positions().query("turn == 1 and strays == 2").index)
     """
 
@@ -162,7 +181,7 @@ class Charted(Steady):
 
     @staticmethod
     def positions() -> "pd.DataFrame":
-        """The kinds of position in which an unregistered player could meld, but not go out.
+        """Return a table of the kinds of position in which an unregistered player could meld, but not go out.
 
         ``strays`` are the cards that could not be laid down, and ``shortest`` is the opponents' shortest hand: 1 for
         one or two cards, 3 for three or four. In each column but ``turn``, the highest value means that or more.
@@ -174,7 +193,7 @@ class Charted(Steady):
 
     @classmethod
     def holding(cls, positions: Iterable[int]) -> "Charted":
-        """The bot that holds in the positions with these numbers, and registers in all others."""
+        """Return the bot that holds in the positions with these numbers, and registers in all others."""
         cells = {Count(0, state.CHART_CELLS - 1).read("position", each) for each in several(positions)}
         return cls(chart=f"{sum(1 << cell for cell in cells):0{state.CHART_CELLS // 4}x}")
 
@@ -191,6 +210,9 @@ class Charted(Steady):
 class Counter(Steady):
     """Remembers the discards, and who threw and took what: for its own draws, for safe discards, and for stop.
 
+    Args:
+        stop, stop_at: As for ``Steady``.
+
     >>> rummy.compare("hula", Counter, Beginner, games=2000).gain_low > 0
     True
     """
@@ -202,6 +224,11 @@ class Counter(Steady):
 
 class Expert(Counter):
     """Deals the hidden cards in ways that agree with all it has seen, and plays each candidate move out.
+
+    Args:
+        effort: The number of rounds that it plays out for one decision.
+        rivalry: The weight of the others' points, from 0 (only its own score counts) to 1 (as in a match).
+        stop, stop_at: As for ``Steady``.
 
     >>> Expert(effort=100)
     expert(effort=100)
@@ -217,7 +244,7 @@ class Expert(Counter):
         super()._install(bot)
         bot["effort"], bot["rivalry"] = self._parameters()["effort"], self._parameters()["rivalry"]
         if bot["effort"]:
-            bot["pauses"] = THOUGHT_OUT
+            bot["pauses"] = SEARCHED_STAGES
 
     def _link(self, bot: Record, rules: HulaRules, network: None, buffers: dict[Any, Any]) -> Search | None:
         return ExpertSearch(Player(Steady()), Player(Counter())) if bot["effort"] else None

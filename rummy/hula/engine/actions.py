@@ -37,7 +37,7 @@ def shuffle_deck(state: Record) -> None:
 
 @compiled
 def deal(state: Record) -> None:
-    """From the end of the deck: each hand in turn, then the upcard."""
+    """Deal each hand in turn from the end of the deck, and then the upcard."""
     view, rules = state.public, state.public.rules
     left = 52 + rules.jokers
     for seat in range(SEATS):
@@ -124,7 +124,7 @@ def bury_top(state: Record) -> None:
 
 @inlined
 def lay(state: Record, meld: int, naturals: int, wilds: int) -> None:
-    """A new meld, or a lay-off on the meld with this number."""
+    """Lay a new meld, or lay off on the meld with this number."""
     view, seat = state.public, state.public.seat
     if meld == NEW_MELD:
         melds.begin(view, view.melds[view.meld_count], naturals, wilds)
@@ -187,7 +187,7 @@ def shuffle_pile(state: Record) -> None:
 
 @compiled
 def restock(state: Record) -> None:
-    """All discards but the top one become the stock, in the order they now lie."""
+    """Make all discards but the top one the stock, in their present order."""
     view = state.public
     view.stock_size, view.recycled = view.pile_size - 1, 0
     _log(state, names.DID_RESHUFFLE, 0, 0, 0)

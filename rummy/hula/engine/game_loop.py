@@ -29,12 +29,12 @@ from rummy.kernel.linking import call, linked
 
 @inlined
 def _answer(state: Record, bot: Record, suggestion: int) -> int:
-    """The bot's answer, or one left by Python, or NO_ANSWER if Python must first be asked."""
+    """Return the answer that Python left, or else the bot's, or NO_ANSWER if Python must be asked first."""
     if state.answer != NO_ANSWER:
         answer, state.answer = state.answer, NO_ANSWER
         return answer
     if bot.think:
-        suggestion = policies.thinks(state.public, state.hands[state.public.seat], bot, state.plan, suggestion)
+        suggestion = policies.network_answer(state.public, state.hands[state.public.seat], bot, state.plan, suggestion)
     if bot.pauses >> state.public.stage & 1:
         state.suggestion = suggestion
         return NO_ANSWER
@@ -52,7 +52,7 @@ def _needs_a_plan(view: Record, cards: int) -> bool:
     if cards & JOKERS or view.taken & ~(in_melds(view, cards) | view.wanted * moves.may_lay_off_taken(view)):
         return True
     if cards & SEVENS and (view.rules.lone_seven_grows == RUN_OR_SET or not view.rules.thank_you_lone_seven):
-        return True  # a 7 has more to do than to stand alone
+        return True  # a 7 may be needed in another meld
     contested = in_sets(cards) | ~view.middles
     return (beside(cards) & cards) & (NATURALS if view.gone & JOKERS else contested) != 0
 
@@ -82,7 +82,7 @@ def _play_what_fits(state: Record, cards: int) -> None:
 
 @compiled
 def lay_down(state: Record, held: int) -> None:
-    """Play as many cards as can be, but for those held back. A taken card is played even if that needs them."""
+    """Play as many cards as possible, except those held back. A taken card is played even if it needs them."""
     view, plan, hand = state.public, state.plan, state.hands[state.public.seat]
     if held and state.bots[state.players[view.seat]].style != policies.RANDOM:
         view.spared = held | find_plan(view, plan, hand, view.taken)

@@ -17,7 +17,7 @@ from rummy.kernel.compiling import Record, compiled, inlined
 
 @compiled
 def above(cards: int) -> int:
-    """The next card of the suit, an ace after a king. ``run_middles`` says where a run may really turn."""
+    """Return the next card up in each card's suit, an ace after a king. See ``run_middles`` for the ace rule."""
     return cards << 1 & NATURALS | cards >> 12 & ACES
 
 
@@ -33,7 +33,7 @@ def beside(cards: int) -> int:
 
 @compiled
 def run_middles(ace: int) -> int:
-    """The cards that may have a neighbour on both sides in a run. This is the whole of the ace rule."""
+    """Return the cards that may have a neighbour on both sides in a run. This is the whole ace rule."""
     if ace == LOW:
         return NATURALS & ~(ACES | KINGS)
     return NATURALS & ~ACES if ace == HIGH_OR_LOW else NATURALS
@@ -57,20 +57,20 @@ def lone_sevens(rules: Record, naturals: int) -> int:
 
 @inlined
 def in_melds(view: Record, naturals: int) -> int:
-    """The cards that are part of some meld made without jokers."""
+    """Return the cards that are part of some meld made without jokers."""
     return in_runs(naturals, view.middles) | in_sets(naturals) | lone_sevens(view.rules, naturals)
 
 
 @inlined
 def in_melds_if_taken(view: Record, naturals: int) -> int:
-    """As ``in_melds``, for the meld that a taken discard must begin the turn with."""
+    """Return the cards that are part of a meld with which a taken discard may begin the turn."""
     alone = lone_sevens(view.rules, naturals) * view.rules.thank_you_lone_seven
     return in_runs(naturals, view.middles) | in_sets(naturals) | alone
 
 
 @compiled
 def completing_runs(naturals: int, middles: int) -> int:
-    """The cards that would make a run of three with two of these."""
+    """Return the cards that would make a run of three with two of these."""
     centres = naturals & middles
     return (
         above(centres & above(naturals))
@@ -81,7 +81,7 @@ def completing_runs(naturals: int, middles: int) -> int:
 
 @inlined
 def completing(naturals: int, middles: int) -> int:
-    """The cards that would make a run or a set with two of these."""
+    """Return the cards that would make a run or a set with two of these."""
     return (completing_runs(naturals, middles) | ranks_twice(naturals) * EVERY_LANE) & ~naturals
 
 
@@ -108,7 +108,7 @@ def begin(view: Record, meld: Record, naturals: int, wilds: int) -> None:
 
 @compiled
 def open_to_joker(meld: Record) -> int:
-    """The cards that a joker could stand for if laid off here."""
+    """Return the cards that a joker could stand for if laid off on this meld."""
     return meld.wants & ~SEVENS & ~meld.wilds
 
 

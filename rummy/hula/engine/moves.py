@@ -19,7 +19,7 @@ def top_discard(view: Record) -> int:
 
 @compiled
 def may_stop(view: Record) -> bool:
-    """Whatever the hand."""
+    """Return whether the rules let this seat call stop now, if its hand is low enough."""
     return is_registered(view) | (view.rules.stop_needs_registration == 0)
 
 
@@ -35,7 +35,7 @@ def has_four_sevens(view: Record, hand: int) -> bool:
 
 @inlined
 def can_declare(view: Record, hand: int, own_turn: int) -> bool:
-    """At the start of a turn."""
+    """Return whether the hand may declare a special at the start of this turn."""
     rules = view.rules
     in_time = rules.special_turn == ANY_TURN or (rules.special_turn == SECOND_TURN and own_turn == 2)
     points = face_sum(rules, hand)
@@ -51,7 +51,7 @@ def may_lay_off_taken(view: Record) -> bool:
 
 @compiled
 def may_take_top(view: Record) -> bool:
-    """Whatever the hand."""
+    """Return whether the rules let the top discard be taken, if it can be played."""
     return view.thrower | view.rules.thank_you_upcard != 0
 
 
@@ -63,7 +63,7 @@ def can_take(view: Record, hand: int, plan: Record) -> bool:
 @inlined
 def can_play_taken(view: Record, hand: int, card: int, plan: Record) -> bool:
     wanted = view.wanted * may_lay_off_taken(view)
-    # Without a joker, or a lay-off that could lead up to the card, a glance is enough.
+    # Without a joker, or a lay-off that could lead up to the card, no search is needed.
     if not ((hand | card) & JOKERS or (hand & wanted & same_lane(lowest(card)) != 0) & (hand & beside(card) != 0)):
         return (in_melds_if_taken(view, hand | card) | wanted) & card != 0
     return _has_first_play(view, hand, card, plan)
@@ -84,34 +84,34 @@ def copy_table(view: Record, plan: Record) -> None:
 
 
 @compiled
-def note(plan: Record, meld: int, naturals: int, wilds: int) -> None:
+def add_play(plan: Record, meld: int, naturals: int, wilds: int) -> None:
     play = plan.plays[plan.play_count]
     play.meld, play.naturals, play.wilds = meld, naturals, wilds
     plan.play_count += 1
 
 
 @compiled
-def _note_if_held(plan: Record, meld: int, cards: int, held: int, jokers: int) -> None:
-    """Jokers stand only for cards that are not held: a held card and a joker elsewhere could always swap."""
+def _add_if_held(plan: Record, meld: int, cards: int, held: int, jokers: int) -> None:
+    """Add the play if the hand can make it. Jokers stand only for missing cards, since a held one could swap in."""
     wilds = cards & ~held
     if count(wilds) <= jokers and not wilds & SEVENS and (meld != NEW_MELD or cards & held):
-        note(plan, meld, cards & held, wilds)
+        add_play(plan, meld, cards & held, wilds)
 
 
 @compiled
 def list_lone_seven(view: Record, plan: Record, card: int) -> None:
     if lone_sevens(view.rules, card):
-        note(plan, NEW_MELD, card, 0)
+        add_play(plan, NEW_MELD, card, 0)
 
 
 @compiled
 def list_melds(view: Record, plan: Record, card: int, held: int, jokers: int) -> None:
-    """The new melds of three with this card. Longer ones are these plus lay-offs."""
+    """Add the new melds of three with this card to the plan. Longer ones are these plus lay-offs."""
     centres = (card | beside(card)) & view.middles
     while centres:
         centre = centres & -centres
         centres ^= centre
-        _note_if_held(plan, NEW_MELD, centre | beside(centre), held, jokers)
+        _add_if_held(plan, NEW_MELD, centre | beside(centre), held, jokers)
     rank = same_rank(lowest(card))
     others = rank & ~card
     fewest_missing = max(2 - count(others & held), 0)
@@ -119,14 +119,14 @@ def list_melds(view: Record, plan: Record, card: int, held: int, jokers: int) ->
         left_out = others & -others
         others ^= left_out
         if count(rank & ~left_out & ~card & ~held) == fewest_missing:
-            _note_if_held(plan, NEW_MELD, rank & ~left_out, held, jokers)
+            _add_if_held(plan, NEW_MELD, rank & ~left_out, held, jokers)
             if fewest_missing:  # the jokers' suits do not matter
                 break
 
 
 @compiled
 def list_layoffs(view: Record, plan: Record, card: int, held: int, jokers: int) -> None:
-    """The lay-offs that end in this card, with whatever it takes to reach it."""
+    """Add the lay-offs that end in this card to the plan, with any cards needed to reach it."""
     reach = card if jokers == 0 and not held & beside(card) else same_lane(lowest(card))
     for index in range(plan.meld_count):
         meld = plan.melds[index]
@@ -135,14 +135,14 @@ def list_layoffs(view: Record, plan: Record, card: int, held: int, jokers: int) 
         shown = meld.naturals | meld.wilds
         if meld.is_set or not (shown | card) & ~SEVENS:  # a 7 can only make a set of a lone 7
             if meld.wants & card & (held | ~meld.wilds):
-                _note_if_held(plan, index, card, held, jokers)
+                _add_if_held(plan, index, card, held, jokers)
         elif not shown & card:
             for upwards in range(2):
                 path, step = card, card
                 for _ in range(12):
                     step = below(step) if upwards else above(step)
                     if step & shown & view.middles:
-                        _note_if_held(plan, index, path, held, jokers)
+                        _add_if_held(plan, index, path, held, jokers)
                     if not step & view.middles & ~shown or count((path | step) & ~held) > jokers:
                         break
                     path |= step
@@ -150,7 +150,7 @@ def list_layoffs(view: Record, plan: Record, card: int, held: int, jokers: int) 
 
 @compiled
 def list_first_plays(view: Record, plan: Record, taken: int, held: int, jokers: int) -> None:
-    """The plays with which a taken discard may begin the turn. A taken joker tries every name."""
+    """Add the plays with which a taken discard may begin the turn. A taken joker is tried as every card."""
     names = NATURALS & ~SEVENS if taken & JOKERS else taken
     while names:
         card = names & -names

@@ -21,7 +21,7 @@ def first_jokers(hand: int, wanted: int) -> int:
 
 @compiled
 def _worth(view: Record, naturals: int, jokers: int) -> int:
-    """More cards first; then the 7s and jokers, for their penalties; then points."""
+    """Rank plays by their number of cards, then by their 7s and jokers (for the penalties), then by points."""
     return (
         ((count(naturals) + jokers) << 16)
         + ((count(naturals & SEVENS) + jokers) << 12)
@@ -30,8 +30,8 @@ def _worth(view: Record, naturals: int, jokers: int) -> int:
 
 
 @compiled
-def hopeful(view: Record, naturals: int, jokers: int) -> int:
-    """Leaves out cards that no plan could play."""
+def maybe_playable(view: Record, naturals: int, jokers: int) -> int:
+    """Return the cards that some plan might play: a cheap superset, to prune the search."""
     if jokers == 2:
         return naturals
     reach = melds.in_melds(view, naturals) | view.wanted
@@ -56,12 +56,12 @@ def _list_choices(view: Record, plan: Record, step: Record, taken: int) -> None:
         moves.list_layoffs(view, plan, card, step.free, step.jokers)
         moves.list_lone_seven(view, plan, card)
         moves.list_melds(view, plan, card, step.free, step.jokers)
-        moves.note(plan, _KEEP, card, 0)
+        moves.add_play(plan, _KEEP, card, 0)
     elif step.jokers:
         for index in range(plan.meld_count):
             names = melds.open_to_joker(plan.melds[index])
             if names:
-                moves.note(plan, index, 0, names & -names)
+                moves.add_play(plan, index, 0, names & -names)
                 break
     step.end, step.meld_count = plan.play_count, plan.meld_count
 
@@ -91,7 +91,7 @@ def find_plan(view: Record, plan: Record, hand: int, taken: int) -> int:
     plan.length = plan.cards = best = depth = 0
     step = plan.steps[0]
     step.jokers, step.worth = count(hand & JOKERS), 0
-    step.free = hopeful(view, hand & NATURALS, step.jokers)
+    step.free = maybe_playable(view, hand & NATURALS, step.jokers)
     _list_choices(view, plan, step, taken)
     while True:
         step = plan.steps[depth]
@@ -126,5 +126,5 @@ def find_plan(view: Record, plan: Record, hand: int, taken: int) -> int:
 
 @compiled
 def goes_out(hand: int, played: int) -> bool:
-    """The last card can be discarded."""
+    """Return whether playing these cards leaves at most one, which can be discarded."""
     return played != 0 and count(hand & ~played) <= 1

@@ -36,13 +36,13 @@ REGISTERED, UNREGISTERED, FAILED_CALLER = 1 << 16, 2 << 16, 3 << 16
 
 @compiled
 def king_points(rules: Record) -> int:
-    """No card counts more for its rank."""
+    """Return a king's points, the most that any card counts for its rank."""
     return 10 if rules.court_points == COURTS_TEN else 13
 
 
 @inlined
 def face_sum(rules: Record, hand: int) -> int:
-    """The sum with a 7 as 7, as the low and high hands count it."""
+    """Return the hand's sum with each 7 as 7 points, which is how the low and high specials count it."""
     points = rank_sum(hand) + count(hand & JOKERS) * rules.joker_points
     if rules.court_points == COURTS_TEN:
         points -= count(hand & (JACKS | KINGS)) + 2 * count(hand & (QUEENS | KINGS))
@@ -91,7 +91,7 @@ def hand_score(rules: Record, hand: int, registered: bool) -> int:
 
 @compiled
 def ending_penalty(rules: Record, ending: int) -> int:
-    """The factor that the winner's way of winning puts on every loser."""
+    """Return the factor by which this ending multiplies every loser's score."""
     return rules.hula_multiplier if ending == HULA else rules.special_multiplier if ending == SPECIAL else 1
 
 
@@ -105,7 +105,7 @@ def failed_stop_score(rules: Record, own_score: Any, all_sums: Any, holds_seven:
 
 @compiled
 def _lowest_sum(state: Record, left_out: int) -> tuple[int, int]:
-    """The lowest sum, and a bit for each seat that has it."""
+    """Return the lowest hand sum, and a bit for each seat that has it."""
     least, seats = 1 << 30, 0
     for seat in range(state.public.rules.players):
         points = state.sums[seat]
@@ -117,7 +117,7 @@ def _lowest_sum(state: Record, left_out: int) -> tuple[int, int]:
 
 @compiled
 def end_round(state: Record, ending: int) -> None:
-    """``ending`` is what the player in turn did; a STOP may turn out to be a FAILED_STOP."""
+    """End and score the round. ``ending`` is what the player in turn did; a STOP may become a FAILED_STOP."""
     view, rules, actor = state.public, state.public.rules, state.public.seat
     state.winners = 1 << actor
     factor = ending_penalty(rules, ending)

@@ -15,7 +15,7 @@ FIRST_JOKER = 13
 JOKERS = 3 << FIRST_JOKER
 SEATS, DECK, MAX_MELDS = 6, 54, 22
 
-ROUND_THE_CORNER, HIGH_OR_LOW, LOW = codes(HulaRules, "ace", "round_the_corner high_or_low low")
+HIGH_OR_LOW, LOW = codes(HulaRules, "ace", "high_or_low low")
 (RUN_OR_SET,) = codes(HulaRules, "lone_seven_grows", "run_or_set")
 NEXT_PLAYER, ANYONE = codes(HulaRules, "thank_you", "next_player anyone")
 SECOND_TURN, ANY_TURN = codes(HulaRules, "special_turn", "second any")
@@ -83,7 +83,7 @@ STOP_WEIGHTS = ("reach", "reach_by_discard", "own_after", "others_after")
 
 CHART_SHAPE = (4, 3, 3, 2, 3)  # own turn, strays, 7s, jokers, the opponents' shortest hand
 CHART_CELLS, CELLS_A_TURN = int(np.prod(CHART_SHAPE)), int(np.prod(CHART_SHAPE[1:]))
-# The rest of a turn, once it has been thought out: with `hand`, make the `plays`; with `left`, throw `discard`.
+# The rest of a turn, once it has been decided: with `hand`, make the `plays`; with `left`, throw `discard`.
 INTENT = record("hand", "taken", "left", "discard", "held", "length", plays=array_of(PLAY, 12))
 HELD_ANY, HELD_SEVEN, HELD_JOKER = (1 << bit for bit in (28, 29, 30))
 BOT = record(
@@ -98,8 +98,8 @@ BOT = record(
     "sheds",
     "held_in",  # for each own turn, seven bits: 1 + the cell of that turn's chart in which it held back; and HELD_*
     "think",  # the address of a learned player's code, or 0
-    "mind",  # and of its network
-    "thought",  # whether it weighed moves for the question just asked
+    "buffers",  # the address of its network's weights and working space
+    "thought",  # whether its network valued moves for the question just asked
     "never_holds",
     intent=INTENT,
     rivalry=np.float64,
@@ -134,7 +134,7 @@ STATE = record(
     "suggestion",  # the compiled bot's answer to it
     "playable",  # and, at a pause before playing, the cards of the best plan
     "logging",
-    "in_step",  # in a trial, whose stock is in a random order anyway: see `engine.take`
+    "in_step",  # in a trial, whose stock is in a random order anyway: see `actions.take`
     "event_count",
     chance=STREAM,
     public=VIEW,

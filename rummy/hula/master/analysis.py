@@ -33,7 +33,7 @@ _EVENTS = {
 
 
 def analyse(rules: HulaRules, typed: Mapping[str, Any], in_match: bool) -> Analysis:
-    """Read the position. In a match, holding on for a hula whatever comes is tried too."""
+    """Read a typed position and list its moves. In a match, holding on for a hula is tried as well."""
     position = read_position(rules, **typed)
     master = Player(Master()).seated(rules)
     sampler = Sampler(rules, master.network)

@@ -1,7 +1,7 @@
 """Deal the hidden cards as a table of masters would hold them, given all that one seat has seen.
 
 Each card is dealt with a chance in proportion to a few factors: its rank, how it stands to what that player threw and
-passed up, and to the rest of their hand. The factors are fitted to self-play under the rules in force, until imagined
+passed up, and to the rest of their hand. The factors are fitted to self-play under the rules in force, until sampled
 hands show each trait as often as real ones. Only + - * / and roots are used, which are the same on every processor.
 """
 
@@ -38,7 +38,7 @@ def _by_standing(view: Record, seat: int, card: int) -> int:
 
 @compiled
 def _traits(view: Record, seat: int, others: int, card: int) -> tuple[int, int, int]:
-    """Of a card that is held with these others."""
+    """Return the indexes of the three factors for a card that is held with these others."""
     others, thrown, rank = others & NATURALS, view.thrown[seat] & NATURALS, lowest(card) & 15
     near, least = beside(others), lowest(ranks_in(thrown) | 1 << 15)
     company = 2 if card & (near | ranks_in(others) * EVERY_LANE) else int(card & beside(near) != 0)
@@ -59,7 +59,7 @@ def _pile_trait(view: Record, seat: int, card: int, is_last: bool) -> int:
 
 
 @compiled
-def _one_of(world: Record, factors: np.ndarray, seat: int, cards: int, to_pile: bool) -> int:
+def _weighted_card(world: Record, factors: np.ndarray, seat: int, cards: int, to_pile: bool) -> int:
     view, total, chosen = world.public, 0.0, 0
     while cards:
         card = cards & -cards
@@ -78,7 +78,7 @@ def _one_of(world: Record, factors: np.ndarray, seat: int, cards: int, to_pile: 
 
 
 @compiled
-def _invent_history(world: Record, factors: np.ndarray, unseen: int) -> None:
+def _sample_history(world: Record, factors: np.ndarray, unseen: int) -> None:
     """Fill the pile, share it out among the players from the top down, and guess what each has passed up."""
     view, players = world.public, world.public.rules.players
     unnamed = count(unseen) - view.stock_size
@@ -88,7 +88,7 @@ def _invent_history(world: Record, factors: np.ndarray, unseen: int) -> None:
         depth = view.pile_size - 1 - place
         seat = (view.seat + players - 1 - depth % players) % players
         if place < unnamed:
-            view.pile[place] = lowest(_one_of(world, factors, seat, unseen & ~view.gone, True))
+            view.pile[place] = lowest(_weighted_card(world, factors, seat, unseen & ~view.gone, True))
             view.gone |= 1 << view.pile[place]
         if depth // players < view.own_turns[seat] - (seat == view.seat):
             view.last_thrown[seat] = view.last_thrown[seat] or 1 << view.pile[place]
@@ -101,20 +101,20 @@ def _invent_history(world: Record, factors: np.ndarray, unseen: int) -> None:
 
 
 @compiled
-def imagine(world: Record, known: Record, factors: np.ndarray) -> None:
-    """Make ``world`` a whole round that agrees with what is known."""
+def sample_world(world: Record, known: Record, factors: np.ndarray) -> None:
+    """Fill ``world`` with a random round that agrees with what is known (a determinization)."""
     world.public, view = known.public, world.public
     unseen = full_deck(view.rules) & ~view.gone
     for seat in range(view.rules.players):
         world.hands[seat] = known.hands[seat]
         unseen &= ~known.hands[seat]
     if known.typed:
-        _invent_history(world, factors, unseen)
+        _sample_history(world, factors, unseen)
         unseen &= ~view.gone
     for seat in range(view.rules.players):
         for held in range(0 if known.hands[seat] else view.hand_sizes[seat]):
             pool = unseen & (view.recycled if held < view.recycled_held[seat] else ~view.recycled)
-            world.hands[seat] |= _one_of(world, factors, seat, pool, False)
+            world.hands[seat] |= _weighted_card(world, factors, seat, pool, False)
             unseen &= ~world.hands[seat]
     for place in range(view.stock_size):
         world.deck[place] = lowest(unseen)
@@ -137,7 +137,7 @@ def _tally(view: Record, hands: np.ndarray, counts: np.ndarray, of_pile: bool) -
 
 
 @kernel("the learned player's search")
-def _watch(states: np.ndarray, seen: np.ndarray, payoffs: np.ndarray) -> int:
+def _collect_positions(states: np.ndarray, seen: np.ndarray, payoffs: np.ndarray) -> int:
     """Play a game for each payoff, and keep one position in three, with its real hands. Returns how many."""
     state, kept, asked = states[0], 0, 0
     for game in range(len(payoffs)):
@@ -155,8 +155,10 @@ def _watch(states: np.ndarray, seen: np.ndarray, payoffs: np.ndarray) -> int:
 
 
 @kernel("the learned player's search")
-def _count(states: np.ndarray, seen: np.ndarray, guesses: np.ndarray, factors: np.ndarray, counts: np.ndarray) -> None:
-    """How often each trait is real, ``counts[0]``, and how often imagined."""
+def _count_traits(
+    states: np.ndarray, seen: np.ndarray, guesses: np.ndarray, factors: np.ndarray, counts: np.ndarray
+) -> None:
+    """Count each trait in the real hands, into ``counts[0]``, and in sampled ones, into ``counts[1]``."""
     world, guess = states[0], guesses[0]
     for number in range(len(seen)):
         real, view = seen[number], guess.public
@@ -166,19 +168,19 @@ def _count(states: np.ndarray, seen: np.ndarray, guesses: np.ndarray, factors: n
             if guess.typed:
                 view.thrown[seat] = view.last_thrown[seat] = view.passed_up[seat] = 0
                 view.gone = view.laid
-        imagine(world, guess, factors)
+        sample_world(world, guess, factors)
         _tally(real.public, real.hands, counts[0], guess.typed != 0)
         _tally(world.public, world.hands, counts[1], guess.typed != 0)
 
 
 def fit(states: np.ndarray, games: int = 1200, steps: int = 8) -> tuple[np.ndarray, float]:
-    """The factors for the table in ``states[0]``, and the standard deviation of its payoffs."""
+    """Return the fitted factors for the table in ``states[0]``, and the standard deviation of its payoffs."""
     states[0]["bots"]["pauses"] = 1 << names.DISCARDING
     seen, payoffs, factors = np.zeros(6 * games, KNOWLEDGE), np.zeros(games), np.ones(FACTORS)
-    seen = seen[: _watch(states, seen, payoffs)]
+    seen = seen[: _collect_positions(states, seen, payoffs)]
     for _ in range(steps):
         counts = np.full((2, FACTORS), 3.0)  # a rare trait stays near 1
-        _count(states, seen, np.zeros(1, KNOWLEDGE), factors, counts)
+        _count_traits(states, seen, np.zeros(1, KNOWLEDGE), factors, counts)
         factors *= np.sqrt(counts[0] / counts[1])
     mean = math.fsum(payoffs) / games
     return factors, math.sqrt(math.fsum(np.square(payoffs - mean)) / games) or 1.0

@@ -1,4 +1,4 @@
-"""The records in which the learned player thinks."""
+"""The records that hold the network's weights and its working space."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The moves of a position that are worth playing out, and for a typed one their words."""
+"""List a position's candidate moves, and describe those of a typed position in words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -45,7 +45,7 @@ class Option(NamedTuple):
 
 
 def plays_in(view: Record, intent: Record) -> list[Move]:
-    """One move for each meld that is made or added to, however it was built up."""
+    """Return one move for each meld that is made or added to, however many plays that took."""
     added: dict[int, list[int]] = {}
     new = int(view.meld_count)
     for meld, naturals, wilds in intent.plays[: intent.length].tolist():
@@ -63,7 +63,7 @@ def _plays(view: Record, intent: Record) -> str:
 
 
 def trials_at(sampler: Sampler, top_is_known: bool = True) -> list[Record]:
-    """The moves of the position that the sampler knows: a special if there is one, then the network's favourites."""
+    """Return the moves of the sampler's position: a special if there is one, then the rest by the network's value."""
     view = sampler.known["public"]
     hand = int(sampler.known["hands"][view.seat])
     may_declare = not legality.why_not(view, hand, legality.SPECIAL)
@@ -72,10 +72,10 @@ def trials_at(sampler: Sampler, top_is_known: bool = True) -> list[Record]:
         before_draw = names.STOPPING if moves.can_stop(view, hand) else names.TAKING
         view.stage = names.PLAYING if legality.has_drawn(view) else before_draw
     sampler.list_moves(int(taken))
-    order = np.argsort(-sampler.mind["moves"]["value"][: sampler.mind["move_count"]], kind="stable")
+    order = np.argsort(-sampler.buffers["moves"]["value"][: sampler.buffers["move_count"]], kind="stable")
     declaring = np.zeros(int(may_declare), TRIAL_MOVE)
     declaring["kind"] = DECLARE
-    return [*declaring, *trial_moves(sampler.mind, order)]
+    return [*declaring, *trial_moves(sampler.buffers, order)]
 
 
 def _option(view: Record, trial: Record) -> Option:
@@ -103,7 +103,7 @@ def options_of(position: Position, sampler: Sampler, holding_on: bool) -> list[O
     if ways_out := [each for each in options if each.goes_out]:  # they all end alike
         fullest = max(ways_out, key=lambda each: len(each.laid))
         options = [each for each in options if each is fullest or not each.goes_out]
-    if len(options) > _MOST_MOVES or sampler.mind["laydown_count"] >= LISTED_IN_FULL:
+    if len(options) > _MOST_MOVES or sampler.buffers["laydown_count"] >= LISTED_IN_FULL:
         position.assumed.append("there are too many ways to lay down to try them all, so only the likeliest are tried")
         firsts = {tuple(each.laid): place for place, each in reversed(list(enumerate(options)))}
         options = [each for place, each in enumerate(options) if place < _MOST_MOVES or place in firsts.values()]

@@ -1,6 +1,6 @@
 """Describe a move to the network. Suits are never named, so what is learnt of one holds for all.
 
-Each function adds to ``mind.picks`` from place ``n`` on, and returns the next free place.
+Each function adds to ``buffers.picks`` from place ``n`` on, and returns the next free place.
 """
 
 from rummy.hula.engine.actions import full_deck, seat_after
@@ -15,31 +15,31 @@ from rummy.kernel.compiling import Record, compiled, inlined
 
 
 @compiled
-def _pick(mind: Record, n: int, number: int, amount: int) -> int:
-    mind.picks[n & 255, 0], mind.picks[n & 255, 1] = number, amount
+def _pick(buffers: Record, n: int, number: int, amount: int) -> int:
+    buffers.picks[n & 255, 0], buffers.picks[n & 255, 1] = number, amount
     return n + (amount != 0)
 
 
 @compiled
-def _within(value: int, most: int) -> int:
+def _clamp(value: int, most: int) -> int:
     return max(min(value, most), 0)
 
 
 @compiled
-def _scale(value: int) -> int:
-    """Two steps for each doubling."""
+def _log_scale(value: int) -> int:
+    """Return a logarithmic bucket for the value, with two steps for each doubling."""
     return value if value < 4 else 2 * highest(value) + (value >> highest(value) - 1 & 1)
 
 
 @compiled
 def _face(cards: int) -> int:
-    """Of the lowest of them."""
+    """Return the lowest rank among the cards: 0 if there are none, and FACES - 1 for only jokers."""
     return lowest(ranks_in(cards & NATURALS)) + 1 if cards & NATURALS else (FACES - 1) * (cards != 0)
 
 
 @compiled
 def _up_to(rank: int) -> int:
-    return ((1 << _within(rank, 13)) - 1) * EVERY_LANE
+    return ((1 << _clamp(rank, 13)) - 1) * EVERY_LANE
 
 
 @compiled
@@ -63,8 +63,8 @@ def _shortest(view: Record) -> int:
 
 
 @compiled
-def _unseen(mind: Record, view: Record) -> int:
-    return full_deck(view.rules) & ~view.gone & ~mind.hand
+def _unseen(buffers: Record, view: Record) -> int:
+    return full_deck(view.rules) & ~view.gone & ~buffers.hand
 
 
 @compiled
@@ -73,48 +73,52 @@ def _own_turn(view: Record) -> int:
 
 
 @compiled
-def of_position(mind: Record, view: Record, n: int) -> int:
-    """The stock, and what each opponent holds and has thrown."""
-    unseen, stock, seat = _unseen(mind, view), view.stock_size, view.seat
-    n = _pick(mind, n, inputs.OWN_TURN + _within(_own_turn(view) - 1, 7), 1)
-    n = _pick(mind, n, inputs.STOCK + min(stock, 9 + stock // 4, 19), 1)
-    n = _pick(mind, n, inputs.RESHUFFLES_LEFT + _within(view.rules.reshuffles - view.reshuffled, 2), 1)
-    n = _pick(mind, n, inputs.SHORTEST + _shortest(view), 1)
-    n = _pick(mind, n, inputs.SEVENS_UNSEEN + count(unseen & SEVENS), 1)
-    n = _pick(mind, n, inputs.JOKERS_UNSEEN + count(unseen & JOKERS), 1)
+def of_position(buffers: Record, view: Record, n: int) -> int:
+    """Add the features of the stock, and of what each opponent holds and has thrown."""
+    unseen, stock, seat = _unseen(buffers, view), view.stock_size, view.seat
+    n = _pick(buffers, n, inputs.OWN_TURN + _clamp(_own_turn(view) - 1, 7), 1)
+    n = _pick(buffers, n, inputs.STOCK + min(stock, 9 + stock // 4, 19), 1)
+    n = _pick(buffers, n, inputs.RESHUFFLES_LEFT + _clamp(view.rules.reshuffles - view.reshuffled, 2), 1)
+    n = _pick(buffers, n, inputs.SHORTEST + _shortest(view), 1)
+    n = _pick(buffers, n, inputs.SEVENS_UNSEEN + count(unseen & SEVENS), 1)
+    n = _pick(buffers, n, inputs.JOKERS_UNSEEN + count(unseen & JOKERS), 1)
     for rank in range(4):
-        n = _pick(mind, n, inputs.LOW_UNSEEN + rank, count(unseen & ACES << rank))
+        n = _pick(buffers, n, inputs.LOW_UNSEEN + rank, count(unseen & ACES << rank))
     for later in range(view.rules.players - 1):
         seat = seat_after(view, seat)
         size, place = _size(view, seat), 3 if later and later == view.rules.players - 2 else min(later, 2)
-        since = _within(view.own_turns[seat] - max(view.opened_turn[seat], 1), 2)
-        n = _pick(mind, n, inputs.SIZE_BY_SEAT + place * SIZES + size, 1)
-        n = _pick(mind, n, inputs.LOWEST_THROWN + min(size, 3) * FACES + _face(view.thrown[seat]), 1)
-        n = _pick(mind, n, inputs.LAST_THROWN + (min(size, 3) * 3 + since) * FACES + _face(view.last_thrown[seat]), 1)
+        since = _clamp(view.own_turns[seat] - max(view.opened_turn[seat], 1), 2)
+        n = _pick(buffers, n, inputs.SIZE_BY_SEAT + place * SIZES + size, 1)
+        n = _pick(buffers, n, inputs.LOWEST_THROWN + min(size, 3) * FACES + _face(view.thrown[seat]), 1)
+        n = _pick(
+            buffers, n, inputs.LAST_THROWN + (min(size, 3) * 3 + since) * FACES + _face(view.last_thrown[seat]), 1
+        )
     return n
 
 
 @compiled
-def of_table(mind: Record, view: Record, laydown: Record, n: int) -> int:
-    """The room that the table has for cards which the opponents may hold."""
-    unseen, follower = _unseen(mind, view), seat_after(view, view.seat)
+def of_table(buffers: Record, view: Record, laydown: Record, n: int) -> int:
+    """Add the features of the room that the table has for cards which the opponents may hold."""
+    unseen, follower = _unseen(buffers, view), seat_after(view, view.seat)
     wanted, passed_up = laydown.wanted & unseen, 0
     for seat in range(view.rules.players):
         if seat != view.seat:
             passed_up |= view.passed_up[seat]
             block = inputs.ROOM_FOR_NEXT if seat == follower else inputs.ROOM_FOR
-            n = _pick(mind, n, block + _size(view, seat), count(wanted & ~view.passed_up[seat]))
-    n = _pick(mind, n, inputs.WANTED_NEXT, count(beside(laydown.ends & unseen) & unseen & ~wanted))
+            n = _pick(buffers, n, block + _size(view, seat), count(wanted & ~view.passed_up[seat]))
+    n = _pick(buffers, n, inputs.WANTED_NEXT, count(beside(laydown.ends & unseen) & unseen & ~wanted))
     ranks = ranks_in(wanted & ~passed_up)
     while ranks:
-        n = _pick(mind, n, inputs.NEWLY_WANTED + lowest(ranks), count(wanted & ~passed_up & same_rank(lowest(ranks))))
+        n = _pick(
+            buffers, n, inputs.NEWLY_WANTED + lowest(ranks), count(wanted & ~passed_up & same_rank(lowest(ranks)))
+        )
         ranks &= ranks - 1
     return n
 
 
 @inlined
 def _playable(view: Record, laydown: Record, naturals: int) -> int:
-    """At a glance: a card may be counted in a set and in a run."""
+    """Return a quick estimate of the playable cards, in which a card may count in both a set and a run."""
     growing, sets = in_runs(naturals, view.middles) | lone_sevens(view.rules, naturals), in_sets(naturals)
     if not growing | sets | laydown.registered:
         return 0
@@ -126,7 +130,7 @@ def _playable(view: Record, laydown: Record, naturals: int) -> int:
 
 @inlined
 def _helpful(view: Record, laydown: Record, naturals: int, playable: int) -> int:
-    """The cards that may let others be played."""
+    """Return the cards that, if drawn, may let others be played."""
     strays = naturals & ~playable
     bridges = beside(strays) & (laydown.ends | beside(playable))
     return (completing(naturals, view.middles) | bridges | lone_sevens(view.rules, SEVENS)) & ~naturals
@@ -147,45 +151,45 @@ def _with_best_joker(view: Record, laydown: Record, naturals: int) -> int:
 
 
 @compiled
-def _of_points(mind: Record, view: Record, laydown: Record, hand: int, stopping: bool, n: int) -> int:
-    """What the hand would score, and how near it is to a stop or a special."""
-    rules, unseen = view.rules, _unseen(mind, view)
+def _of_points(buffers: Record, view: Record, laydown: Record, hand: int, stopping: bool, n: int) -> int:
+    """Add the features of what the hand would score, and of how near it is to a stop or a special."""
+    rules, unseen = view.rules, _unseen(buffers, view)
     points, factor = hand_sum(rules, hand), hand_penalty(rules, hand, laydown.registered != 0)
-    n = _pick(mind, n, inputs.CARDS + laydown.registered * 11 + count(hand), 1)
-    n = _pick(mind, n, inputs.SEVENS_HELD + count(hand & SEVENS), hand & SEVENS != 0)
-    n = _pick(mind, n, inputs.PENALTY + min(_scale(factor), 11), factor > 1)
-    n = _pick(mind, n, inputs.SCORE + min(_scale(points * factor), 23), 1)
-    n = _pick(mind, n, inputs.SUM, min(points, 100))
-    n = _pick(mind, n, inputs.SCORE_AMOUNT, min(points * factor >> 2, 100))
-    n = _pick(mind, n, inputs.TO_STOP + _within(points - rules.stop_below + 10, 29), 1)
-    n = _pick(mind, n, inputs.STOPPING_WITH + min(_shortest(view), 3) * 16 + min(points, 15), stopping)
+    n = _pick(buffers, n, inputs.CARDS + laydown.registered * 11 + count(hand), 1)
+    n = _pick(buffers, n, inputs.SEVENS_HELD + count(hand & SEVENS), hand & SEVENS != 0)
+    n = _pick(buffers, n, inputs.PENALTY + min(_log_scale(factor), 11), factor > 1)
+    n = _pick(buffers, n, inputs.SCORE + min(_log_scale(points * factor), 23), 1)
+    n = _pick(buffers, n, inputs.SUM, min(points, 100))
+    n = _pick(buffers, n, inputs.SCORE_AMOUNT, min(points * factor >> 2, 100))
+    n = _pick(buffers, n, inputs.TO_STOP + _clamp(points - rules.stop_below + 10, 29), 1)
+    n = _pick(buffers, n, inputs.STOPPING_WITH + min(_shortest(view), 3) * 16 + min(points, 15), stopping)
     if points < rules.stop_below:
         for cards in range(3):
-            n = _pick(mind, n, inputs.LOWER_UNSEEN + cards, count(unseen & _up_to(points // (cards + 1))))
+            n = _pick(buffers, n, inputs.LOWER_UNSEEN + cards, count(unseen & _up_to(points // (cards + 1))))
     in_time = rules.special_turn == ANY_TURN or (rules.special_turn == SECOND_TURN and _own_turn(view) == 1)
     if in_time and not laydown.registered:
         over, under = face_sum(rules, hand) - rules.low_hand, rules.high_hand - face_sum(rules, hand)
-        n = _pick(mind, n, inputs.SPECIAL_NEXT, min(over, under) <= 0)
-        n = _pick(mind, n, inputs.TO_SPECIAL + _within(over + 1 >> 1, 11), over < 22)
-        n = _pick(mind, n, inputs.TO_SPECIAL + 12 + _within(under + 1 >> 1, 11), under < 22)
+        n = _pick(buffers, n, inputs.SPECIAL_NEXT, min(over, under) <= 0)
+        n = _pick(buffers, n, inputs.TO_SPECIAL + _clamp(over + 1 >> 1, 11), over < 22)
+        n = _pick(buffers, n, inputs.TO_SPECIAL + 12 + _clamp(under + 1 >> 1, 11), under < 22)
     return _pick(
-        mind, n, inputs.SPECIAL_NEXT + 1, count(hand & SEVENS) == 3 and rules.four_sevens * unseen & SEVENS != 0
+        buffers, n, inputs.SPECIAL_NEXT + 1, count(hand & SEVENS) == 3 and rules.four_sevens * unseen & SEVENS != 0
     )
 
 
 @compiled
-def _of_cards(mind: Record, view: Record, laydown: Record, hand: int, n: int) -> int:
-    """Each card with its prospects, and what each next draw would do."""
-    rules, unseen, registered, cards = view.rules, _unseen(mind, view), laydown.registered, hand & NATURALS
+def _of_cards(buffers: Record, view: Record, laydown: Record, hand: int, n: int) -> int:
+    """Add the features of each card's prospects, and of what each possible draw would do."""
+    rules, unseen, registered, cards = view.rules, _unseen(buffers, view), laydown.registered, hand & NATURALS
     for _ in range(count(hand & JOKERS)):
         cards = _with_best_joker(view, laydown, cards)
     playable = _playable(view, laydown, cards)
     strays, may_play = hand & NATURALS & ~playable, (registered | playable) != 0
     points, rest = hand_sum(rules, strays), hand_sum(rules, strays ^ _highest_card(strays))
-    n = _pick(mind, n, inputs.STRAYS + (registered * 3 + count(hand & JOKERS)) * 8 + min(count(strays), 7), 1)
-    n = _pick(mind, n, inputs.STRAY_SUM, min(points, 100))
-    n = _pick(mind, n, inputs.STRAYS_TO_STOP + _within(points - rules.stop_below + 10, 29), playable != 0)
-    n = _pick(mind, n, inputs.REST_TO_STOP + _within(rest - rules.stop_below + 10, 29), 1)
+    n = _pick(buffers, n, inputs.STRAYS + (registered * 3 + count(hand & JOKERS)) * 8 + min(count(strays), 7), 1)
+    n = _pick(buffers, n, inputs.STRAY_SUM, min(points, 100))
+    n = _pick(buffers, n, inputs.STRAYS_TO_STOP + _clamp(points - rules.stop_below + 10, 29), playable != 0)
+    n = _pick(buffers, n, inputs.REST_TO_STOP + _clamp(rest - rules.stop_below + 10, 29), 1)
 
     helpful = _helpful(view, laydown, cards, playable) & unseen
     free = (laydown.wanted | beside(playable) & ~cards) * may_play & unseen & ~helpful
@@ -203,25 +207,27 @@ def _of_cards(mind: Record, view: Record, laydown: Record, hand: int, n: int) ->
         after = hand_sum(rules, left ^ _highest_card(left))
         ways_out, shed_points = ways_out + (after == 0), shed_points + points - after
         to_stop += 0 < after < rules.stop_below
-        n = _pick(mind, n, inputs.OUT_CARD + 13 * (0 if after == 0 else min(count(shed), 2)) + (lowest(card) & 15), 1)
+        n = _pick(
+            buffers, n, inputs.OUT_CARD + 13 * (0 if after == 0 else min(count(shed), 2)) + (lowest(card) & 15), 1
+        )
     last = count(strays) <= 1
     ways_out += count(free) * last + count(plain) * (strays == 0)
     shed_points += count(free) * (points - rest)
     to_stop += count(free) * (0 < rest < rules.stop_below)
     to_stop += count(plain if points < rules.stop_below else plain & _up_to(rules.stop_below - rest - 1))
     known = free & ~SEVENS & view.passed_up[seat_after(view, view.seat)]  # and so more likely in the stock
-    n = _pick(mind, n, inputs.FREE_OUTS + 3 * last, count(free & SEVENS))
-    n = _pick(mind, n, inputs.FREE_OUTS + 3 * last + 1, count(known))
-    n = _pick(mind, n, inputs.FREE_OUTS + 3 * last + 2, count(free & ~SEVENS & ~known))
+    n = _pick(buffers, n, inputs.FREE_OUTS + 3 * last, count(free & SEVENS))
+    n = _pick(buffers, n, inputs.FREE_OUTS + 3 * last + 1, count(known))
+    n = _pick(buffers, n, inputs.FREE_OUTS + 3 * last + 2, count(free & ~SEVENS & ~known))
     share = 4096 // max(count(unseen), 1)
-    n = _pick(mind, n, inputs.WAYS_OUT + 16 * registered + min(ways_out, 15), 1)
-    n = _pick(mind, n, inputs.CHANCE_OUT + registered, ways_out * share >> 6)
-    n = _pick(mind, n, inputs.CHANCE_TO_STOP, to_stop * share >> 7)
-    n = _pick(mind, n, inputs.CHANCE_TO_PLAY + registered, to_play * share >> 6)
-    n = _pick(mind, n, inputs.POINTS_SHED, min(shed_points * share >> 10, 64))
-    n = _pick(mind, n, inputs.PROSPECTS, count(ranks_in(strays) * EVERY_LANE & plain))
-    n = _pick(mind, n, inputs.PROSPECTS + 1, count(beside(strays) & plain))
-    n = _pick(mind, n, inputs.PROSPECTS + 2, count((above(above(strays)) | below(below(strays))) & plain))
+    n = _pick(buffers, n, inputs.WAYS_OUT + 16 * registered + min(ways_out, 15), 1)
+    n = _pick(buffers, n, inputs.CHANCE_OUT + registered, ways_out * share >> 6)
+    n = _pick(buffers, n, inputs.CHANCE_TO_STOP, to_stop * share >> 7)
+    n = _pick(buffers, n, inputs.CHANCE_TO_PLAY + registered, to_play * share >> 6)
+    n = _pick(buffers, n, inputs.POINTS_SHED, min(shed_points * share >> 10, 64))
+    n = _pick(buffers, n, inputs.PROSPECTS, count(ranks_in(strays) * EVERY_LANE & plain))
+    n = _pick(buffers, n, inputs.PROSPECTS + 1, count(beside(strays) & plain))
+    n = _pick(buffers, n, inputs.PROSPECTS + 2, count((above(above(strays)) | below(below(strays))) & plain))
 
     melded, each = in_runs(cards, view.middles) | in_sets(cards), hand & NATURALS
     while each:
@@ -235,26 +241,26 @@ def _of_cards(mind: Record, view: Record, laydown: Record, hand: int, n: int) ->
                 if laydown.wanted >> index & 1
                 else 3 + (once >> index & 1) + (twice >> index & 1) + (thrice >> index & 1)
             )
-        n = _pick(mind, n, inputs.CARD + 13 * state + (index & 15), 1)
+        n = _pick(buffers, n, inputs.CARD + 13 * state + (index & 15), 1)
     return n
 
 
 @compiled
-def _of_discard(mind: Record, view: Record, laydown: Record, card: int, n: int) -> int:
-    """What the next player could do with it, by all that they have thrown and passed up."""
+def _of_discard(buffers: Record, view: Record, laydown: Record, card: int, n: int) -> int:
+    """Add the features of what the next player could do with the discard."""
     follower = seat_after(view, view.seat)
-    size, live = _size(view, follower), _unseen(mind, view) & ~view.passed_up[follower]
-    n = _pick(mind, n, inputs.THROWN + _face(card), 1)
+    size, live = _size(view, follower), _unseen(buffers, view) & ~view.passed_up[follower]
+    n = _pick(buffers, n, inputs.THROWN + _face(card), 1)
     if card & JOKERS:
         return n
     rank, near = same_rank(lowest(card)), beside(card)
     sets = count(rank & live)
     runs = count((above(card) & below(live) | below(card) & above(live)) & live & view.middles)
     runs += count(near & live) == 2 and card & view.middles != 0
-    n = _pick(mind, n, inputs.THROWN_PLAYABLE + size, card & (laydown.wanted | lone_sevens(view.rules, card)) != 0)
-    n = _pick(mind, n, inputs.THROWN_PLAYABLE + SIZES + size, count(near & laydown.ends & live))
-    n = _pick(mind, n, inputs.THROWN_WAYS + rank_of(lowest(card)) // 5 * 16 + sets * 4 + runs, 1)
-    n = _pick(mind, n, inputs.DANGER + size, sets * (sets - 1) // 2 + runs)
+    n = _pick(buffers, n, inputs.THROWN_PLAYABLE + size, card & (laydown.wanted | lone_sevens(view.rules, card)) != 0)
+    n = _pick(buffers, n, inputs.THROWN_PLAYABLE + SIZES + size, count(near & laydown.ends & live))
+    n = _pick(buffers, n, inputs.THROWN_WAYS + rank_of(lowest(card)) // 5 * 16 + sets * 4 + runs, 1)
+    n = _pick(buffers, n, inputs.DANGER + size, sets * (sets - 1) // 2 + runs)
     thrown, declined = view.thrown[follower], view.thrown[view.seat] & ~view.picked[follower]
     hints = (
         thrown & rank,
@@ -267,14 +273,14 @@ def _of_discard(mind: Record, view: Record, laydown: Record, card: int, n: int) 
         _face(view.last_thrown[follower]) * (_face(view.last_thrown[follower]) < _face(card)),
     )
     for hint in range(len(hints)):
-        n = _pick(mind, n, inputs.THROWN_HINTS + hint, hints[hint] != 0)
+        n = _pick(buffers, n, inputs.THROWN_HINTS + hint, hints[hint] != 0)
     return n
 
 
 @compiled
-def of_move(mind: Record, view: Record, move: Record, n: int) -> int:
-    laydown = mind.laydowns[move.laydown]
-    hand = mind.hand & ~(laydown.cards | move.discard if move.discard else mind.taken)
-    n = _pick(mind, n, inputs.KIND + move.kind, move.kind != 0)
-    n = _of_cards(mind, view, laydown, hand, _of_points(mind, view, laydown, hand, move.kind == STOP, n))
-    return _of_discard(mind, view, laydown, move.discard, n) if move.discard else n
+def of_move(buffers: Record, view: Record, move: Record, n: int) -> int:
+    laydown = buffers.laydowns[move.laydown]
+    hand = buffers.hand & ~(laydown.cards | move.discard if move.discard else buffers.taken)
+    n = _pick(buffers, n, inputs.KIND + move.kind, move.kind != 0)
+    n = _of_cards(buffers, view, laydown, hand, _of_points(buffers, view, laydown, hand, move.kind == STOP, n))
+    return _of_discard(buffers, view, laydown, move.discard, n) if move.discard else n

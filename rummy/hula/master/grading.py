@@ -1,4 +1,4 @@
-"""What a seat's choices gave away, judged on what it could see. One set of samples picks, and another measures."""
+"""Grade a seat's choices on what it could see. One set of samples picks the best move, and another measures it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -30,7 +30,7 @@ KINDS = STOPPING, TAKING, LAYING, DISCARDING = "stopping", "taking", "laying dow
 SAMPLES = 3000
 _SLIP = 1 / 25  # of a payoff's standard deviation. Masters themselves often give away less than that.
 _RIVALS = 12  # of the network's favourites
-_WORDLESS = {
+_SIMPLE_MOVES = {
     DRAW: legality.DRAW,
     STOP: legality.STOP,
     DECLARE: legality.SPECIAL,
@@ -50,15 +50,15 @@ class Grade(NamedTuple):
 
 
 def moves_in(seen: HulaObservation, trial: Record) -> list[Move]:
-    if trial.kind in _WORDLESS:
-        return [_WORDLESS[trial.kind]]
-    taking = [Move("take", tuple(write_hand(trial.intent.taken)))] * int(trial.kind == TAKE)
+    if trial.kind in _SIMPLE_MOVES:
+        return [_SIMPLE_MOVES[trial.kind]]
+    taking = [Move("take", tuple(write_hand(trial.intent.taken)))] if trial.kind == TAKE else []
     throwing = [Move("discard", (card,)) for card in write_hand(trial.intent.discard)]
     return [*taking, *plays_in(seen.public, trial.intent), *throwing]
 
 
 def _trial(kind: int, seen: HulaObservation, plays: Sequence[Move] = (), discard: int = 0) -> Record:
-    """These plays from this position, and then the discard."""
+    """Return the trial move that makes these plays and then this discard."""
     trial = np.zeros(1, TRIAL_MOVE)[0]
     intent, laid = trial.intent, [card.partition("=")[0] for play in plays for card in play.cards]
     trial.kind, intent.hand, intent.taken, intent.length = kind, seen.hand, seen.field("taken"), len(plays)
@@ -69,18 +69,15 @@ def _trial(kind: int, seen: HulaObservation, plays: Sequence[Move] = (), discard
 
 
 def _laid_down(seen: HulaObservation, trial: Record) -> tuple[object, ...]:
-    """What a move leaves before its discard. Two that leave the same are one."""
+    """Return a key for the position that a move leaves before its discard, so that equivalent moves match."""
     turn = RoundState.seen_by(seen)
     for meld, naturals, wilds in trial.intent.plays[: trial.intent.length].tolist():
         turn.make(legality.play_of(meld, naturals, wilds))
     if trial.kind != DECLARE and turn.hand.bit_count() <= 1:
         return ("out",)
     melds = turn.public.melds[: turn.public.meld_count]
-    return (
-        trial.kind,
-        write_hand(turn.hand),
-        sorted(zip(melds["naturals"].tolist(), melds["wants"].tolist(), strict=True)),
-    )
+    table = sorted(zip(melds["naturals"].tolist(), melds["wants"].tolist(), strict=True))
+    return trial.kind, write_hand(turn.hand), table
 
 
 class Grader:
@@ -90,7 +87,7 @@ class Grader:
         self.slip = float(f"{self._sampler.spread * _SLIP:.2g}")
 
     def _trials(self, seen: HulaObservation, stage: int | None = None) -> list[Record]:
-        """Return the moves of this position, or of its later ``stage``. From here on the sampler knows only it."""
+        """Set the sampler to this position, or to its later ``stage``, and return its moves."""
         self._sampler.see(seen)
         self._sampler.known["public"]["stage"] = stage or seen.stage
         return trials_at(self._sampler)
@@ -106,7 +103,7 @@ class Grader:
         return trials[self._race(trials, max(self._samples // 2, 2), 0).best if len(trials) > 1 else 0]
 
     def _against(self, played: Record, rivals: list[Record]) -> tuple[Record, Estimate]:
-        """The better move and what it gains. The move played stands if none is found, or the fresh samples deny it."""
+        """Return the best move and its gain over the one played, which is kept unless fresh samples confirm a gain."""
         best = self._pick([played, *rivals[:_RIVALS]])
         if best is played:
             return played, Estimate(0, 0, 0, 0)
@@ -115,7 +112,7 @@ class Grader:
         return best if gap.value > 0 else played, gap
 
     def hint(self, seen: HulaObservation) -> list[Move]:
-        """The best move and, unless that is a draw, the rest of the turn."""
+        """Return the best move and, unless that is a draw, the rest of the turn."""
         return moves_in(seen, self._pick(self._trials(seen)[:_RIVALS]))
 
     def _after_draw(self, made: list[Step], grades: list[Grade]) -> Record | None:
@@ -145,7 +142,7 @@ class Grader:
         return best
 
     def _before_draw(self, step: Step, rest: Record | None) -> Iterator[Grade]:
-        """A take is judged with the best rest of its turn, which has been graded already."""
+        """Grade a move made before the draw. A take is judged with the best rest of its turn."""
         seen, move = step
         trials = self._trials(seen)
         own = [each for each in trials if moves_in(seen, each)[0] == move]
@@ -162,7 +159,7 @@ class Grader:
         yield Grade(kind, seen, [move], [move] if best is played else moves_in(seen, best), loss)
 
     def grades(self, history: Sequence[Step]) -> Iterator[Grade]:
-        """``history`` has one seat's moves. Only those that had an alternative are graded."""
+        """Yield a grade for each of one seat's moves that had an alternative."""
         for _, turn in groupby(history, lambda step: View(step.seen).turn):
             made, later = list(turn), list[Grade]()
             drawn = [step for step in made if legality.has_drawn(step.seen.public)]

@@ -9,7 +9,7 @@ _units: list[float] = []
 
 
 def _inputs(*shape: int, unit: float = 1) -> int:
-    """The first number of a block. An input is a flag, or an amount of which ``1 / unit`` is a lot."""
+    """Reserve a block of inputs, and return its first number. An amount is scaled by ``unit``, to about 1 at most."""
     first = len(_units)
     _units.extend([unit] * int(np.prod(shape)))
     return first
@@ -67,7 +67,7 @@ UNITS = np.array(_units, np.float32)
 
 
 def of_rules(rules: HulaRules) -> list[tuple[int, int]]:
-    """The rules that differ from the defaults, as inputs and their amounts."""
+    """Return the rules that differ from the defaults, as inputs and their amounts."""
     picks = []
     for (key, setting), value, usual in zip(
         rules.settings().items(), as_numbers(rules), as_numbers(HulaRules()), strict=True
@@ -79,5 +79,6 @@ def of_rules(rules: HulaRules) -> list[tuple[int, int]]:
             pad = 3 * (setting.kind.low == 0)
             eighths = ((value + pad) ** 8).bit_length() - ((usual + pad) ** 8).bit_length()  # of a doubling
             picks.append((_RULES[key] + (eighths < 0), min(abs(eighths), 32)))
-            picks += [(_RULES[key] + 2, 1)] * (value == setting.kind.low)
+            if value == setting.kind.low:
+                picks.append((_RULES[key] + 2, 1))
     return picks

@@ -1,7 +1,7 @@
 """Every distinct way to lay down. Two ways are the same if they leave the same hand and the same room on the table."""
 
 from rummy.hula.engine import melds, moves
-from rummy.hula.engine.planner import find_plan, first_jokers, hopeful
+from rummy.hula.engine.planner import find_plan, first_jokers, maybe_playable
 from rummy.hula.engine.state import JOKERS, NEW_MELD
 from rummy.hula.master.buffers import LISTED_IN_FULL
 from rummy.kernel.bits import NATURALS, count
@@ -9,12 +9,12 @@ from rummy.kernel.compiling import Record, compiled
 
 
 @compiled
-def plays_of(mind: Record, number: int, plays: Record) -> int:
+def plays_of(buffers: Record, number: int, plays: Record) -> int:
     """Write a lay-down's plays in their order, and return how many there are."""
-    length = mind.laydowns[number].depth
+    length = buffers.laydowns[number].depth
     for place in range(length - 1, -1, -1):
-        plays[place] = mind.laydowns[number].play
-        number = mind.laydowns[number].parent
+        plays[place] = buffers.laydowns[number].play
+        number = buffers.laydowns[number].parent
     return length
 
 
@@ -28,7 +28,7 @@ def _apply(view: Record, plan: Record, play: Record) -> None:
 
 
 @compiled
-def _note_room(view: Record, plan: Record, laydown: Record) -> None:
+def _set_wanted(view: Record, plan: Record, laydown: Record) -> None:
     wanted = ends = 0
     for index in range(plan.meld_count):
         wanted |= plan.melds[index].wants
@@ -38,7 +38,7 @@ def _note_room(view: Record, plan: Record, laydown: Record) -> None:
 
 @compiled
 def _list_next_plays(view: Record, plan: Record, laydown: Record, held: int, jokers: int) -> None:
-    cards = hopeful(view, held, jokers) if jokers else melds.in_melds(view, held)
+    cards = maybe_playable(view, held, jokers) if jokers else melds.in_melds(view, held)
     while cards:
         card = cards & -cards
         cards ^= card
@@ -51,62 +51,62 @@ def _list_next_plays(view: Record, plan: Record, laydown: Record, held: int, jok
         while fitting:
             card = fitting & -fitting
             fitting ^= card
-            moves.note(plan, index, card & held, card & ~held)
+            moves.add_play(plan, index, card & held, card & ~held)
 
 
 @compiled
-def _add_if_new(mind: Record, view: Record, plan: Record, parent: int, play: Record, first_new: int) -> None:
-    before, after = mind.laydowns[parent], mind.laydowns[mind.laydown_count]
-    cards = play.naturals | first_jokers(mind.hand & ~before.cards, count(play.wilds))
+def _add_if_new(buffers: Record, view: Record, plan: Record, parent: int, play: Record, first_new: int) -> None:
+    before, after = buffers.laydowns[parent], buffers.laydowns[buffers.laydown_count]
+    cards = play.naturals | first_jokers(buffers.hand & ~before.cards, count(play.wilds))
     before.more |= cards
     after.parent, after.depth, after.cards, after.play = parent, before.depth + 1, before.cards | cards, play
     after.more, after.registered = 0, 1
     undo, meld_count = plan.steps[0].undo, plan.meld_count
     plan.steps[0].undo = plan.melds[max(play.meld, 0)]
     _apply(view, plan, play)
-    _note_room(view, plan, after)
+    _set_wanted(view, plan, after)
     plan.melds[max(play.meld, 0)], plan.meld_count = undo, meld_count
-    for other in range(first_new, mind.laydown_count):
-        known = mind.laydowns[other]
+    for other in range(first_new, buffers.laydown_count):
+        known = buffers.laydowns[other]
         if (known.cards == after.cards) & (known.wanted == after.wanted) & (known.ends == after.ends):
             return
-    mind.laydown_count += 1
+    buffers.laydown_count += 1
 
 
 @compiled
-def _add_fullest(mind: Record, view: Record, plan: Record) -> None:
-    find_plan(view, plan, mind.hand, mind.taken)
+def _add_fullest(buffers: Record, view: Record, plan: Record) -> None:
+    find_plan(view, plan, buffers.hand, buffers.taken)
     moves.copy_table(view, plan)
     parent = 0
     for index in range(plan.length):
-        _add_if_new(mind, view, plan, parent, plan.best[index], mind.laydown_count)
+        _add_if_new(buffers, view, plan, parent, plan.best[index], buffers.laydown_count)
         _apply(view, plan, plan.best[index])
-        parent = mind.laydown_count - 1
+        parent = buffers.laydown_count - 1
 
 
 @compiled
-def list_laydowns(mind: Record, view: Record, plan: Record, may_play: bool) -> None:
-    """Number 0 lays nothing. Those with fewer plays come first."""
+def list_laydowns(buffers: Record, view: Record, plan: Record, may_play: bool) -> None:
+    """List the ways to lay down in ``buffers.laydowns``, those with fewer plays first. Number 0 lays nothing."""
     moves.copy_table(view, plan)
-    start = mind.laydowns[0]
+    start = buffers.laydowns[0]
     start.depth = start.cards = start.more = 0
-    start.registered, mind.laydown_count = moves.is_registered(view), 1
-    _note_room(view, plan, start)
+    start.registered, buffers.laydown_count = moves.is_registered(view), 1
+    _set_wanted(view, plan, start)
     number = 0
-    while may_play and number < mind.laydown_count:
-        laydown = mind.laydowns[number]
-        left = mind.hand & ~laydown.cards
+    while may_play and number < buffers.laydown_count:
+        laydown = buffers.laydowns[number]
+        left = buffers.hand & ~laydown.cards
         if number:
             moves.copy_table(view, plan)
-            for place in range(plays_of(mind, number, mind.plays)):
-                _apply(view, plan, mind.plays[place])
-        if mind.taken and number == 0:
-            moves.list_first_plays(view, plan, mind.taken, left & NATURALS, count(left & JOKERS))
+            for place in range(plays_of(buffers, number, buffers.plays)):
+                _apply(view, plan, buffers.plays[place])
+        if buffers.taken and number == 0:
+            moves.list_first_plays(view, plan, buffers.taken, left & NATURALS, count(left & JOKERS))
         else:
             _list_next_plays(view, plan, laydown, left & NATURALS, count(left & JOKERS))
         for index in range(plan.play_count):
-            _add_if_new(mind, view, plan, number, plan.plays[index], number + 1)
-            mind.laydown_count = min(mind.laydown_count, LISTED_IN_FULL)
+            _add_if_new(buffers, view, plan, number, plan.plays[index], number + 1)
+            buffers.laydown_count = min(buffers.laydown_count, LISTED_IN_FULL)
         number += 1
-    if mind.laydown_count == LISTED_IN_FULL:
-        _add_fullest(mind, view, plan)
+    if buffers.laydown_count == LISTED_IN_FULL:
+        _add_fullest(buffers, view, plan)

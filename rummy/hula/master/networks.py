@@ -55,12 +55,12 @@ class Network:
     def buffers(self, rules: HulaRules) -> np.ndarray:
         """Return an array of one record with the weights and the working space that one thread needs."""
         room = np.zeros(BUFFERS.itemsize + _CACHE_LINE, np.uint8)
-        minds = room[-room.ctypes.data % _CACHE_LINE :][: BUFFERS.itemsize].view(BUFFERS)
+        buffer_array = room[-room.ctypes.data % _CACHE_LINE :][: BUFFERS.itemsize].view(BUFFERS)
         for name, numbers in self.layers.items():
-            minds[name][0] = numbers
+            buffer_array[name][0] = numbers
         picks = inputs.of_rules(rules)
-        minds["rule_picks"], minds["picks"][0, : len(picks)] = len(picks), np.reshape(picks, (-1, 2))
-        return minds
+        buffer_array["rule_picks"], buffer_array["picks"][0, : len(picks)] = len(picks), np.reshape(picks, (-1, 2))
+        return buffer_array
 
     def save(self, folder: Path) -> Path:
         path = folder / f"{self.name}.npz"
@@ -71,12 +71,11 @@ class Network:
 
 
 def own_folder() -> Path:
-    """Where ``train`` keeps its work. It is no cache: stored runs need these files to be replayed."""
+    """Return the folder where ``train`` saves weights. It is not a cache: replaying a stored run needs them."""
     import platformdirs
 
-    return (
-        Path(os.environ.get("RUMMY_DATA_DIR") or platformdirs.user_data_path("rummy-lab", appauthor=False)) / "master"
-    )
+    data = os.environ.get("RUMMY_DATA_DIR") or platformdirs.user_data_path("rummy-lab", appauthor=False)
+    return Path(data) / "master"
 
 
 @lru_cache(maxsize=16)
@@ -108,7 +107,7 @@ def shipped(rules: HulaRules) -> Network:
 
 
 def pointer(rules: HulaRules) -> Path:
-    """The file that names the weights trained for just these rules. A later release's new rules do not move it."""
+    """Return the file that names the weights trained for exactly these rules. Adding a rule key does not move it."""
     changes = sorted(rules.to_dict().items() - HulaRules().to_dict().items())
     return own_folder() / f"for-{hashlib.sha256(repr(changes).encode()).hexdigest()[:16]}.txt"
 

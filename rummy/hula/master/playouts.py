@@ -13,10 +13,10 @@ TRIAL_MOVE = record("kind", "holds", intent=names.INTENT)  # `holds`: the mover 
 
 
 @compiled
-def copy_move(mind: Record, number: int, copy: Record) -> None:
-    """The mind is needed again while a move is played out."""
-    copy.kind = mind.moves[number].kind
-    intend(mind, mind.moves[number], copy.intent)
+def copy_move(buffers: Record, number: int, copy: Record) -> None:
+    """Copy a move out of the buffers, which are overwritten while it is played out."""
+    copy.kind = buffers.moves[number].kind
+    intend(buffers, buffers.moves[number], copy.intent)
 
 
 @compiled

@@ -28,81 +28,82 @@ _LAST_WIDTH = WIDTHS[-1]
 
 
 @compiled
-def _see_table(mind: Record, view: Record, laydown: Record) -> None:
-    first = mind.rule_picks
-    add_rows(
-        mind.for_table, mind.for_position, mind.rows, mind.picks, first, features.of_table(mind, view, laydown, first)
-    )
+def _add_table_features(buffers: Record, view: Record, laydown: Record) -> None:
+    first = buffers.rule_picks
+    end = features.of_table(buffers, view, laydown, first)
+    add_rows(buffers.for_table, buffers.for_position, buffers.rows, buffers.picks, first, end)
 
 
 @compiled
-def _weigh(mind: Record, view: Record, kind: int, laydown: int, discard: int, value: int) -> None:
-    move, first = mind.moves[mind.move_count], mind.rule_picks
+def _evaluate(buffers: Record, view: Record, kind: int, laydown: int, discard: int, value: int) -> None:
+    move, first = buffers.moves[buffers.move_count], buffers.rule_picks
     move.kind, move.laydown, move.discard, move.value = kind, laydown, discard, value
     if value == 0:
-        add_rows(mind.for_move, mind.for_table, mind.rows, mind.picks, first, features.of_move(mind, view, move, first))
-        layer(mind.second, mind.for_move, mind.weights_2, mind.biases_2)
-        layer(mind.third, mind.second, mind.weights_3, mind.biases_3)
+        end = features.of_move(buffers, view, move, first)
+        add_rows(buffers.for_move, buffers.for_table, buffers.rows, buffers.picks, first, end)
+        layer(buffers.second, buffers.for_move, buffers.weights_2, buffers.biases_2)
+        layer(buffers.third, buffers.second, buffers.weights_3, buffers.biases_3)
         for unit in range(_LAST_WIDTH):
-            value += np.int64(mind.third[unit]) * mind.weights_4[unit]
+            value += np.int64(buffers.third[unit]) * buffers.weights_4[unit]
         move.value = value >> FRACTION_BITS
-    if move.value > mind.moves[mind.best].value:
-        mind.best = mind.move_count
-    mind.move_count += 1
+    if move.value > buffers.moves[buffers.best].value:
+        buffers.best = buffers.move_count
+    buffers.move_count += 1
 
 
 @compiled
-def _weigh_laydown(mind: Record, view: Record, bot: Record, kind: int, number: int) -> None:
-    laydown, hoard = mind.laydowns[number], hoarded(view, bot)
-    left = mind.hand & ~laydown.cards
-    if goes_out(mind.hand, laydown.cards):
-        _weigh(mind, view, kind, number, left, SURE)
+def _evaluate_laydown(buffers: Record, view: Record, bot: Record, kind: int, number: int) -> None:
+    laydown, hoard = buffers.laydowns[number], hoarded(view, bot)
+    left = buffers.hand & ~laydown.cards
+    if goes_out(buffers.hand, laydown.cards):
+        _evaluate(buffers, view, kind, number, left, SURE)
         return
-    _see_table(mind, view, laydown)
+    _add_table_features(buffers, view, laydown)
     barred = laydown.cards & hoard or bot.never_holds * laydown.more
     choices = left & ~JOKERS | first_jokers(left, 1)
     while choices:
         card = choices & -choices
         choices ^= card
-        _weigh(mind, view, kind, number, card, FORBIDDEN * ((barred != 0) + (card & hoard & (SEVENS | JOKERS) != 0)))
+        _evaluate(
+            buffers, view, kind, number, card, FORBIDDEN * ((barred != 0) + (card & hoard & (SEVENS | JOKERS) != 0))
+        )
 
 
 @compiled
-def intend(mind: Record, move: Record, intent: Record) -> None:
-    """Write down the rest of the turn."""
-    laydown = mind.laydowns[move.laydown]
-    intent.hand, intent.taken, intent.discard = mind.hand, mind.taken, move.discard
-    intent.left, intent.held = mind.hand & ~laydown.cards, laydown.more & ~move.discard
-    intent.length = plays_of(mind, move.laydown, intent.plays)
+def intend(buffers: Record, move: Record, intent: Record) -> None:
+    """Write the move's plays and discard into ``intent``."""
+    laydown = buffers.laydowns[move.laydown]
+    intent.hand, intent.taken, intent.discard = buffers.hand, buffers.taken, move.discard
+    intent.left, intent.held = buffers.hand & ~laydown.cards, laydown.more & ~move.discard
+    intent.length = plays_of(buffers, move.laydown, intent.plays)
 
 
 @compiled
-def answer_with(mind: Record, view: Record, move: Record, intent: Record) -> int:
+def answer_with(buffers: Record, view: Record, move: Record, intent: Record) -> int:
     intent.hand = intent.left = 0
     if view.stage == names.STOPPING:
         return int(move.kind == STOP)
     if view.stage == names.DISCARDING:
         return move.discard
     if move.kind == PLAY_ON or move.kind == TAKE:
-        intend(mind, move, intent)
+        intend(buffers, move, intent)
     return names.AS_INTENDED | intent.held if view.stage == names.PLAYING else int(move.kind == TAKE)
 
 
 @linked("the learned player", BUFFERS, names.VIEW, np.int64, np.int64, names.BOT, names.PLAN)
-def think(mind: Record, view: Record, hand: int, taken: int, bot: Record, plan: Record) -> int:
-    """``taken`` is the discard that has been taken or, before the draw, could be."""
+def think(buffers: Record, view: Record, hand: int, taken: int, bot: Record, plan: Record) -> int:
+    """Value every move, and return the best one's answer. ``taken`` is the discard that was or could be taken."""
     drawn = view.stage >= names.PLAYING
-    mind.hand, mind.taken, mind.move_count, mind.best = hand | taken, taken, 0, 0
-    list_laydowns(mind, view, plan, view.stage == names.PLAYING or taken != 0)
-    add_rows(
-        mind.for_position, mind.biases_1, mind.rows, mind.picks, 0, features.of_position(mind, view, mind.rule_picks)
-    )
+    buffers.hand, buffers.taken, buffers.move_count, buffers.best = hand | taken, taken, 0, 0
+    list_laydowns(buffers, view, plan, view.stage == names.PLAYING or taken != 0)
+    end = features.of_position(buffers, view, buffers.rule_picks)
+    add_rows(buffers.for_position, buffers.biases_1, buffers.rows, buffers.picks, 0, end)
     if not drawn:
-        _see_table(mind, view, mind.laydowns[0])
+        _add_table_features(buffers, view, buffers.laydowns[0])
         passing = PASS if view.seat == view.next_seat else PASS_OUT_OF_TURN
-        _weigh(mind, view, passing if view.stage == names.CLAIMING else DRAW, 0, 0, 0)
+        _evaluate(buffers, view, passing if view.stage == names.CLAIMING else DRAW, 0, 0, 0)
         if view.stage == names.STOPPING:
-            _weigh(mind, view, STOP, 0, 0, 0)
-    for number in range(0 if drawn and not taken else 1, mind.laydown_count):
-        _weigh_laydown(mind, view, bot, PLAY_ON if drawn else TAKE, number)
-    return answer_with(mind, view, mind.moves[mind.best], bot.intent)
+            _evaluate(buffers, view, STOP, 0, 0, 0)
+    for number in range(0 if drawn and not taken else 1, buffers.laydown_count):
+        _evaluate_laydown(buffers, view, bot, PLAY_ON if drawn else TAKE, number)
+    return answer_with(buffers, view, buffers.moves[buffers.best], bot.intent)

@@ -1,4 +1,4 @@
-"""Play a position's moves out, with a master in every seat. ``master(search=N)`` and the advice both stand on this."""
+"""Play a position's moves out, with a master in every seat. ``master(search=N)`` and ``advise`` both use this."""
 
 import math
 from collections.abc import Sequence
@@ -26,13 +26,9 @@ from rummy.stats.successive_halving import Race
 
 OTHERS, OWN, HOLDING = range(3)  # the bots of a trial. The last lays nothing down until it can go out.
 # `actor` ended the round, `later` turns of the mover's own after this one. `fed`: another took the mover's discard.
-OUTCOME = record(
-    **OUTCOME_FIELDS,
-    later=np.int16,
-    **dict.fromkeys(["ending", "actor", "fed"], np.int8),
-)
+OUTCOME = record(**OUTCOME_FIELDS, later=np.int16, ending=np.int8, actor=np.int8, fed=np.int8)
 # In standard deviations of the payoff: how far the network's values are off, and how much one sample differs by chance.
-_DOUBT, _NOISE = 0.025, 0.3
+_PRIOR_ERROR, _NOISE = 0.025, 0.3
 _MOST_RIVALS = 5
 _HEATS = (16, 4, 2, 1)  # each ends at this part of the samples
 
@@ -40,7 +36,7 @@ _HEATS = (16, 4, 2, 1)  # each ends at this part of the samples
 @kernel("the learned player's search")
 def _list_moves(states: np.ndarray, knowns: np.ndarray, taken: int) -> None:
     view, bot = knowns[0].public, states[0].bots[OWN]
-    call(bot.think, bot.mind, view, knowns[0].hands[view.seat], taken, bot, states[0].plan)
+    call(bot.think, bot.buffers, view, knowns[0].hands[view.seat], taken, bot, states[0].plan)
 
 
 @kernel("the learned player's search")
@@ -50,7 +46,7 @@ def _play_moves(
     world, trial, seat = states[0], states[1], knowns[0].public.seat
     for sample in range(outcomes.shape[1]):
         streams.start(world.chance, world.seed, first + sample, streams.DEAL)
-        beliefs.imagine(world, knowns[0], factors)
+        beliefs.sample_world(world, knowns[0], factors)
         for number in range(len(moves)):
             for each in range(names.SEATS):
                 world.players[each] = (HOLDING if moves[number].holds else OWN) if each == seat else OTHERS
@@ -68,26 +64,27 @@ def _play_moves(
             outcome.actor, outcome.fed = trial.public.seat, picked & moves[number].intent.discard != 0
 
 
-def _masters(rules: HulaRules, minds: np.ndarray) -> np.ndarray:
+def _masters(rules: HulaRules, buffer_array: np.ndarray) -> np.ndarray:
     states = np.zeros(2, names.STATE)
     states["public"]["rules"], states["answer"], states["engine"] = as_numbers(rules), names.NO_ANSWER, play_on.address
     states["bots"]["style"], states["bots"]["think"] = policies.PLAIN, think.address
-    states["bots"]["mind"], states["seed"] = address_of(minds), TRAINING_SEEDS
+    states["bots"]["buffers"], states["seed"] = address_of(buffer_array), TRAINING_SEEDS
     return states
 
 
 @lru_cache(maxsize=32)
 def _beliefs(rules: HulaRules, network: Network) -> tuple[np.ndarray, float]:
-    minds = network.buffers(rules)
-    return beliefs.fit(_masters(rules, minds))
+    buffer_array = network.buffers(rules)
+    return beliefs.fit(_masters(rules, buffer_array))
 
 
 class Sampler:
     """Values and plays out the moves of the position in ``known``, which the caller fills in. For one thread."""
 
     def __init__(self, rules: HulaRules, network: Network) -> None:
-        self._minds, self._knowns = network.buffers(rules), np.zeros(1, beliefs.KNOWLEDGE)
-        self.states, self.mind, self.known = _masters(rules, self._minds), self._minds[0], self._knowns[0]
+        self._buffer_array, self._knowns = network.buffers(rules), np.zeros(1, beliefs.KNOWLEDGE)
+        self.states = _masters(rules, self._buffer_array)
+        self.buffers, self.known = self._buffer_array[0], self._knowns[0]
         self.factors, self.spread = _beliefs(rules, network)
         self.states[1]["in_step"] = True
         holding = self.states[1]["bots"][HOLDING]
@@ -97,12 +94,12 @@ class Sampler:
         self._knowns[0] = known
 
     def see(self, seen: HulaObservation) -> None:
-        """Know this observation, and nothing else."""
+        """Make this observation the known position."""
         self.known["public"], self.known["hands"] = seen.public, 0
         self.known["hands"][seen.seat] = seen.hand
 
     def list_moves(self, taken: int) -> None:
-        """Write the position's moves into ``mind``, with the network's values."""
+        """Write the position's moves into ``buffers``, with the network's values."""
         _list_moves(self.states, self._knowns, taken)
 
     def outcomes(self, moves: np.ndarray, samples: range, seed: int) -> np.ndarray:
@@ -132,12 +129,12 @@ class PlayOuts:
 
 
 class MasterSearch:
-    """The search of ``master(search=N)``. ``mind`` is where its network has just valued the position's moves."""
+    """The search of ``master(search=N)``. ``buffers`` is where its network has just valued the position's moves."""
 
-    doubt = _DOUBT
+    doubt = _PRIOR_ERROR
 
-    def __init__(self, rules: HulaRules, network: Network, mind: Record) -> None:
-        self.sampler, self.mind = Sampler(rules, network), mind
+    def __init__(self, rules: HulaRules, network: Network, buffers: Record) -> None:
+        self.sampler, self.buffers = Sampler(rules, network), buffers
 
     def __call__(self, seen: Any, bot: Record, suggestion: int) -> int:
         if not bot["thought"]:
@@ -146,46 +143,46 @@ class MasterSearch:
         for setting in "hoard", "give_up", "never_holds":
             self.sampler.states["bots"][setting][:, OWN] = bot[setting]
         best = self.best(seen, bot)
-        return int(answer_with(self.mind, seen.public, self.mind["moves"][best], bot["intent"]))
+        return int(answer_with(self.buffers, seen.public, self.buffers["moves"][best], bot["intent"]))
 
     def best(self, seen: HulaObservation, bot: Record) -> int:
         """Return the number of the best move, by the network's values and the play-outs together.
 
         Moves that are clearly behind drop out, before the first sample and after each heat.
         """
-        mind, doubt, seed = self.mind, self.doubt, int(bot["luck"] ^ seen.field("turns") * 16 + seen.stage)
-        values = mind["moves"]["value"][: mind["move_count"]]
+        buffers, doubt, seed = self.buffers, self.doubt, int(bot["luck"] ^ seen.field("turns") * 16 + seen.stage)
+        values = buffers["moves"]["value"][: buffers["move_count"]]
         order = np.argsort(-values, kind="stable")[: _MOST_RIVALS + 1]
         order = order[values[order] > FORBIDDEN]
         if len(order) == 0:
-            return int(mind["best"])
-        priors = (values[order] - values[mind["best"]]) / (SPREAD * 2**FRACTION_BITS)
-        moves, hopes, errors = trial_moves(mind, order), priors.copy(), np.full(len(order), doubt)
+            return int(buffers["best"])
+        priors = (values[order] - values[buffers["best"]]) / (SPREAD * 2**FRACTION_BITS)
+        moves, means, errors = trial_moves(buffers, order), priors.copy(), np.full(len(order), doubt)
 
         def play(live: list[int], samples: range) -> np.ndarray:
             return payoff(self.sampler.outcomes(moves[live], samples, seed)) / self.sampler.spread
 
         def within_reach() -> list[int]:
             """Keep the network's own choice too, since the others are measured against it."""
-            reach, top = 2 if len(race.results[0]) else 4, hopes[race.live].max()
-            return [move for move in race.live if move == 0 or hopes[move] + reach * errors[move] > top]
+            reach, top = 2 if len(race.results[0]) else 4, means[race.live].max()
+            return [move for move in race.live if move == 0 or means[move] + reach * errors[move] > top]
 
         def survivors() -> list[int]:
             for move, gains in zip(race.live[1:], race.gaps(0)[1:], strict=True):
                 variance = (math.fsum(np.square(gains)) + 16 * _NOISE * _NOISE) / (len(gains) + 16)
-                trust = 1 / (doubt * doubt) + len(gains) / variance
-                hopes[move] = (priors[move] / (doubt * doubt) + math.fsum(gains) / variance) / trust
-                errors[move] = 1 / math.sqrt(trust)
+                precision = 1 / (doubt * doubt) + len(gains) / variance
+                means[move] = (priors[move] / (doubt * doubt) + math.fsum(gains) / variance) / precision
+                errors[move] = 1 / math.sqrt(precision)
             return within_reach()
 
         race = Race(len(order), play)
         race.live = within_reach()
         race.run([int(bot["effort"]) // part for part in _HEATS], survivors)
-        return int(order[max(race.live, key=hopes.__getitem__)])
+        return int(order[max(race.live, key=means.__getitem__)])
 
 
-def trial_moves(mind: Record, numbers: np.ndarray) -> np.ndarray:
+def trial_moves(buffers: Record, numbers: np.ndarray) -> np.ndarray:
     moves = np.zeros(len(numbers), TRIAL_MOVE)
     for number, move in zip(numbers.tolist(), moves, strict=True):
-        copy_move(mind, number, move)
+        copy_move(buffers, number, move)
     return moves

@@ -8,7 +8,7 @@ from rummy.core.errors import RummyError
 from rummy.core.settings import Choice, Count, Name, Setting
 from rummy.game.strategy import Search, settings_of
 from rummy.hula.bots import policies
-from rummy.hula.bots.strategies import THOUGHT_OUT, Hoarder, HulaStrategy
+from rummy.hula.bots.strategies import SEARCHED_STAGES, Hoarder, HulaStrategy
 from rummy.hula.engine import state
 from rummy.hula.master import networks
 from rummy.hula.master.networks import Network
@@ -24,6 +24,12 @@ class Master(HulaStrategy):
 
     When it plays, the games table has the columns ``held_back``, ``held_seven`` and ``held_joker``: whether, in some
     turn, it kept a card that it could have laid down, and whether one was a 7 or a joker.
+
+    Args:
+        search: The number of samples of the hidden cards on which it plays its best moves out; 0 for no search.
+        hold: When it holds cards back: ``"judged"`` (when that pays), ``"never"``, or as ``Hoarder``'s ``hold``.
+        give_up: If it hoards, the number of its own turns for which it does so.
+        weights: The name of its network. ``"best"`` is the one trained for the rules.
 
     >>> int(rummy.simulate("hula", Master(hold="never"), games=20).held_back.sum())
     0
@@ -49,7 +55,7 @@ class Master(HulaStrategy):
     def _link(self, bot: Record, rules: HulaRules, network: Network, buffers: dict[Any, Any]) -> Search | None:
         if network not in buffers:
             buffers[network] = network.buffers(rules)
-        bot["think"], bot["mind"] = think.address, address_of(buffers[network])
+        bot["think"], bot["buffers"] = think.address, address_of(buffers[network])
         return MasterSearch(rules, network, buffers[network][0]) if bot["effort"] else None
 
     def _columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
@@ -64,7 +70,7 @@ class Master(HulaStrategy):
         bot["give_up"], bot["hoard"] = parameters["give_up"], policies.HOARDS.get(parameters["hold"], 0)
         bot["never_holds"], bot["effort"] = parameters["hold"] == "never", parameters["search"]
         if bot["effort"]:
-            bot["pauses"] = THOUGHT_OUT
+            bot["pauses"] = SEARCHED_STAGES
 
     def _microseconds(self) -> float:
         return 25 + (search := self._parameters()["search"]) * 200 + 1000 * (search > 0)

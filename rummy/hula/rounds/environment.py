@@ -8,10 +8,17 @@ from rummy.rules.loading import RulesLike
 
 
 def env(rules: RulesLike = "hula", render_mode: str | None = None) -> Any:
-    """A PettingZoo AEC environment with action masks. An episode is a round, and its reward the payoff.
+    """Return a PettingZoo AEC environment with action masks. An episode is a round, and its reward the payoff.
 
     ``reset(seed=s)`` deals game 0 of that seed, and each ``reset()`` after it the next game. ``action_names`` says what
     each action does, and ``layout`` which part of an observation holds what. ``unwrapped.round`` is the ``Round``.
+
+    Args:
+        rules: Hula rules, as ``load_rules`` takes them.
+        render_mode: ``"ansi"`` makes ``render`` return text, and ``"human"`` prints it after every step.
+
+    Raises:
+        RummyError: PettingZoo is not installed, or the rules are not Hula's.
 
     >>> table = env("hula")
     >>> table.reset(seed=1)

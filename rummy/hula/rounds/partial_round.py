@@ -1,4 +1,4 @@
-"""A round in which only one hand is known. The others hold stand-ins, swapped for the cards that they show."""
+"""A round in which only one hand is known. The others hold placeholders, swapped for the cards that they show."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from rummy.rules.definitions import HulaRules
 
 
 class PartialRound(RoundState):
-    """The stand-ins' scores mean nothing, but every move is checked, and the known seat's views are true."""
+    """Every move is checked and the known seat's views are true, but the other seats' scores mean nothing."""
 
     def __init__(
         self, rules: HulaRules, seat: int, hand: Sequence[int], upcard: int, guess: bool | None = None
@@ -25,14 +25,14 @@ class PartialRound(RoundState):
         self._guess = guess
         self.known_seat, left, order = seat, actions.full_deck(rules), list[int]()
         for place in *hand, upcard:
-            jokers = f", and the rules have jokers: {rules.jokers}" * (place == JOKER)
+            jokers = f", and the rules have jokers: {rules.jokers}" if place == JOKER else ""
             card = pick([place], left, f"left in the deck: each card is named once{jokers}")
             left, order = left ^ card, [*order, lowest(card)]
         rest, before, dealt = list(indexes(left)), seat * rules.hand_size, (rules.players - 1) * rules.hand_size
         self.deal([*rest[:before], *order[:-1], *rest[before:dealt], order[-1], *rest[dealt:]][::-1])
 
-    def run_on(self) -> None:
-        """Whether a stand-in could claim a discard says nothing, so nobody is passed over."""
+    def advance(self) -> None:
+        """Reshuffle if that is due, but skip nobody: a placeholder hand does not show who could claim."""
         self.reshuffle_if_due()
 
     def _unseen(self) -> int:
@@ -45,8 +45,8 @@ class PartialRound(RoundState):
         places = stock == lowest(first), stock == lowest(second)
         stock[places[0]], stock[places[1]] = lowest(second), lowest(first)
 
-    def _bring(self, cards: int, room: int) -> int:
-        """Put one of the cards in a place of ``room``, and return its bit, or 0. What was reshuffled stays apart."""
+    def _swap_in(self, cards: int, room: int) -> int:
+        """Swap one of the cards for one in ``room``, and return its bit, or 0. Reshuffled cards swap only together."""
         recycled = int(self.public.recycled)
         unseen = [1 << index for index in indexes(cards & self._unseen())]
         for card in sorted(unseen, key=lambda card: (bool(card & recycled) != self._guess, not card & room)):
@@ -65,23 +65,23 @@ class PartialRound(RoundState):
         return f"it is {'in your hand' if held else 'on the table' if laid else 'among the discards'}"
 
     def show(self, places: Sequence[int]) -> None:
-        """The seat in turn holds these cards."""
+        """Put these cards in the hand of the seat in turn."""
         shown = 0
         for place in places:
             cards = (JOKERS if place == JOKER else 1 << place) & ~shown
             if not self.hand & ~shown:
                 raise RummyError(f"That player holds only {count(self.hand)} cards.")
-            if not (card := self._bring(cards, self.hand & ~shown)):
+            if not (card := self._swap_in(cards, self.hand & ~shown)):
                 why = self._where(place) if cards & self._unseen() or not shown & (1 << place) else "it is named twice"
                 raise RummyError(f"That player cannot hold {CARDS[place]}: {why}.")
             shown |= card
         if spare := self.hand & JOKERS & ~shown:  # the engine might play it in place of the one that was shown
-            self._bring(self._unseen() & ~self.hand & ~JOKERS, spare & -spare)
+            self._swap_in(self._unseen() & ~self.hand & ~JOKERS, spare & -spare)
 
     def stack(self, place: int) -> None:
-        """This is the top card of the stock."""
+        """Put this card on top of the stock."""
         top = 1 << int(self.record.deck[self.public.stock_size - 1])
-        if not self._bring(JOKERS if place == JOKER else 1 << place, top):
+        if not self._swap_in(JOKERS if place == JOKER else 1 << place, top):
             raise RummyError(f"{CARDS[place]} cannot be drawn: {self._where(place)}.")
 
     def allow(self, move: legality.Move) -> None:
@@ -92,7 +92,7 @@ class PartialRound(RoundState):
         for order in lowest_first[::-1], sorted(unseen, key=lambda card: not card & SEVENS), lowest_first:
             chosen = 0
             for card in order:
-                chosen |= self._bring(card, self.hand & ~chosen)
+                chosen |= self._swap_in(card, self.hand & ~chosen)
             if not legality.why_not(view, self.hand, move):
                 return
         raise RummyError(

@@ -78,11 +78,12 @@ class HulaEnv(AECEnv):
         self.agent_selection = self.possible_agents[self.round.seat or 0]
 
     def _choices(self) -> dict[int, Move | str]:
-        """For each legal action, the move that it makes or the card that it picks."""
+        """Return, for each legal action, the move that it makes or the card that it picks."""
         found: dict[str, Move | str] = {}
         for move in self._moves:
             if move.do not in PLAYS:
-                found |= {} if self._picked else {str(move) if move.do == "discard" else move.do: move}
+                if not self._picked:
+                    found[str(move) if move.do == "discard" else move.do] = move
             elif self._picked == set(move.cards):
                 found["meld" if move.meld is None else f"lay off on {move.meld}"] = move
             elif self._picked <= set(move.cards):
@@ -90,7 +91,7 @@ class HulaEnv(AECEnv):
         return {_NUMBERS[name]: choice for name, choice in found.items()}
 
     def _parts(self, seat: int) -> dict[str, np.ndarray]:
-        """Lists by seat begin with the observer."""
+        """Return the parts of a seat's observation. Lists by seat begin with the observer."""
         view, in_turn = self.round.view(seat), seat == self.round.seat
 
         def turned(values: list[Any]) -> list[Any]:
@@ -140,7 +141,7 @@ class HulaEnv(AECEnv):
             self.render()
 
     def render(self) -> str | None:
-        """What the seat in turn can see."""
+        """Print or return what the seat in turn can see."""
         if self.render_mode == "human":
             print(self.round.view(), end="\n\n")
         return repr(self.round.view()) if self.render_mode == "ansi" else None

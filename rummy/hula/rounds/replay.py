@@ -10,7 +10,7 @@ from rummy.hula.engine import actions
 from rummy.hula.engine import state as names
 from rummy.hula.rounds.round_state import VERBS, RoundState
 from rummy.hula.text import legality
-from rummy.hula.text.move_parser import move_of, telling
+from rummy.hula.text.move_parser import caption_for, move_of
 from rummy.hula.text.notation import pick, read_places, write_hand
 from rummy.kernel.bits import indexes
 from rummy.rules.definitions import HulaRules
@@ -48,27 +48,26 @@ def apply_event(played: RoundState, event: dict[str, Any]) -> None:
     played.make(legality.Move(verb) if verb in ("draw", "stop", "special") else move_of(event))
 
 
-def dealt(rules: HulaRules, story: dict[str, Any]) -> RoundState:
-    sizes = [len(read_places(hand)) for hand in story["hands"]]
+def dealt(rules: HulaRules, transcript: dict[str, Any]) -> RoundState:
+    """Return the round as the transcript deals it, before any move."""
+    sizes = [len(read_places(hand)) for hand in transcript["hands"]]
     _require(sizes == [rules.hand_size] * rules.players, "A hand has the wrong size.")
-    cards, played = (
-        [*(card for hand in story["hands"] for card in hand), story["upcard"], *story["stock"]],
-        RoundState(rules),
-    )
+    cards = [*(card for hand in transcript["hands"] for card in hand), transcript["upcard"], *transcript["stock"]]
+    played = RoundState(rules)
     played.deal(_in_order(cards, actions.full_deck(rules), "left in the deck"))
     return played
 
 
-def replay(rules: HulaRules, story: dict[str, Any]) -> Iterator[Frame]:
-    """The deal, then the position after each event."""
-    played = dealt(rules, story)
+def replay(rules: HulaRules, transcript: dict[str, Any]) -> Iterator[Frame]:
+    """Yield a frame for the deal, and one after each event."""
+    played = dealt(rules, transcript)
     view = played.view()
-    for event in [None, *story["events"]]:
+    for event in [None, *transcript["events"]]:
         caption, seat = say("The deal"), None
         if event is not None:
             apply_event(played, event)
             seat = event.get("seat")
-            caption = telling(say("Seat {seat}", seat=seat), move_of(event), view.table)
+            caption = caption_for(say("Seat {seat}", seat=seat), move_of(event), view.table)
         view = played.view()
         hands = [list(map(str, write_hand(hand))) for hand in played.record.hands[: rules.players].tolist()]
         table = [list(map(str, meld)) for meld in view.table]

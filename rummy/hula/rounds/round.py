@@ -1,4 +1,4 @@
-"""``Round``: the public face of a round that a program plays one move at a time."""
+"""``Round``: a round of Hula that a program plays one move at a time."""
 
 from typing import Any
 
@@ -53,7 +53,11 @@ class Round:
         return self._state.moves()
 
     def apply(self, move: Move | str) -> None:
-        """Make a move, or typed ones like ``"draw, meld 7H"``. If one is refused, none is made."""
+        """Make a move, or typed ones like ``"draw, meld 7H"``.
+
+        Raises:
+            RummyError: A move is illegal or cannot be read. None of the moves is then made.
+        """
         self._state.apply(move)
 
     def refusal(self, move: Move | str) -> str | None:

@@ -1,4 +1,4 @@
-"""What a person remembers of a round, typed one turn a line. The format is in ``docs/practice.md``."""
+"""Parse a round that a person typed, one turn a line. The format is in ``docs/practice.md``."""
 
 import difflib
 import re
@@ -80,7 +80,7 @@ def _key(line: Line) -> str | None:
 
 
 def _rules(header: dict[str, Line], folder: Path) -> tuple[HulaRules, list[str]]:
-    """With the players' names, if they are listed."""
+    """Return the header's rules, and the players' names if it lists them."""
     with _at(line := header.get("format")):
         if line:
             check_format("The record", Count(1, 10**6).read("format", line.text), FORMAT)
@@ -114,14 +114,9 @@ def _shown(who: str) -> str:
 def _requests(line: Line) -> list[Request]:
     if not VERB.search(line.text.lower()) or not line.name:
         close = difflib.get_close_matches(word(line.name), _KEYS, n=1, cutoff=0.7)
-        raise RummyError(
-            f"Cannot read {quoted(f'{line.name} {line.text}'.strip())}. "
-            + (
-                f"Did you mean {close[0]!r}?"
-                if close
-                else "Write a turn like 'me: draw 5H, discard KD', and a note after #."
-            )
-        )
+        usage = "Write a turn like 'me: draw 5H, discard KD', and a note after #."
+        advice = f"Did you mean {close[0]!r}?" if close else usage
+        raise RummyError(f"Cannot read {quoted(f'{line.name} {line.text}'.strip())}. {advice}")
     text = re.sub(r"(draws?|drew|뽑기)\s*\?+|\?+\s*(뽑기|뽑음)", r"\1\2", line.text.lower())
     if "?" in text:
         raise RummyError("A card that was laid or thrown cannot be left unknown. End the record before this turn.")
@@ -165,11 +160,9 @@ def _make(played: PartialRound, request: Request, later: list[Request]) -> None:
         top = read_places(legality.top_card(played.public))[0]
         if top not in shown and places in ([], [top]):
             raise RummyError(f"Say what {legality.top_card(played.public)} was played with, on the same line.")
-        played.show(
-            [place for number, place in enumerate(shown) if place != top or number != shown.index(top)][
-                : played.hand.bit_count()
-            ]
-        )
+        if top in shown:
+            shown.remove(top)
+        played.show(shown[: played.hand.bit_count()])
     elif request.do in ("stop", "special") and not mine:
         played.allow(legality.Move(request.do))
     elif request.do != "draw" and not mine:
@@ -231,8 +224,9 @@ def _read(text: str, folder: Path, guess: bool | None) -> PartialRound:
 
 
 def read_round(text: str, path: Path | None = None) -> PartialRound:
+    """Return the round that the text records. If it cannot be played, the error names the furthest line reached."""
     refusals = []
-    for guess in None, False, True:  # see PartlyKnown
+    for guess in None, False, True:  # after a reshuffle, the text does not say which of two jokers was played
         try:
             with speaking("en"):
                 return _read(text, path.parent if path else Path(), guess)

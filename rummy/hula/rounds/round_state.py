@@ -26,7 +26,7 @@ _ACTIONS = {"draw": actions.draw, "take": actions.take, "stop": actions.call_sto
 
 
 class Step(NamedTuple):
-    """A move, and what its maker could see before it."""
+    """A move, and what its player could see before making it."""
 
     seen: HulaObservation
     move: Move
@@ -40,7 +40,9 @@ def write_events(state: Record) -> list[dict[str, Any]]:
         elif what == names.DID_RESHUFFLE:
             events.append({"do": "reshuffle", "stock": []})
         else:
-            event = {"seat": seat, "do": VERBS[what]} | ({"meld": meld} if what == names.DID_LAY_OFF else {})
+            event = {"seat": seat, "do": VERBS[what]}
+            if what == names.DID_LAY_OFF:
+                event["meld"] = meld
             if what in (names.DID_MELD, names.DID_LAY_OFF):
                 event["cards"] = write_meld(cards, wilds)
             elif cards:
@@ -70,7 +72,7 @@ class RoundState:
         self._blank(rules, seed)
         with np.errstate(over="ignore"):  # the random streams wrap round on purpose
             game_loop.begin(self.record, game, 0)
-        self.run_on()
+        self.advance()
 
     def _blank(self, rules: HulaRules, seed: int) -> None:
         self.rules, self.history = rules, list[Step]()
@@ -79,7 +81,7 @@ class RoundState:
 
     @classmethod
     def seen_by(cls, seen: HulaObservation) -> "RoundState":
-        """Return the mover's turn, with nothing that is hidden from them."""
+        """Return a round that holds only what the observation shows, for trying out the mover's turn."""
         turn = object.__new__(cls)
         turn._blank(seen.rules, seen.seed)
         turn.array["public"], turn.record.hands[seen.seat], turn.record.game = seen.array, seen.hand, seen.game
@@ -150,7 +152,7 @@ class RoundState:
         }
 
     def deal(self, deck: list[int]) -> None:
-        """Begin again with these cards, the first to be dealt last."""
+        """Start again from this deck, which is dealt from its end."""
         self.record.deck[: len(deck)] = self.record.first_deck[: len(deck)] = deck
         actions.deal(self.record)
         self.history.clear()
@@ -167,7 +169,7 @@ class RoundState:
         for request in requests:
             for part in in_steps(trial.public, request):
                 trial.make(resolve(trial.public, trial.hand, part, in_order))
-                trial.run_on()
+                trial.advance()
         self.array, self.history = trial.array, trial.history
 
     def make(self, move: Move) -> None:
@@ -192,13 +194,13 @@ class RoundState:
                 actions.shuffle_pile(self.record)
             actions.restock(self.record)
 
-    def run_on(self) -> None:
-        """Go past all that nobody has a say in: a reshuffle, and players who cannot claim the discard."""
+    def advance(self) -> None:
+        """Skip the steps that need no decision: a reshuffle, and players who cannot claim the discard."""
         self.reshuffle_if_due()
         while self.public.stage == names.CLAIMING and not legality.may_take(self.public, self.hand):
             actions.pass_claim(self.public)
 
     def pass_until(self, seat: int, do: str) -> None:
-        """Let all pass who are offered the discard before this seat's move. Records leave passes out."""
+        """Make everyone pass who is offered the discard before this seat's move. Transcripts leave passes out."""
         while self.public.stage == names.CLAIMING and not (do == "take" and self.public.seat == seat):
             self.make(legality.PASS)

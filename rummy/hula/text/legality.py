@@ -1,4 +1,4 @@
-"""Single moves: why one is refused, and all that are not. It needs only the public record and the mover's hand."""
+"""Why a move is illegal, and the list of legal moves. Both need only the public record and the mover's hand."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -21,8 +21,12 @@ PLAYS = ("meld", "layoff")
 
 
 class Move(NamedTuple):
-    """What to ``do`` (draw, take, pass, stop, special, meld, layoff or discard), with which ``cards``, and for a
-    lay-off on which ``meld``, numbered from 0. Printed, it is the move as one would type it.
+    """One move of Hula. Printed, it is the move as one would type it.
+
+    Args:
+        do: The kind of move: draw, take, pass, stop, special, meld, layoff or discard.
+        cards: The cards that it names.
+        meld: For a lay-off, the number of the meld on the table, from 0.
 
     >>> print(Move("layoff", ("8H", "JK=9H"), 0))
     lay off 8H JK=9H on 0
@@ -46,7 +50,7 @@ def play_of(meld: int, naturals: int, wilds: int) -> Move:
 
 
 def bits_of(move: Move) -> tuple[int, int]:
-    """(its natural cards, the cards that its jokers stand for)."""
+    """Return bitboards of the move's natural cards and of the cards that its jokers stand for."""
     pieces = NOTATION.read(move.cards)
     naturals = sum({1 << place for place, _ in pieces if place != JOKER})
     return naturals, sum({1 << name for _, name in pieces if name is not None})
@@ -108,7 +112,9 @@ def _why_not_declare(view: Record, hand: int) -> str | None:
     at_start = not has_drawn(view) and moves.can_declare(view, hand, view.own_turns[view.seat])
     if at_start or moves.has_four_sevens(view, hand):
         return None
-    reasons = [say("This hand is no special now.")] + [say("Four 7s are one.")] * int(view.rules.four_sevens)
+    reasons = [say("This hand is no special now.")]
+    if view.rules.four_sevens:
+        reasons.append(say("Four 7s are one."))
     limits = {"low": view.rules.low_hand, "high": view.rules.high_hand}
     if view.rules.special_turn == names.SECOND_TURN:
         reasons.append(say("A sum up to {low} or from {high} wins before your second draw, unregistered.", **limits))
@@ -143,7 +149,7 @@ def _taken_first(view: Record) -> str:
 
 
 def why_not_there(view: Record, number: int, naturals: int, jokers: int) -> str | None:
-    """Whatever the jokers stand for, and whether or not the cards fit."""
+    """Return why nothing with these cards may be played on this meld now, whether or not they fit; or None."""
     if view.taken and not (jokers if view.taken & JOKERS else naturals & view.taken):
         return _taken_first(view)
     if number == NEW_MELD:
@@ -168,7 +174,7 @@ def _why_not_play(view: Record, meld: int, naturals: int, wilds: int) -> str | N
 
 
 def why_not_now(view: Record, do: str) -> str | None:
-    """Whatever the cards."""
+    """Return why no move of this kind is allowed at this stage of the turn, or None."""
     if view.stage == names.OVER:
         return say("The round is over.")
     if view.stage == names.CLAIMING:
@@ -183,7 +189,7 @@ def why_not_now(view: Record, do: str) -> str | None:
 
 
 def why_not(view: Record, hand: int, move: Move) -> str | None:
-    """The reason that the seat in turn may not make this move, or None if it may."""
+    """Return why the seat in turn may not make this move, or None if it may."""
     if reason := why_not_now(view, move.do):
         return reason
     if move.do == "take":
@@ -206,7 +212,7 @@ def why_not(view: Record, hand: int, move: Move) -> str | None:
 
 @cache
 def _shapes() -> list[int]:
-    """Every stretch of a suit and every part of a rank: all that one play could be."""
+    """Return every set of cards that one play could be: each stretch of a suit, and each part of a rank."""
     stretches = [
         sum(1 << lane + (start + step) % 13 for step in range(size))
         for size in range(1, 14)
@@ -219,8 +225,8 @@ def _shapes() -> list[int]:
     )
 
 
-def _offers(hand: int) -> Iterator[tuple[int, int]]:
-    """(naturals, wilds) for each shape that the hand can make. A joker may take the place of a card that is held."""
+def _playable_shapes(hand: int) -> Iterator[tuple[int, int]]:
+    """Yield (naturals, wilds) for each shape that the hand can make. A joker may replace a card that is held."""
     for shape in _shapes():
         spare = count(hand & JOKERS) - count(shape & ~hand)
         for extra in range(spare + 1):
@@ -230,7 +236,7 @@ def _offers(hand: int) -> Iterator[tuple[int, int]]:
 
 
 def distinct(view: Record, plays: list[tuple[int, int, int]]) -> list[Move]:
-    """The legal ones of these (meld, naturals, wilds). In a set, one suit for a joker stands for all."""
+    """Return the legal moves among these (meld, naturals, wilds), ignoring the suit of a joker in a set."""
     found: dict[tuple[int, int, int], Move] = {}
     for meld, naturals, wilds in plays:
         every = naturals | wilds | (0 if meld == NEW_MELD else int(view.melds[meld].naturals))
@@ -241,10 +247,10 @@ def distinct(view: Record, plays: list[tuple[int, int, int]]) -> list[Move]:
 
 
 def legal_plays(view: Record, hand: int) -> list[Move]:
-    """Every new meld, and every lay-off of one card. Several go on at once only to reach a taken card."""
+    """Return every new meld and every lay-off of one card, and longer lay-offs only to reach a taken card."""
     if why_not_now(view, "meld"):
         return []
-    offers = list(_offers(int(hand)))
+    offers = list(_playable_shapes(int(hand)))
     plays = [(NEW_MELD, *offer) for offer in offers if offer[0] and count(offer[0] | offer[1]) != 2]
     for number, wants in enumerate(view.melds["wants"][: view.meld_count].tolist()):
         reaching = (offer for offer in offers if wants & (offer[0] | offer[1]))
@@ -255,6 +261,8 @@ def legal_plays(view: Record, hand: int) -> list[Move]:
 def legal_moves(view: Record, hand: int) -> list[Move]:
     if view.stage == names.OVER:
         return []
-    simple = [DRAW, PASS, STOP, SPECIAL] + ([] if has_drawn(view) else [Move("take", (top_card(view),))])
+    simple = [DRAW, PASS, STOP, SPECIAL]
+    if not has_drawn(view):
+        simple.append(Move("take", (top_card(view),)))
     throws = [Move("discard", (card,)) for card in dict.fromkeys(write_hand(hand))]
     return [move for move in (*simple, *legal_plays(view, hand), *throws) if not why_not(view, hand, move)]

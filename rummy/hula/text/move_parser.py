@@ -1,4 +1,4 @@
-"""Moves in words: reading them as people type them, and telling them in the reader's language."""
+"""Parse moves as people type them, and describe moves in the reader's language."""
 
 import re
 import unicodedata
@@ -46,7 +46,7 @@ class Ambiguous(RummyError):
     choices: list[Move]
 
 
-def written(pieces: Sequence[Piece]) -> tuple[str, ...]:
+def _card_names(pieces: Sequence[Piece]) -> tuple[str, ...]:
     return tuple(CARDS[place] if name is None else f"JK={CARDS[name]}" for place, name in pieces)
 
 
@@ -56,15 +56,13 @@ def _requests(do: str, text: str) -> list[Request]:
     onto = (int(target) if re.fullmatch("[0-9]{1,3}", target) else NOTATION.read(target)) if target else None
     groups = [pieces for _, pieces in NOTATION.read_melds(cards.replace("+", "|"))] or [[]]
     do = "layoff" if onto is not None and do in ("meld", "play") else do
-    return (
-        [Request(do, pieces, onto) for pieces in groups]
-        if do in (*PLAYS, "play")
-        else [Request(do, NOTATION.read(cards), onto)]
-    )
+    if do in (*PLAYS, "play"):
+        return [Request(do, pieces, onto) for pieces in groups]
+    return [Request(do, NOTATION.read(cards), onto)]
 
 
 def read_requests(typed: str) -> list[Request]:
-    """One move or several, like ``draw, meld 7H, discard KD``. In Korean the verb may follow its cards."""
+    """Parse one move or several, like ``draw, meld 7H, discard KD``. In Korean the verb may follow its cards."""
     text = unicodedata.normalize("NFKC", typed[: MAX_TEXT + 1]).lower()
     text = " ".join(_FILLER.sub(" ", text).split())
     verbs, clauses = list(VERB.finditer(text)), text.split(",")
@@ -94,17 +92,19 @@ def _targets(view: Record, request: Request) -> list[int]:
     if isinstance(request.onto, int):
         return [request.onto]
     if request.onto is None:
-        return [NEW_MELD] * (request.do != "layoff") + [*range(len(table))] * (request.do != "meld")
-    shown = sum(bits_of(Move("", written(request.onto))))
+        if request.do == "meld":
+            return [NEW_MELD]
+        return [*range(len(table))] if request.do == "layoff" else [NEW_MELD, *range(len(table))]
+    shown = sum(bits_of(Move("", _card_names(request.onto))))
     for held_by in (table["naturals"], table["naturals"] | table["wilds"]):
         if shown and (found := [number for number, cards in enumerate(held_by.tolist()) if not shown & ~cards]):
             return found
-    raise RummyError(say("No meld on the table has {cards}.", cards=" ".join(written(request.onto))))
+    raise RummyError(say("No meld on the table has {cards}.", cards=" ".join(_card_names(request.onto))))
 
 
 def _readings(view: Record, request: Request, meld: int) -> list[Move]:
-    """For each way to name the jokers that have no name."""
-    naturals, named = bits_of(Move("", written(request.pieces)))
+    """Return the legal moves on this meld, one for each choice of cards for the unnamed jokers."""
+    naturals, named = bits_of(Move("", _card_names(request.pieces)))
     shown = naturals | (0 if meld == NEW_MELD else int(view.melds[meld].naturals | view.melds[meld].wilds))
     related = [place for first in list(indexes(shown))[:1] for place in indexes(same_lane(first) | same_rank(first))]
     free = [1 << place for place in related if not (shown | named) >> place & 1]
@@ -113,7 +113,7 @@ def _readings(view: Record, request: Request, meld: int) -> list[Move]:
 
 
 def _refusal(view: Record, hand: int, request: Request, targets: list[int]) -> str:
-    cards, meld = written(request.pieces), targets[0] if targets else 0
+    cards, meld = _card_names(request.pieces), targets[0] if targets else 0
     move = Move("meld", cards) if meld == NEW_MELD else Move("layoff", cards, meld)
     if cards and (reason := why_not_there(view, meld, bits_of(move)[0], "JK" in str(cards))):
         return reason
@@ -125,8 +125,8 @@ def _refusal(view: Record, hand: int, request: Request, targets: list[int]) -> s
 
 
 def resolve(view: Record, hand: int, request: Request, in_order: bool = True) -> Move:
-    """The one legal move that was asked for. ``in_order``: a joker with no name stands for the card of its place."""
-    cards = written(request.pieces)
+    """Return the one legal move that fits the request. With ``in_order``, a joker's place in a meld names it."""
+    cards = _card_names(request.pieces)
     if request.do not in (*PLAYS, "play"):
         if request.onto is not None:
             raise RummyError(say("A lay-off, and no other move, names a meld on the table."))
@@ -152,11 +152,11 @@ def resolve(view: Record, hand: int, request: Request, in_order: bool = True) ->
 
 
 def in_steps(view: Record, request: Request) -> list[Request]:
-    """A lone 7 with a neighbour is two moves, though people lay it as one."""
+    """Split a lone 7 with a neighbour into a meld and a lay-off. Any other request stays whole."""
     sevens = sorted(
         (each for each in request.pieces if each.place & 15 == 6), key=lambda each: not view.taken >> each.place & 1
     )
-    if request.do == "layoff" or len(request.pieces) != 2 or not sevens or request.do not in ("meld", "play"):
+    if len(request.pieces) != 2 or not sevens or request.do not in ("meld", "play"):
         return [request]
     if request.do == "play" and any(_readings(view, request, meld) for meld in range(view.meld_count)):
         return [request]  # the two fit a meld on the table
@@ -166,10 +166,15 @@ def in_steps(view: Record, request: Request) -> list[Request]:
 
 
 def words(move: Move, table: Sequence[Sequence[str]]) -> str:
-    """The move as one would type it, with the meld that it goes on spelt out."""
+    """Return the move as one would type it, with a lay-off's meld spelt out."""
     sentences = {
-        **{"draw": "draw {cards}", "take": "take {cards}", "pass": "pass {cards}", "stop": "stop {cards}"},
-        **{"special": "declare a special", "meld": "meld {cards}", "discard": "discard {cards}"},
+        "draw": "draw {cards}",
+        "take": "take {cards}",
+        "pass": "pass {cards}",
+        "stop": "stop {cards}",
+        "special": "declare a special",
+        "meld": "meld {cards}",
+        "discard": "discard {cards}",
         "layoff": "lay off {cards} on {meld}",
     }
     onto = "" if move.meld is None else " ".join(table[move.meld])
@@ -177,13 +182,13 @@ def words(move: Move, table: Sequence[Sequence[str]]) -> str:
 
 
 def move_of(event: dict[str, Any]) -> Move:
-    """From a transcript's event."""
-    cards = written(NOTATION.read(event["cards"] if event["do"] in PLAYS else event.get("card", "")))
+    """Return the move in a transcript's event."""
+    cards = _card_names(NOTATION.read(event["cards"] if event["do"] in PLAYS else event.get("card", "")))
     return Move(event["do"], cards, event["meld"] if event["do"] == "layoff" else None)
 
 
-def telling(who: str, move: Move, table: Sequence[Sequence[str]]) -> str:
-    """``table`` is as it was before the move."""
+def caption_for(who: str, move: Move, table: Sequence[Sequence[str]]) -> str:
+    """Return a sentence that says who made the move. ``table`` is as it was before the move."""
     sentences = {
         "reshuffle": "The discards become the stock",
         "draw": "{who} draws {cards}" if move.cards else "{who} draws a card",

@@ -1,4 +1,4 @@
-"""A typed position, as the public record that the engine and its search work on."""
+"""Parse a typed position into the public record that the engine and its search work on."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -77,7 +77,7 @@ def _seat_opponents(position: Position, sizes: Any, turn: int) -> None:
 
 
 def _name_thrower(position: Position, pile: list[int], drawn: bool) -> None:
-    """The top discard is taken for the first upcard unless something shows that a turn has been played."""
+    """Record who threw the top discard. It counts as the first upcard unless a turn has clearly been played."""
     view, rules = position.views[0], position.rules
     if view.own_turns[0] > 1 or view.pile_size > 1 or view.meld_count or view.opened_turn.any():
         view.thrower = 1 << rules.players - 1

@@ -17,7 +17,7 @@ from rummy.hula.master.training.labelling import LABELLING, label
 from rummy.kernel.vectors import FRACTION_BITS
 from rummy.rules.definitions import HulaRules
 
-_DOUBT, _STRAYS = 0.2, 0.1
+_DOUBT, _EXPLORATION = 0.2, 0.1
 
 
 class TrainingBatch(NamedTuple):
@@ -31,21 +31,21 @@ class TrainingBatch(NamedTuple):
 def play_batch(
     rules: HulaRules, network: Network, others: Sequence[HulaStrategy], samples: int, rows: int, seed: int
 ) -> TrainingBatch:
-    """The network's choices at a table with these others, among whom a Master stands for itself."""
+    """Play at a table with these others, and return the network's labelled choices. Any Master uses the network."""
     seated = [Player(each, network if isinstance(each, Master) else None) for each in (Master(), *others)]
     table = Table(rules, seated, seed)
     table.link()
-    states, lessons = np.zeros(3, STATE), np.zeros(1, LABELLING)
+    states, jobs = np.zeros(3, STATE), np.zeros(1, LABELLING)
     states[:] = table.states
     states[2]["in_step"] = True
     states[0]["bots"]["pauses"] = -(states[0]["bots"]["think"] != 0).astype(np.int64)
-    lessons["samples"], lessons["doubt"], lessons["strays"] = samples, _DOUBT * 2**FRACTION_BITS, _STRAYS * 256
-    lessons["luck"]["key"] = seed
+    jobs["samples"], jobs["doubt"], jobs["explore"] = samples, _DOUBT * 2**FRACTION_BITS, _EXPLORATION * 256
+    jobs["chance"]["key"] = seed
     picks, ends = np.empty((rows * 100 + 2000, 2), np.int16), np.zeros(rows + 1, np.int32)
     payoffs, sizes = np.empty(rows, np.float32), np.empty(rows, np.int32)
-    label(states, table.buffers[network], lessons, picks, ends[1:], payoffs, sizes)
+    label(states, table.buffers[network], jobs, picks, ends[1:], payoffs, sizes)
 
-    done = lessons[0]
+    done = jobs[0]
     numbers, amounts = picks[: done["picks"]].T
     inputs = sparse.csr_array(
         (amounts * UNITS[numbers], numbers.astype(np.int32), ends[: done["rows"] + 1]), (done["rows"], len(UNITS))
@@ -57,11 +57,11 @@ def play_batch(
     )
 
 
-def joined(lessons: Sequence[TrainingBatch], luck: np.random.Generator) -> TrainingBatch:
-    """In a random order of choices, with the moves of each still together."""
-    inputs, payoffs, sizes = zip(*lessons, strict=True)
+def joined(batches: Sequence[TrainingBatch], rng: np.random.Generator) -> TrainingBatch:
+    """Join the batches, shuffling the choices but keeping the moves of each together."""
+    inputs, payoffs, sizes = zip(*batches, strict=True)
     counts = np.concatenate(sizes)
-    order = luck.permutation(len(counts))
+    order = rng.permutation(len(counts))
     starts, new_starts = (np.cumsum(each) - each for each in (counts, counts[order]))
     rows = np.repeat(starts[order] - new_starts, counts[order]) + np.arange(counts.sum())
     return TrainingBatch(sparse.vstack(inputs, format="csr")[rows], np.concatenate(payoffs)[rows], counts[order])

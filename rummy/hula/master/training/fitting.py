@@ -1,4 +1,4 @@
-"""Fit the network with scikit-learn, and turn its weights into whole numbers and back."""
+"""Fit the network with scikit-learn, and convert its weights to fixed point and back."""
 
 from itertools import pairwise
 
@@ -15,8 +15,8 @@ from rummy.kernel.vectors import FRACTION_BITS
 _ONE = 2**FRACTION_BITS
 
 
-def _whole(family: str, weights: list[np.ndarray]) -> Network:
-    """``weights`` are scikit-learn's four matrices, then its biases. The last bias changes no choice."""
+def _quantised(family: str, weights: list[np.ndarray]) -> Network:
+    """Convert scikit-learn's four matrices and then its biases to a network. The last bias changes no choice."""
     first, second, third, last, *biases = weights
     layers = {"rows": first * UNITS[:, None], "biases_1": biases[0], "weights_4": last[:, 0]}
     for number, matrix in (2, second), (3, third):
@@ -27,7 +27,7 @@ def _whole(family: str, weights: list[np.ndarray]) -> Network:
     )
 
 
-def _fractional(network: Network) -> list[np.ndarray]:
+def _dequantised(network: Network) -> list[np.ndarray]:
     layers = {name: numbers / _ONE for name, numbers in network.layers.items()}
     inner = [layers[f"weights_{n}"].transpose(0, 2, 1).reshape(-1, WIDTHS[n - 1]) for n in (2, 3)]
     biases = [layers["biases_1"], layers["biases_2"] / _ONE, layers["biases_3"] / _ONE, np.zeros(1)]
@@ -43,7 +43,7 @@ class Fit:
             hidden_layer_sizes=WIDTHS, learning_rate_init=rate, alpha=0.05, shuffle=False, random_state=seed % 2**32
         )
         self._model.partial_fit(np.zeros((200, len(UNITS)), np.float32), np.zeros(200, np.float32))  # makes the arrays
-        for weights, known in zip(self._weights, _fractional(start) if start else [], strict=False):
+        for weights, known in zip(self._weights, _dequantised(start) if start else [], strict=False):
             weights[:] = known
         self._mean = [each.copy() for each in self._weights]
 
@@ -53,23 +53,23 @@ class Fit:
 
     @property
     def network(self) -> Network:
-        return _whole(self.family, self._mean)
+        return _quantised(self.family, self._mean)
 
-    def learn(self, lesson: TrainingBatch, batch: int, memory: float) -> None:
-        """A step for each ``batch`` choices. The running mean spans ``memory`` lessons."""
-        starts = np.r_[0, np.cumsum(lesson.sizes)]
-        parts = np.linspace(0, len(lesson.sizes), max(len(lesson.sizes) // batch, 1) + 1).astype(int)
+    def learn(self, data: TrainingBatch, batch: int, memory: float) -> None:
+        """Take a step for each ``batch`` choices of the data. The running mean spans ``memory`` calls."""
+        starts = np.r_[0, np.cumsum(data.sizes)]
+        parts = np.linspace(0, len(data.sizes), max(len(data.sizes) // batch, 1) + 1).astype(int)
         with config_context(assume_finite=True, skip_parameter_validation=True):
             for first, end in pairwise(parts):
                 rows = slice(starts[first], starts[end])
-                self._step(TrainingBatch(lesson.inputs[rows], lesson.payoffs[rows], lesson.sizes[first:end]))
+                self._step(TrainingBatch(data.inputs[rows], data.payoffs[rows], data.sizes[first:end]))
                 for mean, weights in zip(self._mean, self._weights, strict=True):
                     mean += (weights - mean) / max(memory * (len(parts) - 1), 1)
 
     def _step(self, part: TrainingBatch) -> None:
         """Only differences within a choice count, so its payoffs are shifted to the level that the network gives it.
 
-        That level must be fresh for every step: a stale one makes the network spend itself on holding levels still.
+        That level must be fresh for every step: a stale one makes the network waste its capacity on fitting the levels.
         """
         errors = part.payoffs - self._model.predict(part.inputs)
         levels = np.add.reduceat(errors, np.cumsum(part.sizes) - part.sizes) / part.sizes

@@ -18,27 +18,32 @@ from rummy.kernel.compiling import Record, array_of, compiled, kernel, record
 from rummy.kernel.linking import call
 
 MOST_MOVES = 5
-# `doubt` is how far the network's values may be off, in its own units; `strays` is out of 256.
+# `doubt` is how far the network's values may be off, in its own units; `explore` is a chance out of 256.
 LABELLING = record(
-    *("samples", "doubt", "strays", "rows", "choices", "picks"),
-    luck=streams.STREAM,
+    "samples",
+    "doubt",
+    "explore",
+    "rows",
+    "choices",
+    "picks",
+    chance=streams.STREAM,
     numbers=MOST_MOVES,
     moves=array_of(TRIAL_MOVE, MOST_MOVES),
 )
 
 
 @compiled
-def _contenders(mind: Record, lesson: Record) -> int:
-    """Choose the best move and some that might be better. The further behind, the less often, but never not at all."""
-    lesson.numbers[0], found, top = mind.best, 1, mind.moves[mind.best].value
-    start = streams.bits(lesson.luck) % mind.move_count
-    for step in range(mind.move_count):
-        number = (start + step) % mind.move_count
-        behind = min((top - mind.moves[number].value) / lesson.doubt, 6.0)
-        chance = 1 / (1 + behind * behind) * min(8 / mind.move_count + (behind < 2), 1)
-        if number != mind.best and found < MOST_MOVES and mind.moves[number].value > FORBIDDEN:
-            if streams.fraction(streams.bits(lesson.luck)) < chance:
-                lesson.numbers[found] = number
+def _contenders(buffers: Record, job: Record) -> int:
+    """Choose the best move and some that might be better. The further behind a move is, the less often it is chosen."""
+    job.numbers[0], found, top = buffers.best, 1, buffers.moves[buffers.best].value
+    start = streams.bits(job.chance) % buffers.move_count
+    for step in range(buffers.move_count):
+        number = (start + step) % buffers.move_count
+        behind = min((top - buffers.moves[number].value) / job.doubt, 6.0)
+        chance = 1 / (1 + behind * behind) * min(8 / buffers.move_count + (behind < 2), 1)
+        if number != buffers.best and found < MOST_MOVES and buffers.moves[number].value > FORBIDDEN:
+            if streams.fraction(streams.bits(job.chance)) < chance:
+                job.numbers[found] = number
                 found += 1
     return found
 
@@ -46,46 +51,45 @@ def _contenders(mind: Record, lesson: Record) -> int:
 @kernel("the learner's self-play")
 def label(
     states: np.ndarray,
-    minds: np.ndarray,
-    lessons: np.ndarray,
+    buffer_array: np.ndarray,
+    jobs: np.ndarray,
     picks: np.ndarray,
     ends: np.ndarray,
     payoffs: np.ndarray,
     sizes: np.ndarray,
 ) -> None:
     """Fill ``payoffs``, a row a move. A row's inputs end at ``picks[ends[row]]``; a choice has ``sizes`` rows."""
-    state, world, trial, mind, lesson = states[0], states[1], states[2], minds[0], lessons[0]
+    state, world, trial, buffers, job = states[0], states[1], states[2], buffer_array[0], jobs[0]
     view = state.public
-    while lesson.rows + MOST_MOVES <= len(payoffs) and lesson.picks + MOST_MOVES * len(mind.picks) <= len(picks):
+    while job.rows + MOST_MOVES <= len(payoffs) and job.picks + MOST_MOVES * len(buffers.picks) <= len(picks):
         if view.stage == names.OVER:
             begin(state, state.game + 1, (state.game + 1) % view.rules.players)
         if call(state.engine, state):
             continue
         bot, state.answer = state.bots[state.players[view.seat]], state.suggestion
-        found = _contenders(mind, lesson) if bot.thought else 0
+        found = _contenders(buffers, job) if bot.thought else 0
         if found < 2:
             continue
         for place in range(found):
-            move, n = mind.moves[lesson.numbers[place]], features.of_position(mind, view, mind.rule_picks)
-            for pick in range(
-                features.of_move(mind, view, move, features.of_table(mind, view, mind.laydowns[move.laydown], n))
-            ):
-                picks[lesson.picks, 0], picks[lesson.picks, 1] = mind.picks[pick, 0], mind.picks[pick, 1]
-                lesson.picks += 1
-            ends[lesson.rows + place], payoffs[lesson.rows + place] = lesson.picks, 0
-            copy_move(mind, lesson.numbers[place], lesson.moves[place])
-        if streams.below(lesson.luck, 256) < lesson.strays:  # so that it meets positions off its usual path
-            state.answer = answer_with(mind, view, mind.moves[lesson.numbers[1]], bot.intent)
+            move, n = buffers.moves[job.numbers[place]], features.of_position(buffers, view, buffers.rule_picks)
+            n = features.of_table(buffers, view, buffers.laydowns[move.laydown], n)
+            for pick in range(features.of_move(buffers, view, move, n)):
+                picks[job.picks, 0], picks[job.picks, 1] = buffers.picks[pick, 0], buffers.picks[pick, 1]
+                job.picks += 1
+            ends[job.rows + place], payoffs[job.rows + place] = job.picks, 0
+            copy_move(buffers, job.numbers[place], job.moves[place])
+        if streams.below(job.chance, 256) < job.explore:  # so that it meets positions off its usual path
+            state.answer = answer_with(buffers, view, buffers.moves[job.numbers[1]], bot.intent)
         world.public = view
         for seat in range(view.rules.players):
             world.hands[seat], world.players[seat] = state.hands[seat], state.players[seat]
         for place in range(view.stock_size):
             world.deck[place] = state.deck[place]
-        for _ in range(lesson.samples):
+        for _ in range(job.samples):
             bury_top(world)  # unlike a shuffle, this gives each turn another card in each sample
-            world.chance.key = streams.bits(lesson.luck)
+            world.chance.key = streams.bits(job.chance)
             for place in range(found):
-                play_out(trial, world, lesson.moves[place])
-                payoffs[lesson.rows + place] += trial.payoffs[view.seat] / lesson.samples
-        sizes[lesson.choices] = found
-        lesson.rows, lesson.choices = lesson.rows + found, lesson.choices + 1
+                play_out(trial, world, job.moves[place])
+                payoffs[job.rows + place] += trial.payoffs[view.seat] / job.samples
+        sizes[job.choices] = found
+        job.rows, job.choices = job.rows + found, job.choices + 1

@@ -16,7 +16,7 @@ from rummy.hula.master.training.fitting import Fit
 from rummy.rules.definitions import HulaRules
 
 _TABLES, _ROWS = 12, 2000  # in each round: tables played, and moves labelled at each
-_REMEMBERED = 200  # rounds whose lessons are gone over again
+_REPLAY_ROUNDS = 200  # rounds kept in the replay buffer
 _FIELDS = (Master, Steady, Counter, Beginner, Hoarder)
 
 
@@ -30,12 +30,12 @@ class Schedule(NamedTuple):
     samples: tuple[int, int] = (6, 3)  # for each move, at other tables and at those. A new position teaches more.
 
 
-def _others(rules: HulaRules, masters: float, luck: np.random.Generator) -> list[HulaStrategy]:
-    if luck.random() < masters:
+def _others(rules: HulaRules, masters: float, rng: np.random.Generator) -> list[HulaStrategy]:
+    if rng.random() < masters:
         return [Master()] * (rules.players - 1)
-    if luck.random() < 0.75:
+    if rng.random() < 0.75:
         return [Steady()] * (rules.players - 1)
-    return [_FIELDS[luck.integers(len(_FIELDS))]() for _ in range(rules.players - 1)]
+    return [_FIELDS[rng.integers(len(_FIELDS))]() for _ in range(rules.players - 1)]
 
 
 def follow(
@@ -46,30 +46,30 @@ def follow(
     seed: int,
     workers: int,
 ) -> Iterator[Network]:
-    """The network after each round. ``rules`` picks those of a table. The number of workers changes only the time."""
-    luck, fit = np.random.default_rng(seed), Fit(family, start, schedule.rate, seed)
-    remembered: deque[TrainingBatch] = deque(maxlen=_REMEMBERED * _TABLES)
+    """Train, yielding the network after each round. ``rules`` picks each table's. Workers change only the time."""
+    rng, fit = np.random.default_rng(seed), Fit(family, start, schedule.rate, seed)
+    replay_buffer: deque[TrainingBatch] = deque(maxlen=_REPLAY_ROUNDS * _TABLES)
 
-    def set_tables(network: Network) -> list[Future[TrainingBatch]]:
-        tables = [(each := rules(luck), _others(each, schedule.masters, luck)) for _ in range(_TABLES)]
-        lessons = []
+    def start_tables(network: Network) -> list[Future[TrainingBatch]]:
+        tables = [(each := rules(rng), _others(each, schedule.masters, rng)) for _ in range(_TABLES)]
+        futures = []
         for each, others in tables:
             samples = schedule.samples[all(isinstance(bot, Master) for bot in others)]
-            deals = TRAINING_SEEDS + int(luck.integers(2**60))
-            lessons.append(pool.submit(play_batch, each, network, others, samples, _ROWS, deals))
-        return lessons
+            deals = TRAINING_SEEDS + int(rng.integers(2**60))
+            futures.append(pool.submit(play_batch, each, network, others, samples, _ROWS, deals))
+        return futures
 
     pool = ThreadPoolExecutor(workers)
     try:
-        playing = set_tables(fit.network)
+        playing = start_tables(fit.network)
         for done in range(schedule.rounds):
-            played, playing = playing, set_tables(fit.network)
+            played, playing = playing, start_tables(fit.network)
             fresh = [future.result() for future in played]
-            again = [remembered[place] for place in luck.permutation(len(remembered))[: min(done, 2 * _TABLES)]]
-            remembered.extend(fresh)
+            again = [replay_buffer[place] for place in rng.permutation(len(replay_buffer))[: min(done, 2 * _TABLES)]]
+            replay_buffer.extend(fresh)
             batch = round(np.geomspace(*schedule.batches, schedule.rounds)[done])
             with threadpool_limits(1):
-                fit.learn(joined(fresh + again, luck), batch, min(0.25 + done / 8, 60))
+                fit.learn(joined(fresh + again, rng), batch, min(0.25 + done / 8, 60))
             yield fit.network
     finally:
         pool.shutdown(cancel_futures=True)
