@@ -61,51 +61,45 @@ class Replay:
         return f"{say('Seat {seat}', seat=seat)} {''.join(filter(str.isprintable, name))}".strip()
 
     def _text(self, colour: bool) -> str:
-        with speaking(self._lang):
-            return self._move_list(colour)
-
-    def _html(self, step: int) -> str:
-        with speaking(self._lang):
-            return self._picture(step)
-
-    def _move_list(self, colour: bool) -> str:
         def pieces(melds: list[list[str]]) -> str:
             return text_pieces(self._game.name, melds, colour)
 
         def hands(frame: Frame) -> list[str]:
             return [f"  {self._seat(seat)}: {pieces([hand])}" for seat, hand in enumerate(frame.hands)]
 
-        first, last = self._frames[0], self._frames[-1]
-        lines = [self._title(), *hands(first)]
-        if first.pile:
-            lines.append(f"  {say('Upcard')}: {pieces([first.pile])}")
-        lines.append("")
-        for step, (before, frame) in enumerate(zip(self._frames, self._frames[1:], strict=False), 1):
-            held = "" if frame.seat is None else say("holds {cards}", cards=pieces([frame.hands[frame.seat]]))
-            lines.append(f"{step:3} {frame.caption:38} {held}")
-            if frame.table != before.table:
-                lines.append("      " + say("table: {melds}", melds=pieces(frame.table)))
-        return "\n".join([*lines, "", *hands(last), self._outcome()])
+        with speaking(self._lang):
+            first, last = self._frames[0], self._frames[-1]
+            lines = [self._title(), *hands(first)]
+            if first.pile:
+                lines.append(f"  {say('Upcard')}: {pieces([first.pile])}")
+            lines.append("")
+            for step, (before, frame) in enumerate(zip(self._frames, self._frames[1:], strict=False), 1):
+                held = "" if frame.seat is None else say("holds {cards}", cards=pieces([frame.hands[frame.seat]]))
+                lines.append(f"{step:3} {frame.caption:38} {held}")
+                if frame.table != before.table:
+                    lines.append("      " + say("table: {melds}", melds=pieces(frame.table)))
+            return "\n".join([*lines, "", *hands(last), self._outcome()])
 
-    def _picture(self, step: int) -> str:
+    def _html(self, step: int) -> str:
         frame, before, game = self._frames[step], self._frames[max(step - 1, 0)], self._game
 
         def row(label: str, now: list[list[str]], earlier: list[list[str]]) -> tuple[str, str]:
             return label, html_pieces(game.name, now, earlier)
 
-        rows = [
-            row(f"{'▶ ' if seat == frame.seat else ''}{self._seat(seat)}", [hand], [before.hands[seat]])
-            for seat, hand in enumerate(frame.hands)
-        ]
-        rows.append(row(say("Table"), frame.table, before.table))
-        if game.has_discards:
-            rows.append(row(say("Discards"), [frame.pile], [before.pile]))
-        rows.append((say(game.stock_name), str(frame.stock_size)))
-        outcome = f" {self._outcome()}" if step == len(self._frames) - 1 else ""
-        captions = (f"{n}. {self._words(n)}" for n in range(step - 1, max(step - _EARLIER_MOVES - 1, 0), -1))
-        rows.append((say("Before that"), "<br>".join(map(escape, captions))))
-        number = f"{say('Move')} {step}: " if step else ""
-        return html_rows(f"{self._title()}. {number}{self._words(step)}.{outcome}", rows)
+        with speaking(self._lang):
+            rows = [
+                row(f"{'▶ ' if seat == frame.seat else ''}{self._seat(seat)}", [hand], [before.hands[seat]])
+                for seat, hand in enumerate(frame.hands)
+            ]
+            rows.append(row(say("Table"), frame.table, before.table))
+            if game.has_discards:
+                rows.append(row(say("Discards"), [frame.pile], [before.pile]))
+            rows.append((say(game.stock_name), str(frame.stock_size)))
+            outcome = f" {self._outcome()}" if step == len(self._frames) - 1 else ""
+            captions = (f"{n}. {self._words(n)}" for n in range(step - 1, max(step - _EARLIER_MOVES - 1, 0), -1))
+            rows.append((say("Before that"), "<br>".join(map(escape, captions))))
+            number = f"{say('Move')} {step}: " if step else ""
+            return html_rows(f"{self._title()}. {number}{self._words(step)}.{outcome}", rows)
 
     def _words(self, step: int) -> str:
         return self._game.with_signs(self._frames[step].caption)
