@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import nbformat
+import pytest
 
 from rummy import RummyError, load_rules
 from rummy.core.settings import Choice, Switch
@@ -32,6 +33,16 @@ _USUAL = {
     "penalty_tiles": 6,
     "opening_points": 60,
 }
+
+
+def slow(*values):
+    """One case of a parametrised test that only the slow tier runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def seeds(count, quick):
+    """So many seeds to parametrise a test with, of which the quick tier runs the first few."""
+    return [*range(quick), *map(slow, range(quick, count))]
 
 
 def transcripts(rules, bots, games, seed=1):

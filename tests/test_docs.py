@@ -48,6 +48,7 @@ def run_command(line, cli, background):
         assert (words[0], code) == ("rummy", 0), f"{line}: {err}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "```" in page.read_text(encoding="utf-8")], ids=lambda page: page.name
 )
@@ -100,6 +101,7 @@ def test_the_conda_environment_has_every_dependency():
     assert [each for each in needed if f"'{each}'" not in listed and ";" not in each] == ["koreanize-matplotlib>=0.1.1"]
 
 
+@pytest.mark.slow
 def test_tuning_is_seeded_and_the_ladder_runs():
     tuned = [tune.tune(rummy.hula.Steady, tune.START, ["stopping"], "steady", 2, 200, seed=1) for _ in range(2)]
     assert tuned[0] == tuned[1] != tune.START
@@ -111,6 +113,7 @@ def test_the_seats_win_about_as_often_as_in_another_engine():
         assert [100 * share.value for share in ours] == pytest.approx(theirs, abs=1.5)
 
 
+@pytest.mark.slow
 def test_a_solved_chart_gains_on_fresh_deals():
     holds = tune.solve_chart(rummy.load_rules("hula"), 20_000, 11)
     assert set(rummy.hula.Charted.positions().shortest[holds]) == {5}

@@ -9,7 +9,7 @@ import rummy
 from rummy.experiments import result_cache
 from rummy.reports.running.records import from_record, read_record
 from rummy.storage.transcripts import read_transcripts
-from tests.helpers import FIXTURES
+from tests.helpers import FIXTURES, slow
 
 FORMAT_1 = FIXTURES / "format-1"
 RELEASED = {
@@ -20,6 +20,7 @@ RELEASED = {
     rummy.plots: "bars cards heatmap lines tiles",
     rummy.reports: "answer check_reports figure say start table text write_reports",
 }
+SLOW = {"train", "write_reports", "check_reports"}  # their examples run a training or a notebook
 
 
 @pytest.mark.parametrize("package", RELEASED, ids=lambda package: package.__name__)
@@ -27,7 +28,10 @@ def test_released_names_are_still_public(package):
     assert [name for name in RELEASED[package].split() if name not in package.__all__] == []
 
 
-@pytest.mark.parametrize(("package", "name"), [(package, name) for package in RELEASED for name in package.__all__])
+@pytest.mark.parametrize(
+    ("package", "name"),
+    [slow(package, name) if name in SLOW else (package, name) for package in RELEASED for name in package.__all__],
+)
 def test_each_public_name_has_a_docstring_whose_examples_run(package, name, tmp_path, monkeypatch):
     thing = getattr(package, name)
     monkeypatch.chdir(tmp_path)

@@ -13,7 +13,7 @@ from rummy.coach.review_result import total_of
 from rummy.hula import View
 from rummy.hula.rounds.round_parser import read_round
 from rummy.hula.text.legality import legal_moves
-from tests.helpers import FIXTURES, random_rules, strategy_folder, transcripts
+from tests.helpers import FIXTURES, random_rules, seeds, strategy_folder, transcripts
 
 TYPED = FIXTURES / "typed-1" / "round.txt"
 TEXT = TYPED.read_text(encoding="utf-8")
@@ -44,7 +44,7 @@ def seen(played, seat):
     ]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(25, quick=10))
 def test_a_typed_round_shows_its_seat_what_the_whole_round_did(seed):
     rules = random_rules("hula", seed)
     for transcript in transcripts(rules, random.Random(seed).choices(["random", "steady"], k=rules.players), 4, seed):
@@ -95,6 +95,7 @@ def test_of_two_jokers_the_one_that_was_not_reshuffled_may_be_laid():
     assert read_round((FIXTURES / "two-jokers.txt").read_text()).view().table[-1] == ["KH", "KD", "KC"]
 
 
+@pytest.mark.slow
 def test_a_masters_rounds_draw_almost_no_flags():
     played = transcripts("hula", "master", 10, seed=3)
     rows = pd.concat(rummy.review(each, seat=each["game"] % 4).decisions for each in played)

@@ -9,7 +9,7 @@ import pytest
 import rummy
 from rummy.simulation.lineup import Lineup
 from rummy.storage.transcripts import frames_of
-from tests.helpers import other_values, random_rules, transcripts
+from tests.helpers import other_values, random_rules, seeds, transcripts
 from tests.naive.hula import Referee, hand_sum, most_playable
 
 BOTS = [
@@ -19,7 +19,7 @@ BOTS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60, quick=30))
 def test_random_tables_under_random_rules(seed):
     rules = random_rules("hula", seed)
     bots = random.Random(seed).choices(BOTS, k=rules.players)

@@ -122,6 +122,7 @@ def test_a_search_changes_some_moves_the_same_way_on_any_number_of_threads():
     assert one.equals(two) and not one.equals(rummy.simulate(HULA, ["master", *bots[1:]], 40).score)
 
 
+@pytest.mark.slow
 def test_the_benchmark_runs_and_seeing_every_hand_gains():
     assert benchmark.search_gain("hula", "steady", 32, 200, peeks=True).low > 0
     assert len(benchmark._gains(HULA, "steady", 50)) == 2
@@ -249,6 +250,7 @@ def test_the_whole_number_network_chooses_as_the_fitted_one_does():
     assert (np.maximum.reduceat(values, starts) - values[starts]).max() < 0.01  # the move that was made comes first
 
 
+@pytest.mark.slow
 def test_training_depends_on_its_seed_and_not_on_the_workers():
     def trained(seed, workers):
         return list(follow(Schedule(1, masters=0, samples=(1, 1)), "table", None, lambda _: HULA, seed, workers))
@@ -256,6 +258,7 @@ def test_training_depends_on_its_seed_and_not_on_the_workers():
     assert trained(1, 1) == trained(1, 2) != trained(2, 2)
 
 
+@pytest.mark.slow
 def test_train_keeps_only_what_is_clearly_better(cli, other_weights):
     code, out, _ = cli("train", "hula", "--set", "jokers=1", "--rounds", 1, "--json")
     assert code == 0 and not json.loads(out)["kept"]

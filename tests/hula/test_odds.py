@@ -7,6 +7,7 @@ import pytest
 
 import rummy
 from rummy.hula.odds import count_openings
+from tests.helpers import slow
 from tests.naive.hula import DECK, holds_meld
 
 
@@ -21,8 +22,17 @@ def test_the_reference_value():
     assert odds.low == odds.probability == odds.high
 
 
-@pytest.mark.parametrize("lone_seven", [True, False])
-@pytest.mark.parametrize("ace", ["low", "high_or_low", "round_the_corner"])
+@pytest.mark.parametrize(
+    ("ace", "lone_seven"),
+    [
+        ("low", True),
+        ("high_or_low", False),
+        ("round_the_corner", False),
+        slow("low", False),
+        slow("high_or_low", True),
+        slow("round_the_corner", True),
+    ],
+)
 def test_counts_against_listing_every_hand(ace, lone_seven):
     rules, cards = rummy.load_rules("hula", ace=ace, lone_seven=lone_seven), [*DECK, "JK", "JK"]
     melds, values = np.zeros((54, 54, 54), bool), rules.to_dict()

@@ -12,7 +12,7 @@ from rummy.hula import Move, Round, Steady
 from rummy.hula.rounds.round import state_of
 from rummy.hula.text.move_parser import read_requests
 from rummy.hula.text.notation import read_places
-from tests.helpers import random_rules, transcripts
+from tests.helpers import random_rules, seeds, transcripts
 from tests.naive import hula as naive
 
 
@@ -43,7 +43,7 @@ def next_tables(played):
     return found
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(30, quick=15))
 def test_random_legal_moves_make_rounds_that_the_referee_accepts(seed):
     rules, chance = random_rules("hula", seed), random.Random(seed)
     for game in range(2):

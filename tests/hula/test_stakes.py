@@ -13,7 +13,7 @@ from rummy.hula.rounds import replay
 from rummy.hula.text.notation import pick, read_places
 from rummy.rules.definitions import as_numbers
 from rummy.simulation.lineup import Lineup
-from tests.helpers import random_rules, transcripts
+from tests.helpers import random_rules, seeds, transcripts
 from tests.naive.hula import LATER_KEYS, Referee
 
 BOTS = ["random", "beginner", "steady(stop=always)", "counter", "hoarder(give_up=4)"]
@@ -69,7 +69,7 @@ def test_a_failed_stop_worked_out_on_paper(changes, scores, payoffs):
     assert state.scores[:4].tolist() == scores and state.places[:4].tolist() == [4, 1, 1, 3]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60, quick=24))
 def test_payoffs_and_places_agree_with_the_referee_in_play_and_in_replay(seed):
     stakes = STAKES[min(seed % 6, 4)]
     pays = stakes not in ("table", "win") and seed % 4 < 3

@@ -12,7 +12,7 @@ from rummy.core import files
 from rummy.hula.engine import game_loop as hula
 from rummy.kernel import compiling, numba_patch
 from rummy.rummikub.engine import game_loop as rummikub
-from tests.helpers import transcripts
+from tests.helpers import slow, transcripts
 
 KERNEL = """
 from rummy.kernel.compiling import kernel
@@ -24,6 +24,7 @@ def step(value):
 """
 
 
+@pytest.mark.slow
 def test_the_cache_notices_damage_and_a_constant_in_another_file_and_lies_outside_the_package(tmp_path):
     shutil.copytree(files.PACKAGE, tmp_path / "rummy", ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "rummy" / "hula" / "probe.py").write_text(KERNEL)
@@ -78,7 +79,7 @@ def test_no_record_mixes_in_an_unsigned_word():
         ),
         (hula, {"extends": "hoola", "players": 6, "jokers": 2, "hand_size": 8}, ["counter", "charted", "random"] * 2),
         (hula, {"extends": "hoola", "players": 3, "jokers": 2}, ["master", "master(hold=never)", "random"]),
-        (
+        slow(
             rummikub,
             {"extends": "rummikub-six", "rack_size": 20, "turn_seconds": 20},
             ["fallible", "rearranger", "random"] * 2,

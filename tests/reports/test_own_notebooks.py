@@ -49,6 +49,7 @@ pd.Series([2, 1]).plot()
 """
 
 
+@pytest.mark.slow
 def test_everything_is_carried_or_named(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my picture.png").write_bytes(png("red"))

@@ -173,6 +173,12 @@ def test_the_presets():
         "rummikub-worlds": {"joker_penalty": 100, "turn_seconds": 40},
         "rummikub-international": {"joker_penalty": 30, "blocked_scoring": "difference"},
         "rummikub-six": {"players": 6, "copies": 3, "jokers": 4},
+        "rummikub-tournament": {
+            "joker_penalty": 100,
+            "turn_seconds": 40,
+            "unopened_penalty": 100,
+            "empty_pool": "last_turn",
+        },
     }
 
 

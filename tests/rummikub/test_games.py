@@ -9,7 +9,7 @@ import rummy
 from rummy import rummikub
 from rummy.rummikub.text.transcript import replay
 from rummy.simulation.lineup import Lineup
-from tests.helpers import other_values, random_rules, transcripts
+from tests.helpers import other_values, random_rules, seeds, transcripts
 from tests.naive.rummikub import judge, rack_sum, referee, tiles_on
 
 BOTS = [
@@ -21,7 +21,7 @@ BOTS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", seeds(50, quick=25))
 def test_random_tables_under_random_rules(seed):
     rules = random_rules("rummikub", seed)
     bots = random.Random(seed).choices(BOTS, k=rules.players)

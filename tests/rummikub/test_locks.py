@@ -8,7 +8,7 @@ import pytest
 
 import rummy
 from rummy import rummikub
-from rummy.rummikub.solver import solve
+from rummy.rummikub.solver import choices
 from rummy.rummikub.text import legality, notation
 from rummy.storage.transcripts import frames_of
 from tests.helpers import transcripts
@@ -180,10 +180,11 @@ def test_a_python_strategy_is_held_to_the_locks():
         transcripts(LOCKED, Heedless, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:overflow encountered")
 def test_as_plain_python_where_indexes_are_checked_the_solver_moves_the_same(monkeypatch):
     chance = random.Random(1)
     positions = [locked_position(chance, 6, 5, 20) for _ in range(10)]
     compiled = [rummy.solve(rules, rack=rack, table=table) for rules, rack, table in positions]
-    monkeypatch.setattr(solve, "solve_position", solve.solve_position.__wrapped__)
+    monkeypatch.setattr(choices, "solve_position", choices.solve_position.__wrapped__)
     assert [rummy.solve(rules, rack=rack, table=table) for rules, rack, table in positions] == compiled

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import rummy
-from tests.helpers import transcripts
+from tests.helpers import seeds, slow, transcripts
 from tests.naive import rummikub as naive
 
 
@@ -43,7 +43,7 @@ def small_position(chance):
     return (rules, rack, start.table) if rack else (rules, tiles, [])
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10, quick=5))
 def test_small_positions_against_brute_force(seed):
     chance = random.Random(seed)
     for _ in range(25):
@@ -54,7 +54,7 @@ def test_small_positions_against_brute_force(seed):
 
 
 @pytest.mark.parametrize(
-    ("preset", "bot"), [("rummikub", "steady"), ("rummikub", "beginner"), ("rummikub-six", "steady")]
+    ("preset", "bot"), [("rummikub", "steady"), slow("rummikub", "beginner"), ("rummikub-six", "steady")]
 )
 def test_positions_from_real_games_against_an_integer_programme(preset, bot):
     rules, chance = rummy.load_rules(preset), random.Random(1)

@@ -42,6 +42,7 @@ def test_a_name_stays_text_in_a_spreadsheet(tmp_path):
     assert set(pd.read_csv(tmp_path / "run.csv").bot) == {'\'=1+1,"x"'}
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_killed_run_harms_nothing_and_resumes_to_the_same_bytes(tmp_path, how):
