@@ -19,7 +19,7 @@ BOTS = [
 ]
 
 
-@pytest.mark.parametrize("seed", seeds(60, quick=30))
+@pytest.mark.parametrize("seed", seeds(60, quick=20))
 def test_random_tables_under_random_rules(seed):
     rules = random_rules("hula", seed)
     bots = random.Random(seed).choices(BOTS, k=rules.players)
