@@ -180,7 +180,6 @@ def test_a_python_strategy_is_held_to_the_locks():
         transcripts(LOCKED, Heedless, 2)
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:overflow encountered")
 def test_as_plain_python_where_indexes_are_checked_the_solver_moves_the_same(monkeypatch):
     chance = random.Random(1)
