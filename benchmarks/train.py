@@ -5,7 +5,6 @@ python -m benchmarks.train
 Fitting is in floating point, so another processor or release of NumPy gives other weights of the same strength.
 """
 
-import json
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,9 +15,10 @@ import numpy as np
 from tqdm import tqdm
 
 import rummy
-from rummy.core.files import bundled
+from benchmarks.shipping import ship
 from rummy.core.settings import Choice, Count
-from rummy.hula.master.networks import FAMILIES, Network
+from rummy.game.networks import Network
+from rummy.hula.master.networks import FAMILIES
 from rummy.hula.master.training.loop import Schedule, follow
 from rummy.rules.definitions import HulaRules
 
@@ -75,8 +75,5 @@ if __name__ == "__main__":
     trained: dict[str, Network] = {}
     for number, (family, *_) in enumerate(STAGES):
         trained[family] = stage(number, trained.get(family, trained.get("table")))
-    folder = bundled("data") / "master"
     for network in trained.values():
-        network.save(folder)
-    names = {family: network.name for family, network in trained.items()}
-    (folder / "current.json").write_text(json.dumps(names, indent=2) + "\n", encoding="utf-8")
+        ship(network)

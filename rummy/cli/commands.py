@@ -154,8 +154,7 @@ def compare(options: Namespace) -> Outcome:
 
 
 def challenge(options: Namespace) -> Outcome:
-    field = None if options.field is None else _bots([options.field])[0]
-    found = rummy.challenge(_rules(options), field, **_given(options, *_RUN_FLAGS))
+    found = rummy.challenge(_rules(options), _bots([options.field])[0], **_given(options, *_RUN_FLAGS))
     return Outcome(repr(found) + _assumptions([found.field]), asdict(found))
 
 
@@ -184,6 +183,7 @@ def solve(options: Namespace) -> Outcome:
 def advise(options: Namespace) -> Outcome:
     position = _given(options, "hand", "rack", "table", "discards", "opponents", "turn", "stock", "drawn")
     position |= _given(options, "opening", "opened")
+    position["field"] = _bots(options.field) or None
     options.rules = options.rules or ("hula" if options.rack is None else "rummikub")
     advice = rummy.advise(_rules(options), **position, **_given(options, "totals", "rounds_left", "samples", "seed"))
     return Outcome(repr(advice), asdict(advice) | {"moves": advice.moves.to_dict("records")})

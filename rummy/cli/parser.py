@@ -83,7 +83,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
 
     add = command("challenge", "search for the strategy that gains most at a table of one bot", _PLAYING)
     add("rules", metavar="RULES", help=_RULES)
-    add("--field", metavar="BOT", help=f"{_BOT} (default: master, or in Rummikub steady)")
+    add("--field", metavar="BOT", default="master", help=f"{_BOT} (default: master)")
 
     add = command("diff", "which rules differ, and what that does to the game", _PLAYING)
     add("a", metavar="A", help=_RULES)
@@ -103,6 +103,12 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--rack", metavar="TILES", help="in Rummikub, like 'R10 B10 J K2'")
     add("--opening", action="store_true", default=None, help="in Rummikub: you have not opened yet")
     add("--opened", metavar="ANSWERS", help="in Rummikub: whether each opponent has opened, like yes,no,yes")
+    add(
+        "--field",
+        action="append",
+        default=[],
+        help="in Rummikub: a bot for all opponents, or one each (default: master)",
+    )
     add("--table", metavar="MELDS", help="like '7H | 2S 3S 4S'")
     add("--discards", "--discard", "--top", metavar="CARDS", help="the pile, or its end, with the top card last")
     add("--opponents", metavar="SIZES", help="their hand sizes, in turn order after you, like 7,4,2")

@@ -17,6 +17,7 @@ from rummy.game.interface import Game
 from rummy.game.move_race import MoveRace
 from rummy.rules.definitions import plays_for_points
 from rummy.rules.loading import RulesLike, load_rules
+from rummy.simulation.lineup import BotsLike, Lineup
 from rummy.simulation.registry import get_game
 
 _FIRST_ROWS, _MOST_ROWS = 5, 14
@@ -91,7 +92,8 @@ def advise(
     rounds_left: int | None = None,
     opening: bool | None = None,
     opened: Any = None,
-    samples: float = 4000,
+    field: BotsLike | None = None,
+    samples: float | None = None,
     seed: int = 1,
 ) -> Advice:
     """Rank the moves of a position by payoff. Each is played out on the same samples of the hidden cards or tiles.
@@ -114,7 +116,10 @@ def advise(
         rounds_left: In a Hula match, 1 if this round is the last.
         opening: In Rummikub, True if you have not opened. An empty table says that too.
         opened: In Rummikub, whether each opponent has opened.
-        samples: How often the best moves are played out. Clearly worse ones drop out sooner.
+        field: In Rummikub, the built-in bot that plays on for all the opponents, or one for each. By default it is
+            ``master``, which always plays on for you.
+        samples: How often the best moves are played out: by default 4,000 in Hula and 1,000 in Rummikub. Clearly
+            worse ones drop out sooner.
         seed: The seed of the samples.
 
     Returns:
@@ -128,8 +133,9 @@ def advise(
     """
     if rules is None:
         rules = "hula" if rack is None else "rummikub"
-    loaded, count, seed = load_rules(rules), Count(2, 10**6).read("samples", samples), SEED.read("seed", seed)
+    loaded, seed = load_rules(rules), SEED.read("seed", seed)
     game = get_game(loaded.game)
+    count = game.advice_samples if samples is None else Count(2, 10**6).read("samples", samples)
     given = {
         "hand": hand,
         "rack": rack,
@@ -143,8 +149,11 @@ def advise(
         "rounds_left": rounds_left,
         "opening": opening,
         "opened": opened,
+        "field": field,
     }
     _check_arguments(game, given)
+    if field is not None:
+        given["field"] = Lineup.among(loaded, "master", field, seed).players[1:]
     match = read_match(loaded, totals, rounds_left)
     analysis = game.analyse(loaded, {name: given[name] for name in game.position_arguments}, match is not None)
     candidates, assumed, network = analysis.candidates, analysis.assumed, analysis.player.network

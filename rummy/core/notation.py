@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -49,6 +49,7 @@ class Notation:
     lanes: tuple[str, ...]  # for each suit or colour, its spellings; the first is the one written
     ranks: dict[str, int]
     jokers: str  # a pattern
+    written: Mapping[str, Piece] = field(default_factory=dict)  # names as we write them, which need no parsing
 
     @cached_property
     def _lane_of(self) -> dict[str, int]:
@@ -157,15 +158,23 @@ class Notation:
             return [Piece(min(lanes) + rank % 13) for rank in range(low, high + 1)] if high > low else pieces
         raise RummyError(say(self.no_range, text=quoted(links[0].around.upper())))
 
+    def _is_written(self, text: str) -> bool:
+        return self.written.keys() >= set(text.split())
+
     def read(self, typed: Typed) -> list[Piece]:
+        """Return the pieces in a text, or in a list of texts."""
+        if self._is_written(text := _joined(typed)):
+            return [self.written[name] for name in text.split()]
         pieces: list[Piece] = []
-        atoms = deque(self._atoms(self._tidied(_joined(typed))))
+        atoms = deque(self._atoms(self._tidied(text)))
         while atoms:
             pieces += self._chain(atoms, not pieces)
         return pieces
 
     def _grouped(self, text: str) -> list[str]:
         """Brackets and commas part melds where each group could be one, and else only pieces."""
+        if self._is_written(text):
+            return [text]
         for between in (r"[)\]]\s*,?\s*[(\[]", "[,、]"):
             with suppress(RummyError):
                 parts = re.split(between, self._tidied(text).upper())
@@ -190,7 +199,7 @@ class Notation:
 
 
 def as_meld(pieces: list[Piece], is_meld: Callable[[int, int], bool], guess: bool = True) -> tuple[int, int] | None:
-    """(naturals, what the jokers stand for), or None if no naming of the unnamed jokers makes a meld.
+    """Return (naturals, what the jokers stand for), or None if no naming of the unnamed jokers makes a meld.
 
     A joker first stands for the card of its place in a run. Other names are tried only with ``guess``.
     """
@@ -202,8 +211,14 @@ def as_meld(pieces: list[Piece], is_meld: Callable[[int, int], bool], guess: boo
     naturals, named = sum(1 << place for place in places), sum(1 << name for name in names)
     lane, rank, first = places[0] & 48, places[0] & 15, pieces.index(Piece(places[0]))
     as_typed = tuple(lane + (rank + position - first) % 13 for position in unnamed)
-    related = [place for place in range(61) if place & 15 < 13 and (place & 48 == lane or place & 15 == rank)]
-    for choice in (as_typed, *combinations(related * guess, len(unnamed))):
+
+    def namings() -> Iterator[tuple[int, ...]]:
+        yield as_typed
+        if guess:
+            related = [place for place in range(61) if place & 15 < 13 and (place & 48 == lane or place & 15 == rank)]
+            yield from combinations(related, len(unnamed))
+
+    for choice in namings():
         wilds = sum(1 << place for place in set(choice))
         if wilds.bit_count() == len(unnamed) and not wilds & (naturals | named) and is_meld(naturals, wilds | named):
             return naturals, wilds | named

@@ -52,7 +52,7 @@ class Challenge:
 
 def challenge(
     rules: RulesLike = "hula",
-    field: BotLike | None = None,
+    field: BotLike = "master",
     games: float | None = None,
     seed: int = 1,
     *,
@@ -67,7 +67,7 @@ def challenge(
 
     Args:
         rules: As ``load_rules`` takes them.
-        field: The bot in all other seats. By default ``master``, or ``steady`` in a game that has no master.
+        field: The bot in all other seats.
         games: About how many games to play in all. By default, about a minute's worth on two cores.
         seed: The same seed gives the same search.
         workers: The number of threads; by default, one for each core.
@@ -85,8 +85,6 @@ def challenge(
     """
     loaded, seed = load_rules(rules), SEED.read("seed", seed)
     game = get_game(loaded.game)
-    if field is None:
-        field = "master" if "master" in game.bots else "steady"
     table, challenger = read_bot(game.name, field), read_bot(game.name, game.challenger)
     if games is None:
         games = min(

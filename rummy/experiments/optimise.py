@@ -35,13 +35,14 @@ _SEARCH_DEALS = 2**40  # generation n starts at n times this game number, far fr
 class Optimum:
     """The ``best`` values that were found, and their measures on fresh deals, ``confirmed``, as ``sweep`` gives them.
 
-    ``bot`` is the bot with those values, ``tried`` counts the combinations that were played, and ``missed`` names the
-    measures whose confirmed value is outside its bounds.
+    ``bot`` is the bot with those values, and ``strategy`` says in words how it plays. ``tried`` counts the combinations
+    that were played, and ``missed`` names the measures whose confirmed value is outside its bounds.
     """
 
     best: dict[str, Any]
     confirmed: pd.DataFrame
     bot: str
+    strategy: str
     tried: int
     missed: list[str]
 
@@ -257,10 +258,6 @@ def optimise(
     )
     values = dict(zip(confirmed["measure"], confirmed["value"], strict=True))
     missed = [name for name, (low, high) in bounds.items() if not low <= values[name] <= high]
-    return Optimum(
-        {key: value for key, (_, value) in pairs.items()},
-        confirmed,
-        combinations.point(best).lineup.labels[0],
-        tried,
-        missed,
-    )
+    winner = combinations.point(best).lineup.players[0]
+    chosen = {key: value for key, (_, value) in pairs.items()}
+    return Optimum(chosen, confirmed, winner.label, winner.in_words, tried, missed)

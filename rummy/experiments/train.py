@@ -10,6 +10,7 @@ from rummy.core.files import check_writable, write_text
 from rummy.core.machine import cores
 from rummy.core.settings import SEED, Count
 from rummy.experiments.compare import compare
+from rummy.game.networks import TRAINING_SEEDS
 from rummy.game.player import Player
 from rummy.hula.master import networks
 from rummy.hula.master.strategy import Master
@@ -81,7 +82,7 @@ def train(
     (network,) = deque(tqdm(steps, total=count, unit=" rounds", leave=False, disable=execution.quiet), maxlen=1)
 
     old, new = Player(Master(), earlier), Player(Master(), network)
-    options = {"workers": workers, "progress": progress, "seed": networks.TRAINING_SEEDS - 1 - seed % 2**32}
+    options = {"workers": workers, "progress": progress, "seed": TRAINING_SEEDS - 1 - seed % 2**32}
     found = compare(loaded, new, old, old, 250 * count, **options)  # type: ignore[arg-type]
     file = None
     if found.gain_low > 0:

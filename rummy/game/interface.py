@@ -119,6 +119,7 @@ class Game(ABC):
     odds_option: str  # the argument of ``opening_odds`` that only this game takes
     position_arguments: tuple[str, ...]  # those of ``advise`` that it takes; the first is required
     advises_on_matches: bool
+    advice_samples: int
     example_hand: str
 
     @abstractmethod

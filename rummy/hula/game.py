@@ -53,6 +53,7 @@ class Hula(Game):
     odds_option = "melds"
     position_arguments = ("hand", "table", "discards", "opponents", "turn", "stock", "drawn")
     advises_on_matches = True
+    advice_samples = 4000
     example_hand = "AS 7H 10D"
 
     def face(self, piece: str) -> Face:

@@ -11,6 +11,7 @@ REPORTS = {
     "rummikub-tactics": ("rummikub",),
     "deck-checks": ("hula", "rummikub"),
     "hoarding-checks": ("hula",),
+    "rummikub-checks": ("rummikub",),
     "rule-diff": (),
 }
 FORMER_NAMES = {"hold-or-register": "strategy-card"}  # such a report is still written under the name asked for

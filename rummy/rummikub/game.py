@@ -8,7 +8,7 @@ from rummy.game.analysis import Analysis
 from rummy.game.interface import Face, Frame, Game, Headline, OddsQuestion, OpeningCounts, SampleRunner
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.advice.analysis import analyse
-from rummy.rummikub.bots.strategies import Beginner, Fallible, Random, Rearranger, Steady
+from rummy.rummikub.bots.strategies import Beginner, Fallible, Master, Random, Rearranger, Steady
 from rummy.rummikub.bots.table import Table
 from rummy.rummikub.bots.tactician import FOR_GOOD, Tactician
 from rummy.rummikub.bots.tactics import SIZES
@@ -21,7 +21,7 @@ from rummy.rummikub.text.transcript import replay
 if TYPE_CHECKING:
     import pandas as pd
 
-BOTS = {bot.name: bot for bot in (Random, Beginner, Rearranger, Steady, Fallible, Tactician)}
+BOTS = {bot.name: bot for bot in (Random, Beginner, Rearranger, Steady, Fallible, Tactician, Master)}
 _TACTICS: dict[str, Sequence[Any]] = {
     "delay": [0, 2, 5, 10, 20],
     "opening": SIZES,
@@ -64,7 +64,8 @@ class Rummikub(Game):
     stock_name, has_discards = "Pool", False
 
     odds_option = "jokers_held"
-    position_arguments = ("rack", "table", "opening", "opponents", "opened", "stock")
+    position_arguments = ("rack", "table", "opening", "opponents", "opened", "stock", "field")
+    advice_samples = 1000
     advises_on_matches = False
     example_hand = "R10 B10 J"
 

@@ -9,6 +9,7 @@ import pytest
 
 import rummy
 from benchmarks import master as benchmark
+from rummy.game.networks import _read
 from rummy.hula import Master
 from rummy.hula.engine.state import FAILED_STOP, STATE
 from rummy.hula.master import beliefs, networks
@@ -199,7 +200,7 @@ def test_a_seed_gives_the_masters_games_that_it_gave():
 
 def test_shipped_weights_are_small_and_named_for_their_numbers():
     files = list((ROOT / "data" / "master").glob("*.npz"))
-    assert all(file.stat().st_size < 300_000 and networks.named(file.stem).name == file.stem for file in files)
+    assert all(file.stat().st_size < 300_000 and _read(file).name == file.stem for file in files)
     for stakes, family in networks.FAMILIES.items():
         assert networks.shipped(rummy.load_rules("hula", stakes=stakes)).family == family
 

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from rummy.game.analysis import OUTCOME_FIELDS, payoff
+from rummy.game.networks import TRAINING_SEEDS, Network
 from rummy.hula.bots import policies
 from rummy.hula.engine import state as names
 from rummy.hula.engine.game_loop import play_on
 from rummy.hula.master import beliefs
 from rummy.hula.master.buffers import FORBIDDEN
-from rummy.hula.master.networks import SPREAD, TRAINING_SEEDS, Network
+from rummy.hula.master.networks import SPREAD, buffers_for
 from rummy.hula.master.playouts import TRIAL_MOVE, copy_move, play_out
 from rummy.hula.master.policy import answer_with, think
 from rummy.hula.rounds.view import HulaObservation
@@ -74,7 +75,7 @@ def _masters(rules: HulaRules, buffer_array: np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=32)
 def _beliefs(rules: HulaRules, network: Network) -> tuple[np.ndarray, float]:
-    buffer_array = network.buffers(rules)
+    buffer_array = buffers_for(network, rules)
     return beliefs.fit(_masters(rules, buffer_array))
 
 
@@ -82,7 +83,7 @@ class Sampler:
     """Values and plays out the moves of the position in ``known``, which the caller fills in. For one thread."""
 
     def __init__(self, rules: HulaRules, network: Network) -> None:
-        self._buffer_array, self._knowns = network.buffers(rules), np.zeros(1, beliefs.KNOWLEDGE)
+        self._buffer_array, self._knowns = buffers_for(network, rules), np.zeros(1, beliefs.KNOWLEDGE)
         self.states = _masters(rules, self._buffer_array)
         self.buffers, self.known = self._buffer_array[0], self._knowns[0]
         self.factors, self.spread = _beliefs(rules, network)

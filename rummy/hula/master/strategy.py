@@ -6,12 +6,14 @@ import numpy as np
 
 from rummy.core.errors import RummyError
 from rummy.core.settings import Choice, Count, Name, Setting
+from rummy.game.networks import Network, requested
 from rummy.game.strategy import Search, settings_of
 from rummy.hula.bots import policies
 from rummy.hula.bots.strategies import SEARCHED_STAGES, Hoarder, HulaStrategy
 from rummy.hula.engine import state
 from rummy.hula.master import networks
-from rummy.hula.master.networks import Network
+from rummy.hula.master.buffers import LAYERS
+from rummy.hula.master.networks import buffers_for
 from rummy.hula.master.policy import think
 from rummy.hula.master.search import MasterSearch
 from rummy.kernel.compiling import Record
@@ -46,15 +48,11 @@ class Master(HulaStrategy):
     }
 
     def _load_network(self, rules: HulaRules, name: str | None, loaded: Network | None) -> Network:
-        if (own := self._parameters()["weights"]) != "best":  # its label names the weights, and must stay true
-            return loaded or networks.named(own)
-        if name and name != getattr(loaded, "name", None):
-            return networks.named(Name().read("weights", name))
-        return loaded or networks.for_rules(rules)
+        return requested(self._parameters()["weights"], name, loaded, LAYERS) or networks.for_rules(rules)
 
     def _link(self, bot: Record, rules: HulaRules, network: Network, buffers: dict[Any, Any]) -> Search | None:
         if network not in buffers:
-            buffers[network] = network.buffers(rules)
+            buffers[network] = buffers_for(network, rules)
         bot["think"], bot["buffers"] = think.address, address_of(buffers[network])
         return MasterSearch(rules, network, buffers[network][0]) if bot["effort"] else None
 

@@ -1,4 +1,4 @@
-"""A typed Rummikub position, made ready for ``advise``: ``steady`` plays its moves out."""
+"""A typed Rummikub position, made ready for ``advise``: a master plays its moves out."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,8 +11,8 @@ from rummy.game.analysis import Analysis, Candidate
 from rummy.game.player import Player
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.advice.candidates import options_of, trial_moves
-from rummy.rummikub.advice.playouts import play_moves
-from rummy.rummikub.bots.strategies import Steady
+from rummy.rummikub.advice.playouts import play_moves, starting_states
+from rummy.rummikub.bots.strategies import Master
 from rummy.rummikub.engine.actions import box_size
 from rummy.rummikub.engine.conversions import places_on
 from rummy.rummikub.solver.turn import Position
@@ -78,14 +78,20 @@ def analyse(rules: RummikubRules, typed: Mapping[str, Any]) -> Analysis:
         "you have not opened" if opening else "you have opened",
     ]
     sizes, opened, pool = _opponents(rules, position, typed["opponents"], typed["opened"], typed["stock"], assumed)
-    assumed += [f"the pool has {pool} tiles", "everyone has played all that they could, and goes on so, as steady does"]
+    master = Player(Master()).seated(rules)
+    field = typed["field"] or [master] * (rules.players - 1)
+    if any(each.decisions for each in field):
+        raise RummyError("Advice plays thousands of games out, so its field must be built-in bots. Try a tactician.")
+    labels = dict.fromkeys(each.label for each in field)
+    assumed += [f"the pool has {pool} tiles", f"you go on as master, and the others play as {', '.join(labels)}"]
+    start = starting_states(rules, position, sizes, opened, [master, *field])
     options = options_of(rules, position, pool)
     trials = trial_moves(options)
 
     def play_out(moves: list[int], samples: range, seed: int) -> np.ndarray:
-        return play_moves(rules, position, sizes, opened, trials[moves], samples, seed)
+        return play_moves(start, trials[moves], samples, seed)
 
     candidates = [
         Candidate(each.move, "", write_hand(each.laid), None, each.move, write_table(each.table)) for each in options
     ]
-    return Analysis(candidates, assumed, Player(Steady()), play_out, {})
+    return Analysis(candidates, assumed, master, play_out, {})

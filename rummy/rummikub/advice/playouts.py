@@ -1,15 +1,18 @@
-"""Play a typed position's moves out to the end, with ``steady`` in every seat."""
+"""Play a typed position's moves out to the end, with a compiled bot in every seat."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from rummy.core.notation import JOKER
 from rummy.game.analysis import OUTCOME_FIELDS
+from rummy.game.player import Player
 from rummy.kernel import streams
 from rummy.kernel.compiling import Record, compiled, kernel, record
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.bots import policies
+from rummy.rummikub.bots.tactician import Tactician
 from rummy.rummikub.engine import actions, conversions, melds, tiles
 from rummy.rummikub.engine import state as names
 from rummy.rummikub.engine.game_loop import play_on
@@ -19,20 +22,40 @@ from rummy.rummikub.solver.turn import Position, as_states
 from rummy.rummikub.text import notation
 
 OUTCOME = record(**OUTCOME_FIELDS)
-TRIAL_MOVE = record("plays", "hold_jokers", table=names.BOARD)
+TRIAL_MOVE = record("plays", "hold_jokers", "waits", table=names.BOARD)
 
 
 @compiled
-def _could_play(world: Record, work: Record, rack: Record, seat: int) -> bool:
+def _would_have_played(world: Record, work: Record, rack: Record, seat: int, waits: bool) -> bool:
+    """Return whether the seat's bot cannot have ended a turn with this rack. One that ``waits`` still goes out."""
     view = world.public
-    if view.opened_turn[seat]:
-        return solve.best_play(view, work, rack, 0, world.move) > 0
-    return solve.search_opening(view.rules, work, rack, 1, view.rules.opening_points) > 0
+    if not view.opened_turn[seat]:
+        return not waits and solve.search_opening(view.rules, work, rack, 1, view.rules.opening_points) > 0
+    if waits:
+        return solve.rearrange(view.rules, work, view.table, rack, 0, tiles.size(rack) - 1) > 0
+    return solve.best_play(view, work, rack, 0, world.move) > 0
+
+
+@compiled
+def _deal_one(world: Record, work: Record, seat: int, bot: Record) -> None:
+    """Give the seat a tile. All but its last must fit what its bot did in its latest turn."""
+    view, rack, top = world.public, world.racks[seat], world.public.pool_size - 1
+    waits, to_come = bot.style in (policies.TACTICIAN, policies.MASTER), view.rack_sizes[seat] - tiles.size(rack)
+    if view.own_turns[seat] and (to_come == 2 if waits else to_come > 1):
+        for left in range(top, 0, -1):
+            tiles.copy(world.held, rack)
+            tiles.add_one(world.held, world.deck[top])
+            if not _would_have_played(world, work, world.held, seat, waits):
+                break
+            world.deck[top], world.deck[left - 1] = world.deck[left - 1], world.deck[top]
+    tiles.add_one(rack, world.deck[top])
+    view.pool_size = top
+    streams.shuffle(world.chance, world.deck[:top])
 
 
 @compiled
 def _imagine(world: Record, known: Record, work: Record) -> None:
-    """Deal the unseen tiles. Whoever has had a turn has played what they could, so only their last tile is any tile."""
+    """Deal the unseen tiles round the table, so that no seat gets the dregs."""
     world.public, view = known.public, world.public
     for place in range(view.pool_size):
         world.deck[place] = known.deck[place]
@@ -40,23 +63,10 @@ def _imagine(world: Record, known: Record, work: Record) -> None:
     for seat in range(1, view.rules.players):
         tiles.clear(world.racks[seat])
     streams.shuffle(world.chance, world.deck[: view.pool_size])
-    for turn in range(
-        max(view.rack_sizes) * (view.rules.players - 1)
-    ):  # round the table, so that no seat gets the dregs
-        held, seat = turn // (view.rules.players - 1), turn % (view.rules.players - 1) + 1
-        if held < view.rack_sizes[seat]:
-            rack, top = world.racks[seat], view.pool_size - 1
-            for left in (
-                range(top, 0, -1) if view.own_turns[seat] and held + 1 < view.rack_sizes[seat] else range(0, 0, -1)
-            ):
-                tiles.copy(world.held, rack)
-                tiles.add_one(world.held, world.deck[top])
-                if not _could_play(world, work, world.held, seat):
-                    break
-                world.deck[top], world.deck[left - 1] = world.deck[left - 1], world.deck[top]
-            tiles.add_one(rack, world.deck[top])
-            view.pool_size = top
-            streams.shuffle(world.chance, world.deck[:top])
+    for held in range(max(view.rack_sizes)):
+        for seat in range(1, view.rules.players):
+            if held < view.rack_sizes[seat]:
+                _deal_one(world, work, seat, known.bots[seat])
 
 
 @compiled
@@ -82,6 +92,10 @@ def _play_moves(states: np.ndarray, works: np.ndarray, moves: np.ndarray, first:
             for place in range(view.pool_size):
                 trial.deck[place] = world.deck[place]
             trial.bots[0].hold_jokers = moves[number].hold_jokers
+            trial.bots[0].style = policies.TACTICIAN if moves[number].waits else policies.MASTER
+            for seat in range(1, view.rules.players):
+                trial.bots[seat].luck = streams.key(known.seed, first + sample, streams.FIRST_SEAT + seat)
+            streams.start(trial.chance, known.seed, first + sample, streams.CHANCE)
             if moves[number].plays:
                 melds.copy(trial.move, moves[number].table)
                 actions.play(trial, work)
@@ -101,27 +115,42 @@ def unseen_tiles(rules: RummikubRules, seen: Counter[int]) -> list[int]:
     return sorted((box - seen).elements())
 
 
-def play_moves(
-    rules: RummikubRules,
-    position: Position,
-    sizes: list[int],
-    opened: list[bool],
-    moves: np.ndarray,
-    samples: range,
-    seed: int,
+def _guess_history(rules: RummikubRules, view: Record, pool: int) -> None:
+    """Fill in each seat's turns and plays, which a master reads, from the tiles that it must have drawn and laid."""
+    draws = max(actions.box_size(rules) - rules.players * rules.rack_size - pool, 0) // rules.players
+    for seat, size in enumerate(view["rack_sizes"][: rules.players]):
+        if view["opened_turn"][seat]:
+            plays = view["plays"][seat] = max((rules.rack_size + draws - size) // 3, 1)
+            view["own_turns"][seat] = draws + plays
+            view["last_play"][seat] = max(draws + plays - max(size + 3 - rules.rack_size, 0), 1)
+        else:
+            view["own_turns"][seat] = max(size - rules.rack_size, 0)
+    view["own_turns"][0] += 1
+
+
+def starting_states(
+    rules: RummikubRules, position: Position, sizes: list[int], opened: list[bool], players: Sequence[Player]
 ) -> np.ndarray:
-    """Return outcomes by move and sample. ``sizes`` and ``opened`` are the opponents'."""
-    states = as_states(rules, position).repeat(3)
-    view, unseen = states[0]["public"], unseen_tiles(rules, position.rack + conversions.places_on(position.table))
-    states[0]["deck"][: len(unseen)], view["pool_size"], view["stage"] = unseen, len(unseen), names.MOVING
-    view["rack_sizes"][: rules.players], view["opened_turn"][1 : rules.players] = (
-        [position.rack.total(), *sizes],
-        opened,
-    )
-    has_played = [has_opened or size > rules.rack_size for size, has_opened in zip(sizes, opened, strict=True)]
+    """Return the position for ``play_moves``. ``sizes`` and ``opened`` are the opponents', and player 0 is a master."""
+    states = as_states(rules, position)
+    state, unseen = states[0], unseen_tiles(rules, position.rack + conversions.places_on(position.table))
+    view = state["public"]
+    state["deck"][: len(unseen)], view["pool_size"], view["stage"] = unseen, len(unseen), names.MOVING
+    view["rack_sizes"][: rules.players] = [position.rack.total(), *sizes]
+    view["opened_turn"][1 : rules.players] = opened
     view["dry_turns"] = sum(sizes) == len(unseen)  # an empty pool is taken to have been emptied in the last turn
-    view["own_turns"][: rules.players] = [2, *has_played]
-    states["seed"], states["answer"], states["players"] = seed, names.NO_ANSWER, range(names.SEATS)
-    states["bots"]["style"], outcomes = policies.STEADY, np.zeros((len(moves), len(samples)), OUTCOME)
+    _guess_history(rules, view, len(unseen) - sum(sizes))
+    state["answer"], state["players"] = names.NO_ANSWER, range(names.SEATS)
+    Player(Tactician(wait_up_to=names.BOX)).install(state["bots"][0])  # for the moves after which it waits
+    for player, bot in zip(players, state["bots"], strict=False):
+        player.install(bot)
+        player.link(bot, rules, {})
+    return states
+
+
+def play_moves(start: np.ndarray, moves: np.ndarray, samples: range, seed: int) -> np.ndarray:
+    """Return outcomes by move and sample."""
+    states, outcomes = start.repeat(3), np.zeros((len(moves), len(samples)), OUTCOME)
+    states["seed"] = seed
     _play_moves(states, solve.workspace(), moves, samples.start, outcomes)
     return outcomes

@@ -5,9 +5,10 @@ from rummy.kernel.compiling import Record, compiled
 from rummy.rummikub.bots import tactics
 from rummy.rummikub.engine import melds, tiles
 from rummy.rummikub.engine.state import DRAW, PLAY, TIME_OUT
+from rummy.rummikub.master import policy
 from rummy.rummikub.solver import choices, solve
 
-RANDOM, BEGINNER, REARRANGER, STEADY, FALLIBLE, TACTICIAN = range(6)
+RANDOM, BEGINNER, REARRANGER, STEADY, FALLIBLE, TACTICIAN, MASTER = range(7)
 
 
 @compiled
@@ -42,6 +43,8 @@ def _play_against_the_clock(view: Record, work: Record, rack: Record, bot: Recor
 
 @compiled
 def _move_with(view: Record, work: Record, rack: Record, bot: Record, move: Record) -> int:
+    if bot.style == MASTER:
+        return PLAY if policy.choose(view, work, rack, bot.network, move) else DRAW
     if not view.opened_turn[view.seat]:
         gain = solve.best_opening(view, work, rack, bot.by_points, move)
     elif bot.style == FALLIBLE and view.opened_turn[view.seat] < view.own_turns[view.seat]:

@@ -1,12 +1,15 @@
 """The Rummikub bots, as classes to play or to subclass."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from rummy.core.settings import Amount, Choice, Count, Setting
+from rummy.core.settings import Amount, Choice, Count, Name, Setting
+from rummy.game import networks
+from rummy.game.networks import Network
 from rummy.game.strategy import Strategy, settings_of
 from rummy.game.view import suggested
 from rummy.kernel.compiling import Record
+from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.bots import policies
 from rummy.rummikub.bots.view import View
 from rummy.rummikub.engine import state
@@ -113,3 +116,34 @@ class Fallible(Steady):
         "nerve": Setting(1.5, Amount(0, 100_000), "It attempts moves expected to take up to this many clocks."),
         "spill": Setting(0.25, Amount(0, 1), "The chance that one set cannot be restored after a time-out."),
     }
+
+
+class Master(RummikubStrategy):
+    """Chooses to wait, to lay a little or to lay all that it can, by a network that was trained against a league.
+
+    >>> rummy.compare("rummikub", Master, Steady, games=100).gain_low > 0
+    True
+    """
+
+    name = "master"
+    _style = policies.MASTER
+    _settings: ClassVar[dict[str, Setting]] = {
+        "delay": settings_of(Beginner)["delay"],
+        "hold_jokers": settings_of(Beginner)["hold_jokers"],
+        "weights": Setting("best", Name(), "The name of its network. The best is the newest that is shipped."),
+    }
+
+    def _load_network(self, rules: RummikubRules, name: str | None, loaded: Network | None) -> Network:
+        asked = networks.requested(self._parameters()["weights"], name, loaded, state.LAYERS)
+        return asked or networks.named(networks.current_names()["rummikub"], state.LAYERS)
+
+    def _install(self, bot: Record) -> None:
+        parameters = self._parameters()
+        bot["style"], bot["delay"], bot["hold_jokers"] = self._style, parameters["delay"], parameters["hold_jokers"]
+
+    def _link(self, bot: Record, rules: RummikubRules, network: Network, buffers: dict[Any, Any]) -> None:
+        for name, numbers in network.layers.items():
+            bot["network"][name] = numbers
+
+    def _microseconds(self) -> float:
+        return 1200

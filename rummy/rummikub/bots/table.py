@@ -1,10 +1,12 @@
 """A Rummikub table: the engine with its players."""
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from rummy.game.player import Player
 from rummy.game.table import BaseTable
 from rummy.game.view import Observation, yes_or_no
 from rummy.rules.definitions import RummikubRules
@@ -20,6 +22,11 @@ class Table(BaseTable):
     rules: RummikubRules
     STATE, ROW, VIEW = state.STATE, columns.ROW, View
     _recorder: Recorder | None = None
+
+    def __init__(self, rules: RummikubRules, players: Sequence[Player], seed: int) -> None:
+        super().__init__(rules, players, seed)
+        for player, bot in zip(players, self.state["bots"], strict=False):
+            player.link(bot, rules, {})
 
     def record(self, game: int) -> np.ndarray:
         self._recorder = Recorder(self.state, self.rules)

@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from rummy.core.language import say, translate
 from rummy.core.settings import Choice, Count, Setting, Switch
 from rummy.game.strategy import settings_of
 from rummy.kernel.compiling import Record
@@ -60,26 +61,37 @@ class Tactician(RummikubStrategy):
 
 
 def _advice(**tactic: Any) -> list[str]:
-    """Return the tactics as sentences of advice."""
+    """Return the tactics as sentences of advice, in the reader's language."""
+    opening, lay, endgame = (translate(_SIZE_WORDS[tactic[key]]) for key in ("opening", "lay", "endgame"))
+    low, high = max(tactic["wait_from"], 1), tactic["wait_up_to"]
     lines = []
     if tactic["delay"]:
-        lines.append(f"Do not open before your turn {tactic['delay'] + 1}.")
-    lines.append(f"Open with {_SIZE_WORDS[tactic['opening']]}.")
-    low, high, play = max(tactic["wait_from"], 1), tactic["wait_up_to"], _SIZE_WORDS[tactic["lay"]]
+        lines.append(say("Do not open before your turn {turn}.", turn=tactic["delay"] + 1))
+    lines.append(say("Open with {size}.", size=opening))
     if low > high:
-        lines.append(f"Then lay {play} in every turn.")
+        lines.append(say("Then lay {size} in every turn.", size=lay))
     elif (low, high) == (1, BOX):
-        lines.append("Then draw in every turn, until you can go out in one move.")
+        lines.append(say("Then draw in every turn, until you can go out in one move."))
     else:
-        rack = f"{low} or more" if high == BOX else f"{low} to {high}"
-        lines.append(f"Then, while you have {rack} tiles, draw unless you can go out. Otherwise lay {play}.")
+        rack = say("{low} or more", low=low) if high == BOX else say("{low} to {high}", low=low, high=high)
+        lines.append(say("Then, while you have {rack} tiles, draw unless you can go out.", rack=rack))
+        lines.append(say("Otherwise lay {size}.", size=lay))
     if tactic["keep_fourth"]:
-        lines.append("Keep back the fourth tile of a set.")
-    if tactic["hold_jokers"]:
-        until = "" if tactic["hold_jokers"] == FOR_GOOD else f" up to your turn {tactic['hold_jokers']}"
-        lines.append(f"Keep your jokers{until}, except to open or to go out.")
+        lines.append(say("Keep back the fourth tile of a set."))
+    if tactic["hold_jokers"] == FOR_GOOD:
+        lines.append(say("Keep your jokers, except to open or to go out."))
+    elif tactic["hold_jokers"]:
+        lines.append(
+            say("Keep your jokers up to your turn {turn}, except to open or to go out.", turn=tactic["hold_jokers"])
+        )
     if tactic["give_up_rack"]:
-        lines.append(f"If anyone else's rack is down to {tactic['give_up_rack']}, lay {_SIZE_WORDS['points']}.")
-    pool = f"down to {tactic['give_up_pool']}" if tactic["give_up_pool"] else "empty"
-    lines.append(f"Once the pool is {pool}, lay {_SIZE_WORDS[tactic['endgame']]} in every turn.")
+        lines.append(
+            say("If anyone else's rack is down to {n}, lay as many points as you can.", n=tactic["give_up_rack"])
+        )
+    if tactic["give_up_pool"]:
+        lines.append(
+            say("Once the pool is down to {n}, lay {size} in every turn.", n=tactic["give_up_pool"], size=endgame)
+        )
+    else:
+        lines.append(say("Once the pool is empty, lay {size} in every turn.", size=endgame))
     return lines

@@ -45,7 +45,7 @@ def deal(state: Record) -> None:
     for seat in range(view.rules.players):
         view.seat = seat
         view.rack_sizes[seat] = view.own_turns[seat] = view.opened_turn[seat] = 0
-        view.timeouts[seat] = view.last_timeout[seat] = 0
+        view.plays[seat] = view.last_play[seat] = view.timeouts[seat] = view.last_timeout[seat] = 0
         tiles.clear(state.racks[seat])
         draw_tiles(state, view.rules.rack_size)
         state.jokers_dealt[seat] = state.racks[seat].jokers
@@ -92,6 +92,8 @@ def play(state: Record, work: Record) -> None:
     tiles.take_played(work, rack, view.table, state.move)
     melds.copy(view.table, state.move)
     view.passes, view.rack_sizes[view.seat] = 0, tiles.size(rack)
+    view.plays[view.seat] += 1
+    view.last_play[view.seat] = view.own_turns[view.seat]
     opening = view.opened_turn[view.seat] == 0
     if opening:
         view.opened_turn[view.seat] = view.own_turns[view.seat]

@@ -6,6 +6,7 @@ from rummy.kernel.bits import (
     count,
     highest,
     lowest,
+    ranks_in,
     ranks_thrice,
     ranks_twice,
     same_lane,
@@ -36,6 +37,15 @@ def in_sets(naturals: int, jokers: int) -> int:
     if jokers == 1:
         return naturals & (beside(naturals) | naturals << 2 | naturals >> 2 | ranks_twice(naturals) * EVERY_LANE)
     return in_runs(naturals) | naturals & ranks_thrice(naturals) * EVERY_LANE
+
+
+@compiled
+def completing(some: int, every: int) -> int:
+    """Return the tiles that would make a set with one of ``some`` and one more of ``every``, which includes them."""
+    runs = some << 1 & (every << 2 | every >> 1) | some >> 1 & (every >> 2 | every << 1)
+    runs |= some << 2 & every << 1 | some >> 2 & every >> 1
+    groups = ranks_in(some) * EVERY_LANE & (ranks_twice(every) * EVERY_LANE & ~every | ranks_thrice(every) * EVERY_LANE)
+    return (runs | groups) & NATURALS
 
 
 @compiled

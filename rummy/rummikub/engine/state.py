@@ -42,10 +42,22 @@ VIEW = record(
     rack_sizes=SEATS,
     own_turns=SEATS,
     opened_turn=SEATS,  # 0 until opened
+    plays=SEATS,
+    last_play=SEATS,  # the own turn in which it was made
     timeouts=SEATS,
     last_timeout=SEATS,  # the own turn in which it happened
     table=BOARD,
 )
+
+# The master's network, in the fixed-point form that ``kernel.vectors.layer`` takes.
+INPUTS, WIDTHS = 84, (128, 64)  # the widths must be powers of two
+LAYERS = {
+    "weights_1": np.dtype((np.int16, (INPUTS // 2, WIDTHS[0], 2))),
+    "biases_1": array_of(np.int32, WIDTHS[0]),
+    "weights_2": np.dtype((np.int16, (WIDTHS[0] // 2, WIDTHS[1], 2))),
+    "biases_2": array_of(np.int32, WIDTHS[1]),
+    "weights_3": array_of(np.int16, WIDTHS[1]),
+}
 
 BOT = record(
     "style",
@@ -70,6 +82,7 @@ BOT = record(
     spread=np.float64,
     nerve=np.float64,
     spill=np.float64,
+    network=record(**LAYERS),
 )
 
 STATE = record(
@@ -137,9 +150,21 @@ PLAN = record("step", "ceiling", loose=TILES, rack=TILES, sets=array_of(MELD, 4)
 PLANS = record(
     "locked", "waiting", "wraps", stack=array_of(PLAN, 128)
 )  # at most 16 ways to free jokers, and 8 for each end
+# A move that the master weighs: the tiles `laid`, and the network's `value` for the `inputs`, once all are `filled`.
+CANDIDATE = record("value", "filled", "rival_goes_out", laid=TILES, inputs=array_of(np.int16, INPUTS))
+MOST_CANDIDATES = 12
+CHOICE = record(
+    "length",
+    "rival_known",  # whether the `unseen` tiles are just the one rival's rack
+    **dict.fromkeys(["table", "unseen", "stuck", "rival_stuck", "heap"], TILES),  # stuck: what the best play leaves
+    first=array_of(np.int16, WIDTHS[0]),
+    second=array_of(np.int16, WIDTHS[1]),
+    candidates=array_of(CANDIDATE, MOST_CANDIDATES),
+)
 WORK = record(
     **dict.fromkeys(["loose", "usable", "left", "offered", "before", "after", "laid", "fewer", "chosen"], TILES),
     **dict.fromkeys(["trial", "part", "kept", "simple", "found", "smaller"], BOARD),
+    choice=CHOICE,
     plans=PLANS,
     search=SEARCH,
 )

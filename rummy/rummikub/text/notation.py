@@ -10,19 +10,6 @@ from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.engine.conversions import Melds
 from rummy.rummikub.engine.melds import is_meld, wraps_round
 
-NOTATION = Notation(
-    unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J.",
-    no_range="Cannot read {text} as a range. Write one like R1-R3: one colour, low to high. Part sets with |.",
-    lanes=(
-        "B 🔵 🟦 blue 파랑 파란 파란색 파랑색",
-        "R 🔴 🟥 red 빨강 빨간 빨간색 빨강색",
-        "O Y 🟠 🟡 🟧 🟨 orange yellow 주황 주황색 노랑 노란 노란색",
-        "K ⚫ ⬛ black 검정 검은 검은색 검정색",
-    ),
-    ranks={},
-    jokers="joker|jk(?![0-9])|j|조커|🃏",
-)
-
 
 class Tile(str):
     """A tile's name, such as ``"R13"``, with its ``number`` (joker 0) and ``colour`` (joker "").
@@ -47,6 +34,21 @@ class Tile(str):
 TILES = {16 * lane + place: Tile(f"{colour}{place + 1}") for lane, colour in enumerate("BROK") for place in range(13)}
 _JOKERS = {index: Tile(f"J={tile}") for index, tile in TILES.items()}
 TILES[JOKER] = Tile("J")
+
+NOTATION = Notation(
+    unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J.",
+    no_range="Cannot read {text} as a range. Write one like R1-R3: one colour, low to high. Part sets with |.",
+    lanes=(
+        "B 🔵 🟦 blue 파랑 파란 파란색 파랑색",
+        "R 🔴 🟥 red 빨강 빨간 빨간색 빨강색",
+        "O Y 🟠 🟡 🟧 🟨 orange yellow 주황 주황색 노랑 노란 노란색",
+        "K ⚫ ⬛ black 검정 검은 검은색 검정색",
+    ),
+    ranks={},
+    jokers="joker|jk(?![0-9])|j|조커|🃏",
+    written={tile: Piece(index) for index, tile in TILES.items()}
+    | {name: Piece(JOKER, index) for index, name in _JOKERS.items()},
+)
 
 
 def write_hand(places: Counter[int]) -> list[Tile]:

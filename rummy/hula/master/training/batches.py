@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from rummy.game.networks import Network
 from rummy.game.player import Player
 from rummy.hula.bots.strategies import HulaStrategy, Steady
 from rummy.hula.bots.table import Table
 from rummy.hula.engine.state import STATE
 from rummy.hula.master.inputs import UNITS
-from rummy.hula.master.networks import SPREAD, Network
+from rummy.hula.master.networks import SPREAD
 from rummy.hula.master.strategy import Master
 from rummy.hula.master.training.labelling import LABELLING, label
 from rummy.kernel.vectors import FRACTION_BITS

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn import config_context
 from sklearn.neural_network import MLPRegressor
 
+from rummy.game.networks import Network
 from rummy.hula.master.buffers import LAYERS, WIDTHS
 from rummy.hula.master.inputs import UNITS
-from rummy.hula.master.networks import Network
 from rummy.hula.master.training.batches import TrainingBatch
 from rummy.kernel.vectors import FRACTION_BITS
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from rummy.game.networks import TRAINING_SEEDS, Network
 from rummy.hula.bots.strategies import Beginner, Counter, Hoarder, HulaStrategy, Steady
-from rummy.hula.master.networks import TRAINING_SEEDS, Network
 from rummy.hula.master.strategy import Master
 from rummy.hula.master.training.batches import TrainingBatch, joined, play_batch
 from rummy.hula.master.training.fitting import Fit

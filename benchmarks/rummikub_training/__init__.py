@@ -1,0 +1,1 @@
+"""Train Rummikub's ``master`` by policy gradient against a league. Run ``python -m benchmarks.rummikub_training``."""

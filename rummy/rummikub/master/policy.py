@@ -1,0 +1,44 @@
+"""The master's choice: the candidate that its network values most."""
+
+from rummy.kernel.compiling import Record, compiled
+from rummy.kernel.vectors import layer
+from rummy.rummikub.engine import tiles
+from rummy.rummikub.engine.state import MAX_SETS
+from rummy.rummikub.master import features
+from rummy.rummikub.master.candidates import list_candidates
+from rummy.rummikub.solver import choices
+
+
+@compiled
+def _evaluate(choice: Record, candidate: Record, network: Record) -> None:
+    layer(choice.first, candidate.inputs, network.weights_1, network.biases_1)
+    layer(choice.second, choice.first, network.weights_2, network.biases_2)
+    candidate.value = 0
+    for unit in range(len(choice.second)):
+        candidate.value += int(choice.second[unit]) * int(network.weights_3[unit])
+
+
+@compiled
+def choose(view: Record, work: Record, rack: Record, network: Record, move: Record) -> bool:
+    """Write the table after the master's move into ``move``, or return False to draw. It always goes out if it can."""
+    choice = work.choice
+    choice.length = 0
+    most = choices.best(
+        view, work, rack, int(view.opened_turn[view.seat] > 0 and view.rules.joker_penalty > 0), MAX_SETS, move
+    )
+    if most == 0 or most == tiles.size(rack):
+        return most > 0
+    list_candidates(view, work, rack, move)
+    first, best = choice.candidates[0], 0
+    features.describe_position(first, view, choice, rack)
+    shared = first.filled
+    for index in range(choice.length):
+        candidate = choice.candidates[index]
+        for place in range(shared):
+            candidate.inputs[place] = first.inputs[place]
+        candidate.filled = shared
+        features.describe_move(candidate, view, choice, rack)
+        _evaluate(choice, candidate, network)
+        if candidate.value > choice.candidates[best].value:
+            best = index
+    return best > 0 and choices.best(view, work, choice.candidates[best].laid, 0, MAX_SETS, move) > 0
