@@ -1,8 +1,9 @@
 """The rules and the opponents that a learner meets."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -32,11 +33,7 @@ HOUSE_RULES: dict[str, list[Any]] = {
     "unopened_penalty": [100, 200],
     "blocked_scoring": ["difference"],
 }
-SIMPLE = (
-    ["steady"] * 5
-    + ["tactician(opening=fewest, wait_up_to=160)"] * 2
-    + ["tactician(wait_up_to=160)", "beginner", "rearranger(sets=1)"]
-)
+SIMPLE = ["steady"] * 4 + ["beginner", "rearranger(sets=1)"]
 _TABLES = 48  # in a round of training
 Seating = tuple[RummikubRules, list[Player], int]  # the learners come first, and the last number counts them
 
@@ -76,18 +73,20 @@ class League:
     def _opponent(self) -> Player:
         kind = self.luck.random()
         if kind < 0.3 and self.rivals:
-            return self.luck.choice(self.rivals[-6:] if self.luck.random() < 0.6 else self.rivals)
-        if kind < 0.6:
-            tactics = Rummikub.challenger_space.items()
-            return Player(
-                Tactician(**{key: self.luck.choice(values) for key, values in tactics if self.luck.random() < 0.6})
-            )
-        return read_bot("rummikub", self.luck.choice(SIMPLE))
+            return self.luck.choice(self.rivals[-4:] if self.luck.random() < 0.6 else self.rivals)
+        if kind > 0.75:
+            return read_bot("rummikub", self.luck.choice(SIMPLE))
+        tactics: dict[str, Any] = {"opening": "fewest", "wait_up_to": 160}  # an ambusher, changed a little or a lot
+        change = self.luck.choice([0.05, 0.25, 0.7])
+        for key, values in Rummikub.challenger_space.items():
+            if self.luck.random() < change:
+                tactics[key] = self.luck.choice(values)
+        return Player(Tactician(**tactics))
 
     def seating(self, learner: Player) -> Seating:
         """Return a table of learners, or of one learner among one kind of opponent, or a mixed one."""
         rules, kind = self._rules(), self.luck.random()
-        if kind < 0.35:
+        if kind < 0.3:
             return rules, [learner] * rules.players, rules.players
         if kind < 0.8:
             return rules, [learner] + [self._opponent()] * (rules.players - 1), 1
@@ -107,3 +106,15 @@ class League:
             rate,
             entropy,
         )
+
+    def challenger(self, start: Learner, master: Player, rounds: int, seats: Sequence[int] = (2, 4)) -> Player:
+        """Train a copy of the learner to beat a table of this master alone, under the default rules."""
+        learner = deepcopy(start)
+
+        def seating(player: Player) -> Seating:
+            players = self.luck.choice(seats)
+            return load_rules("rummikub", players=players), [player] + [master] * (players - 1), 1
+
+        for _ in range(rounds):
+            self.train(learner, seating, 7e-4, 0.01)
+        return as_player(learner.network())
