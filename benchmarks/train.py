@@ -1,79 +1,98 @@
-"""Train the networks that ``master`` ships with, from nothing, and write them to data/master.
+"""Train the networks that Hula's ``master`` ships with, and write them to data/master.
 
-python -m benchmarks.train
+python -m benchmarks.train [table] [win] [paying]
 
-Fitting is in floating point, so another processor or release of NumPy gives other weights of the same strength.
+Each goes on from its family's first network. Fitting is in floating point, so another processor or release of NumPy
+gives other weights of the same strength.
 """
 
+import sys
 from collections import deque
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from tqdm import tqdm
 
 import rummy
+from benchmarks.rule_space import SPACE, any_rules, varied
 from benchmarks.shipping import ship
-from rummy.core.settings import Choice, Count
-from rummy.game.networks import Network
+from rummy.game.networks import TRAINING_SEEDS, Network, named
+from rummy.game.player import Player
+from rummy.hula import Master
+from rummy.hula.master.buffers import LAYERS
 from rummy.hula.master.networks import FAMILIES
 from rummy.hula.master.training.loop import Schedule, follow
 from rummy.rules.definitions import HulaRules
 
-PRESETS = "hula", "hula-jokers", "hoola", "hula-places", "hula-casual"
-# Rules with a wide range are tried at the values that tables use. Loose specials are rare, but must be learnt.
-USUAL = {
-    "stop_below": [0, 4, 6, 8, 11, 13, 16, 21, 31],
-    "low_hand": [0, 12, 18, 21, 25, 30],
-    "high_hand": [60, 65, 70, 75, 80, 1000],
-    "seven_points": [0, 10, 14, 20, 30],
-    "joker_points": [5, 10, 15, 20, 30, 50],
+# For each family: its first network, its home table, and for each stage the share of tables at home and the schedule.
+PLANS: dict[str, tuple[str, dict[str, Any], list[tuple[float, Schedule]]]] = {
+    "table": (
+        "table-148cdf4a",
+        {"extends": "hula"},
+        [
+            (0.2, Schedule(100, 5e-4, (500, 1000), 0.1)),
+            (0.4, Schedule(120, 4e-4, (1000, 2000), 0.15)),
+            (0.6, Schedule(260, 3e-4, (2000, 4000), 0.2)),
+        ],
+    ),
+    "win": (
+        "win-9c201151",
+        {"extends": "hula-casual", "players": 2},
+        [(0.1, Schedule(60, 5e-4, (500, 1000), 0.15)), (0.2, Schedule(100, 4e-4, (1000, 3000), 0.25))],
+    ),
+    "paying": (
+        "paying-153f28e4",
+        {"extends": "hula-places"},
+        [(0.1, Schedule(100, 5e-4, (500, 1000), 0.1)), (0.15, Schedule(150, 4e-4, (1000, 3000), 0.2))],
+    ),
 }
-MULTIPLIERS = [1, 2, 3, 4, 5, 8]
+_SEARCH_GAMES = 100_000
 
 
-def _any_value(key: str, rng: np.random.Generator) -> Any:
-    kind = HulaRules.settings()[key].kind
-    if isinstance(kind, Count):
-        return rng.choice(USUAL.get(key, MULTIPLIERS) if kind.high > 10 else range(kind.low, kind.high + 1)).item()
-    return rng.choice(kind.options if isinstance(kind, Choice) else [True, False]).item()
+def _shortfall(games: pd.DataFrame) -> pd.Series:
+    """Payoffs are in other units under other rules, so they are measured in standard deviations."""
+    return -games.payoff / (games.payoff.std() or 1)
 
 
-def some_rules(family: str, home: str, at_home: float, rng: np.random.Generator) -> HulaRules:
-    """Return the preset ``home`` with probability ``at_home``, or else any preset with a few random changes."""
-    if rng.random() < at_home:
-        return rummy.load_rules(home)
-    while True:
-        rules = rummy.load_rules(rng.choice([*PRESETS, "hula"]).item())
-        keys = [key for key in rules.settings() if rng.random() < (0.6 if key in ("players", "jokers") else 0.1)]
-        changes = {key: _any_value(key, rng) for key in keys}
-        changes["stakes"] = rng.choice([stakes for stakes in FAMILIES if FAMILIES[stakes] == family]).item()
-        changes["thrower_pays"] = family == "paying" and rng.random() < 0.4
-        if rules.allows(**changes):
-            return replace(rules, **changes)
+def weakest_rules(network: Network, stakes: list[str], luck: np.random.Generator) -> Iterator[HulaRules]:
+    """Yield, for each simple bot, the rules under which a search finds the network furthest behind it."""
+    space = {key: list(dict.fromkeys(values)) for key, values in SPACE.items()} | {"stakes": stakes}
+    start, master = rummy.load_rules("hula", stakes=stakes[0]), Player(Master(), network)
+    for rival, changes in ("beginner", 4), ("beginner", 12), ("steady", 4), ("counter", 12):
+        seed = TRAINING_SEEDS + int(luck.integers(2**50))
+        options: dict[str, Any] = {"baseline": rival, "maximise": _shortfall, "changes": changes, "progress": False}
+        found = rummy.optimise(start, space, master, games=_SEARCH_GAMES, seed=seed, **options)
+        if found.confirmed["high"].iloc[0] > 0:
+            yield rummy.load_rules(start, **found.best)
 
 
-# Each stage goes on from its family's last network, or from the one for `table`.
-STAGES: list[tuple[str, Schedule, Callable[..., HulaRules]]] = [
-    ("table", Schedule(300, 1e-3, (300, 1000), 0.05, (6, 6)), partial(some_rules, "table", "hula", 0.7)),
-    ("table", Schedule(200, 5e-4, (1000, 1275), 0.12, (6, 6)), partial(some_rules, "table", "hula", 0.6)),
-    ("table", Schedule(800, 4e-4, (1200, 3500), 0.35), partial(some_rules, "table", "hula", 0.6)),
-    ("win", Schedule(120, 6e-4, (500, 2000), 0.25), partial(some_rules, "win", "hula-casual", 0.15)),
-    ("paying", Schedule(160, 6e-4, (500, 2000), 0.25), partial(some_rules, "paying", "hula-places", 0.15)),
-]
+def _table(
+    home: HulaRules, at_home: float, weak: list[HulaRules], stakes: list[str], luck: np.random.Generator
+) -> HulaRules:
+    if luck.random() < at_home:
+        return home
+    if weak and luck.random() < 0.25:
+        return varied(weak[luck.integers(len(weak))], 0.08, luck, stakes)
+    return any_rules(luck, stakes)
 
 
-def stage(number: int, start: Network | None) -> Network:
-    family, schedule, rules = STAGES[number]
-    steps = follow(schedule, family, start, rules, seed=number, workers=2)
-    return deque(tqdm(steps, family, schedule.rounds, mininterval=10), maxlen=1).pop()
+def train(family: str) -> Iterator[Network]:
+    """Yield the family's network after each stage. Every stage spends part of its tables near the weakest rules."""
+    first, home, stages = PLANS[family]
+    network, stakes = named(first, LAYERS), [each for each in FAMILIES if FAMILIES[each] == family]
+    luck, weak = np.random.default_rng(list(PLANS).index(family)), list[HulaRules]()
+    for at_home, schedule in stages:
+        weak += weakest_rules(network, stakes, luck)
+        tables = partial(_table, rummy.load_rules(home), at_home, weak, stakes)
+        steps = follow(schedule, family, network, tables, int(luck.integers(2**32)), workers=2)
+        network = deque(tqdm(steps, family, schedule.rounds, mininterval=30), maxlen=1).pop()
+        yield network
 
 
 if __name__ == "__main__":
-    trained: dict[str, Network] = {}
-    for number, (family, *_) in enumerate(STAGES):
-        trained[family] = stage(number, trained.get(family, trained.get("table")))
-    for network in trained.values():
-        ship(network)
+    for name in sys.argv[1:] or PLANS:
+        *_, last = train(name)
+        ship(last)

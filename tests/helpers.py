@@ -56,6 +56,8 @@ def random_rules(game, seed):
         for key, setting in load_rules(game).settings().items():
             if isinstance(setting.kind, Switch | Choice):
                 values[key] = chance.choice(getattr(setting.kind, "options", [True, False]))
+            elif key == "score_cap":
+                values[key] = chance.choice([0, 0, 0, 30, 100])
             else:
                 low = 60 if key == "high_hand" else setting.kind.low
                 high = 4 if key.endswith("multiplier") else _USUAL.get(key, min(setting.kind.high, 20))

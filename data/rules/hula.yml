@@ -101,3 +101,6 @@ stakes: table
 
 # Whoever throws the card that the winner takes to go out pays for all. (true, false)
 thrower_pays: false
+
+# The most that anyone scores in a round, after every factor. 0 is no cap. (0 to 1000000)
+score_cap: 0

@@ -15,6 +15,11 @@ from rummy.cli import commands
 from rummy.cli.parser import parse
 from rummy.core.errors import RummyError, reason_for
 
+_AFTER_INTERRUPT = {
+    "simulate": "No file was changed; a run to a file goes on with --resume.",
+    "train": "The finished rounds are kept. Run the same command again to go on.",
+}
+
 
 def _finite(value: Any) -> Any:
     """Replace infinities and NaN, which JSON lacks, by None."""
@@ -39,8 +44,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a user's own words may not fit the terminal's encoding
             stream.reconfigure(errors="backslashreplace")
+    given = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        return _run(list(sys.argv[1:] if arguments is None else arguments))
+        return _run(given)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -56,5 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"rummy: A fault in rummy-lab: {reason_for(error)}. RUMMY_DEBUG=1 shows where.", file=sys.stderr)
         return 3
     except KeyboardInterrupt:
-        print("\nrummy: Interrupted. No file was changed; a run to a file goes on with --resume.", file=sys.stderr)
+        print(
+            f"\nrummy: Interrupted. {_AFTER_INTERRUPT.get(''.join(given[:1]), 'No file was changed.')}", file=sys.stderr
+        )
         return 130

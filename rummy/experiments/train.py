@@ -1,6 +1,6 @@
 """``train``: fit the learned Hula player to one set of rules, and keep the result if it is better."""
 
-from collections import deque
+import sys
 from dataclasses import dataclass
 
 from tqdm.auto import tqdm
@@ -54,6 +54,7 @@ def train(
     """Train ``master`` further under one rule set, and keep the new weights if they are clearly better.
 
     The shipped networks read the rules, so this is seldom needed: it helps most with rules far from any preset.
+    Progress is saved after every round, so after an interrupt the same call goes on from there.
 
     Args:
         rules: Hula rules, as ``load_rules`` takes them.
@@ -63,7 +64,7 @@ def train(
         progress: Whether to show a progress bar.
 
     Raises:
-        RummyError: The rules are not Hula's, a number is out of range, or the weights cannot be saved.
+        RummyError: The rules are not Hula's or leave no choice, a number is out of range, or nothing can be saved.
 
     >>> train("hula", rounds=1).gain.n
     250
@@ -72,14 +73,23 @@ def train(
     if not isinstance(loaded, HulaRules):
         raise RummyError("train is for Hula's master. Name Hula rules, like: rummy train hula --set jokers=1")
     from rummy.hula.master.training.loop import Schedule, follow
+    from rummy.hula.master.training.progress import Progress
 
     execution = ExecutionOptions(workers, None, progress)
     earlier, pointer = networks.for_rules(loaded), networks.pointer(loaded)
     check_writable(pointer)
     seed ^= int(earlier.name[-8:], 16)  # so that training again meets other deals
-    schedule = Schedule(count, 1e-4, (1000, 2000), masters=0.5)
-    steps = follow(schedule, earlier.family, earlier, lambda _: loaded, seed, execution.workers or cores())
-    (network,) = deque(tqdm(steps, total=count, unit=" rounds", leave=False, disable=execution.quiet), maxlen=1)
+    saved = Progress(loaded, earlier, seed)
+    if saved.done and progress:
+        print(f"Going on from round {saved.done}, where the last training stopped.", file=sys.stderr)
+    if saved.done < count:
+        schedule, threads = Schedule(count - saved.done, 1e-4, (1000, 2000), masters=0.5), execution.workers or cores()
+        steps = follow(schedule, earlier.family, saved.network, lambda _: loaded, seed + saved.done, threads)
+        for network in tqdm(
+            steps, total=count, initial=saved.done, unit=" rounds", leave=False, disable=execution.quiet
+        ):
+            saved.advance(network)
+    network = saved.network
 
     old, new = Player(Master(), earlier), Player(Master(), network)
     options = {"workers": workers, "progress": progress, "seed": TRAINING_SEEDS - 1 - seed % 2**32}
@@ -88,5 +98,6 @@ def train(
     if found.gain_low > 0:
         file = str(network.save(pointer.parent))
         write_text(pointer, f"{network.name}\n")
+    saved.delete()
     gain = Estimate(found.gain, found.gain_low, found.gain_high, found.games)
     return Training(describe(loaded), network.name, earlier.name, gain, loaded.unit, bool(file), file)

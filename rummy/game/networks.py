@@ -16,7 +16,7 @@ from rummy.core.errors import RummyError, quoted
 from rummy.core.files import bundled, check_format, check_writable, replacing
 from rummy.core.settings import Name
 
-FORMAT = 1
+FORMAT = 2  # Hula's layers were smaller in format 1
 TRAINING_SEEDS = 2**62 + 2**60  # no report or benchmark uses the seeds from here on
 Layout = Mapping[str, np.dtype]  # each layer's type and shape, in order
 
@@ -69,7 +69,8 @@ def own_folder() -> Path:
 
 
 @lru_cache(maxsize=16)
-def _read(path: Path) -> Network:
+def read(path: Path) -> Network:
+    """Return the network in a file, whose name must be the network's."""
     try:
         with np.load(path) as stored:
             check_format(path, stored["format"], FORMAT)
@@ -86,10 +87,8 @@ def named(name: str, layout: Layout) -> Network:
     """Return the shipped or trained network of this name, which must have the game's layout."""
     for folder in shipped_folder(), own_folder():
         if (folder / f"{name}.npz").is_file():
-            network = _read(folder / f"{name}.npz")
-            if {key: each.shape for key, each in network.layers.items()} != {
-                key: each.shape for key, each in layout.items()
-            }:
+            network = read(folder / f"{name}.npz")
+            if network.layers.keys() != layout.keys():
                 raise RummyError(f"The weights {quoted(name)} are not for this game's master. Leave weights out.")
             return network
     raise RummyError(

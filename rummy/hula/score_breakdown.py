@@ -40,7 +40,7 @@ def score_parts(games: pd.DataFrame) -> pd.DataFrame:
 
     Returns:
         The columns ``hand_sum``, ``seven_penalty``, ``joker_penalty``, ``unregistered_penalty``, and ``by_ending`` for
-        the change that a hula, a special or a failed stop made.
+        the change that a hula, a special, a failed stop or the ``score_cap`` made.
 
     Raises:
         RummyError: ``games`` is not a Hula games table.

@@ -217,6 +217,14 @@ class HulaRules(Rules):
         "땡큐박, 독박",
         aliases="discarder_pays feeder_pays",
     )
+    score_cap: int = _rule(
+        0,
+        Count(0, 1_000_000),
+        "The most that anyone scores in a round, after every factor. 0 is no cap.",
+        _PENALTIES,
+        "벌점 상한",
+        aliases="max_score score_limit cap",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -9,7 +9,9 @@ import pytest
 
 import rummy
 from benchmarks import master as benchmark
-from rummy.game.networks import _read
+from rummy.game.networks import own_folder as data_folder
+from rummy.game.networks import read
+from rummy.game.player import Player
 from rummy.hula import Master
 from rummy.hula.engine.state import FAILED_STOP, STATE
 from rummy.hula.master import beliefs, networks
@@ -30,7 +32,7 @@ HULA = rummy.load_rules("hula")
 @pytest.fixture
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("RUMMY_DATA_DIR", str(tmp_path / "data"))
-    return networks.own_folder()
+    return data_folder()
 
 
 @pytest.fixture
@@ -200,7 +202,7 @@ def test_a_seed_gives_the_masters_games_that_it_gave():
 
 def test_shipped_weights_are_small_and_named_for_their_numbers():
     files = list((ROOT / "data" / "master").glob("*.npz"))
-    assert all(file.stat().st_size < 300_000 and _read(file).name == file.stem for file in files)
+    assert all(file.stat().st_size < 300_000 and read(file).name == file.stem for file in files)
     for stakes, family in networks.FAMILIES.items():
         assert networks.shipped(rummy.load_rules("hula", stakes=stakes)).family == family
 
@@ -243,7 +245,7 @@ def test_missing_and_damaged_weights_are_named(tmp_path, own_folder, other_weigh
 
 def test_the_whole_number_network_chooses_as_the_fitted_one_does():
     network = networks.shipped(HULA)
-    lesson = play_batch(rummy.load_rules("hoola", jokers=1), network, [Master()] * 3, 1, 2000, 1)
+    lesson = play_batch(rummy.load_rules("hoola", jokers=1), network, [Player(Master(), network)] * 3, 1, 2000, 1)
     values, starts = (
         Fit("table", network, 1e-3, 1)._model.predict(lesson.inputs),
         np.cumsum(lesson.sizes) - lesson.sizes,

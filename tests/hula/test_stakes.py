@@ -53,6 +53,13 @@ def test_the_reference_round(changes, payoffs):
     assert state.scores[:4].tolist() == [0, 7, 18, 80] and state.places[:4].tolist() == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize(("stakes", "payoffs"), [("scores", [75, -7, -18, -50]), ("places", [11, -1, -4, -6])])
+def test_the_reference_round_under_a_cap(stakes, payoffs):
+    hands = ["", "3S 4D", "7H 2C", "AS 2S 4C 5D 6H 9C KD"]
+    state = ended(names.OUT, hands, [1, 1, 1, 0], stakes=stakes, score_cap=50)
+    assert (state.scores[:4].tolist(), state.payoffs[:4].tolist()) == ([0, 7, 18, 50], payoffs)
+
+
 @pytest.mark.parametrize(
     ("changes", "scores", "payoffs"),
     [

@@ -146,7 +146,7 @@ def score(rules, hand, registered):
 LATER_KEYS = {
     **{"lone_seven_grows": "run", "thank_you_lone_seven": True, "thank_you_upcard": True, "court_points": "rank"},
     **{"stop_needs_registration": False, "failed_stop_caller": "all_hands", "failed_stop_multiplier": 1},
-    **{"special_multiplier": 1, "stakes": "table", "thrower_pays": False},
+    **{"special_multiplier": 1, "stakes": "table", "thrower_pays": False, "score_cap": 0},
 }
 
 
@@ -167,6 +167,8 @@ class Referee:
             getattr(self, event["do"])(event)
             everywhere = [*self.stock, *self.pile, *(card for part in self.hands + self.table for card in part)]
             assert sorted(map(physical, everywhere)) == sorted(DECK + ["JK"] * self.rules["jokers"])
+        if cap := self.rules["score_cap"]:
+            self.outcome = *self.outcome[:2], [cap if each > cap else each for each in self.outcome[2]]
         assert self.outcome == (transcript["ending"], transcript["winners"], transcript["scores"])
 
     def begin_turn(self, seat):

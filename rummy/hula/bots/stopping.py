@@ -6,7 +6,7 @@ goes by totals; hence it is judged by one's score minus the others' mean.
 """
 
 from rummy.hula.engine.moves import is_registered
-from rummy.hula.engine.scoring import failed_stop_score, hand_score, hand_sum, king_points
+from rummy.hula.engine.scoring import capped, failed_stop_score, hand_score, hand_sum, king_points
 from rummy.hula.engine.state import COURTS_TEN, OTHERS_SCORE_HANDS, SEVENS
 from rummy.kernel.bits import NATURALS, lowest, ranks_in
 from rummy.kernel.compiling import Record, compiled
@@ -43,9 +43,10 @@ def stop_pays(view: Record, hand: int, weights: Record) -> bool:
             if rules.court_points == COURTS_TEN and reach > 10:
                 points -= cards * (reach - 10) * (reach - 9) / (2 * reach)
             sums += points
-            scores += points * (1 if view.opened_turn[seat] else rules.unregistered_multiplier)
+            scores += capped(rules, points * (1 if view.opened_turn[seat] else rules.unregistered_multiplier))
     others = scores / (rules.players - 1)
-    if_failed = failed_stop_score(rules, float(own), own_sum + sums, hand & SEVENS != 0)
+    if_failed = capped(rules, failed_stop_score(rules, float(own), own_sum + sums, hand & SEVENS != 0))
+    own = capped(rules, own)
     if rules.failed_stop_others == OTHERS_SCORE_HANDS:
         if_failed -= others
     if_stopping = success * (own - others) + (1 - success) * if_failed

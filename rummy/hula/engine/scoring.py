@@ -90,6 +90,12 @@ def hand_score(rules: Record, hand: int, registered: bool) -> int:
 
 
 @compiled
+def capped(rules: Record, score: Any) -> Any:
+    """Return a score, or an estimate of one, held to the ``score_cap``."""
+    return min(score, rules.score_cap) if rules.score_cap else score
+
+
+@compiled
 def ending_penalty(rules: Record, ending: int) -> int:
     """Return the factor by which this ending multiplies every loser's score."""
     return rules.hula_multiplier if ending == HULA else rules.special_multiplier if ending == SPECIAL else 1
@@ -138,6 +144,8 @@ def end_round(state: Record, ending: int) -> None:
                 if rules.failed_stop_others != OTHERS_SCORE_HANDS:
                     state.scores[seat] = 0
             state.scores[actor] = failed_stop_score(rules, own, total, state.hands[actor] & SEVENS != 0)
+    for seat in range(rules.players):
+        state.scores[seat] = capped(rules, state.scores[seat])
     state.ending, view.stage = ending, OVER
 
 

@@ -6,7 +6,7 @@ from rummy.hula.engine.state import PLAY
 from rummy.hula.master.inputs import UNITS
 from rummy.kernel.compiling import array_of, record
 
-WIDTHS = (128, 32, 32)
+WIDTHS = (128, 64, 32)
 MOST_LAYDOWNS, MOST_PICKS = 1024, 256
 LISTED_IN_FULL = MOST_LAYDOWNS - 14  # two jokers and a full table can make more; the rest is room for the fullest
 PLAY_ON, DRAW, STOP, PASS, PASS_OUT_OF_TURN, TAKE = range(6)

@@ -5,7 +5,7 @@ Each function adds to ``buffers.picks`` from place ``n`` on, and returns the nex
 
 from rummy.hula.engine.actions import full_deck, seat_after
 from rummy.hula.engine.melds import above, below, beside, completing, in_runs, in_sets, lone_sevens
-from rummy.hula.engine.scoring import face_sum, hand_penalty, hand_sum
+from rummy.hula.engine.scoring import capped, face_sum, hand_penalty, hand_sum
 from rummy.hula.engine.state import ACES, ANY_TURN, CLAIMING, JOKERS, SECOND_TURN, SEVENS
 from rummy.hula.master import inputs
 from rummy.hula.master.buffers import STOP
@@ -178,6 +178,46 @@ def _of_points(buffers: Record, view: Record, laydown: Record, hand: int, stoppi
 
 
 @compiled
+def _if_it_ends(buffers: Record, how: int, registered: int, points: int, score: int, factor: int, n: int) -> int:
+    n = _pick(buffers, n, inputs.SOON + how, 1)
+    n = _pick(buffers, n, inputs.SOON_REGISTERED + how, registered)
+    n = _pick(buffers, n, inputs.SOON_SUM + how, min(points, 100))
+    n = _pick(buffers, n, inputs.SOON_SCORE + how, _log_scale(score))
+    return _pick(buffers, n, inputs.SOON_PENALTY + how, _log_scale(factor) - 1)
+
+
+@compiled
+def _of_risks(buffers: Record, view: Record, laydown: Record, hand: int, stopping: bool, n: int) -> int:
+    """Add the features that matter under unusual rules: a round that may end at once, large factors, and a cap."""
+    rules, registered = view.rules, laydown.registered
+    points, factor = hand_sum(rules, hand), hand_penalty(rules, hand, registered != 0)
+    score = capped(rules, points * factor)
+    n = _pick(buffers, n, inputs.LOG_SCORE, _log_scale(score))
+    n = _pick(buffers, n, inputs.LOG_PENALTY, _log_scale(factor) - 1)
+    if rules.score_cap:
+        n = _pick(buffers, n, inputs.CAP_USED, 16 * score // rules.score_cap)
+        n = _pick(buffers, n, inputs.CAP_REACHED, score == rules.score_cap)
+    fewest, may_declare = 10, False
+    for seat in range(rules.players):
+        if seat != view.seat:
+            in_time = rules.special_turn == ANY_TURN or (rules.special_turn == SECOND_TURN and view.own_turns[seat] < 2)
+            fewest, may_declare = (
+                min(fewest, view.hand_sizes[seat]),
+                may_declare or (in_time and not view.opened_turn[seat]),
+            )
+    if stopping:
+        n = _pick(buffers, n, inputs.STOPPING_PER_CARD + 20 * (fewest > 3) + min(2 * points // fewest, 19), 1)
+        return n
+    if view.reshuffled == rules.reshuffles and view.stock_size < 4 * rules.players:
+        n = _if_it_ends(buffers, view.stock_size // rules.players, registered, points, score, factor, n)
+    if may_declare and (rules.low_hand > 4 * rules.hand_size or rules.high_hand < 9 * rules.hand_size):
+        n = _if_it_ends(buffers, inputs.BY_SPECIAL, registered, points, score, factor, n)
+    if rules.stop_below > 4 * fewest:
+        n = _if_it_ends(buffers, inputs.BY_STOP, registered, points, score, factor, n)
+    return n
+
+
+@compiled
 def _of_cards(buffers: Record, view: Record, laydown: Record, hand: int, n: int) -> int:
     """Add the features of each card's prospects, and of what each possible draw would do."""
     rules, unseen, registered, cards = view.rules, _unseen(buffers, view), laydown.registered, hand & NATURALS
@@ -282,5 +322,6 @@ def of_move(buffers: Record, view: Record, move: Record, n: int) -> int:
     laydown = buffers.laydowns[move.laydown]
     hand = buffers.hand & ~(laydown.cards | move.discard if move.discard else buffers.taken)
     n = _pick(buffers, n, inputs.KIND + move.kind, move.kind != 0)
+    n = _of_risks(buffers, view, laydown, hand, move.kind == STOP, n)
     n = _of_cards(buffers, view, laydown, hand, _of_points(buffers, view, laydown, hand, move.kind == STOP, n))
     return _of_discard(buffers, view, laydown, move.discard, n) if move.discard else n

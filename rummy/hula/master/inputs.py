@@ -1,4 +1,7 @@
-"""What the network is told: the number of each input. Trained weights depend on every line of this file."""
+"""What the network is told: the number of each input.
+
+Trained weights depend on these numbers, so new inputs go at the end. An older network has no weights for those.
+"""
 
 import numpy as np
 
@@ -44,7 +47,7 @@ CHANCE_TO_PLAY, POINTS_SHED, PROSPECTS = _inputs(2, unit=1 / 16), _inputs(unit=1
 THROWN, THROWN_PLAYABLE, THROWN_WAYS = _inputs(FACES), _inputs(2, SIZES), _inputs(3, 4, 4)
 DANGER, THROWN_HINTS = _inputs(SIZES, unit=1 / 4), _inputs(8)
 
-# The rules that it reads, each with the number of its values, or 0 for an amount. Later keys and values go unread.
+# The rules that it reads, each with the number of its values, or 0 for an amount.
 _KEYS = """
     players:7 jokers:3 hand_size:11 ace:3 lone_seven:2 lone_seven_grows:2 thank_you:3 thank_you_layoff:2
     thank_you_lone_seven:2 thank_you_upcard:2 stop_below:0 stop_needs_registration:2 stop_tie_wins:2 four_sevens:2
@@ -63,6 +66,21 @@ def _amount_inputs() -> int:
 
 
 _RULES = {key: _inputs(values) if values else _amount_inputs() for key, values in _VALUES.items()}
+
+# The limits for a stop and the two specials, in points for each card dealt; and the cap, in doublings.
+_LIMITS = {key: _inputs(14) for key in ("stop_below", "low_hand", "high_hand")}
+_CAP = _inputs(12)
+# What the hand would cost if the round ended soon: in 0 to 3 turns as the stock runs out, by a special, or by a stop.
+BY_SPECIAL, BY_STOP = 4, 5
+SOON, SOON_REGISTERED = _inputs(6), _inputs(6)
+SOON_SUM, SOON_SCORE, SOON_PENALTY = _inputs(6, unit=1 / 32), _inputs(6, unit=1 / 8), _inputs(6, unit=1 / 4)
+LOG_SCORE, LOG_PENALTY, CAP_USED, CAP_REACHED = (
+    _inputs(unit=1 / 8),
+    _inputs(unit=1 / 4),
+    _inputs(unit=1 / 16),
+    _inputs(),
+)
+STOPPING_PER_CARD = _inputs(2, 20)
 UNITS = np.array(_units, np.float32)
 
 
@@ -81,4 +99,10 @@ def of_rules(rules: HulaRules) -> list[tuple[int, int]]:
             picks.append((_RULES[key] + (eighths < 0), min(abs(eighths), 32)))
             if value == setting.kind.low:
                 picks.append((_RULES[key] + 2, 1))
+    for key, first in _LIMITS.items():
+        per_card, usual = (min(getattr(each, key) // each.hand_size, 13) for each in (rules, HulaRules()))
+        if per_card != usual and (key == "stop_below" or rules.special_turn != "never"):
+            picks.append((first + per_card, 1))
+    if rules.score_cap:
+        picks.append((_CAP + min(rules.score_cap.bit_length(), 12) - 1, 1))
     return picks

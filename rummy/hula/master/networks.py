@@ -15,12 +15,17 @@ SPREAD = 4  # a network's values are payoffs, scaled to this standard deviation 
 _CACHE_LINE = 64
 
 
+def corner(layer: np.ndarray) -> tuple[slice, ...]:
+    """Return the part of today's layer that this one fills. An older network is smaller, and the rest stays zero."""
+    return tuple(slice(size) for size in layer.shape)
+
+
 def buffers_for(network: Network, rules: HulaRules) -> np.ndarray:
     """Return an array of one record with the weights and the working space that one thread needs."""
     room = np.zeros(BUFFERS.itemsize + _CACHE_LINE, np.uint8)
     buffer_array = room[-room.ctypes.data % _CACHE_LINE :][: BUFFERS.itemsize].view(BUFFERS)
     for name, numbers in network.layers.items():
-        buffer_array[name][0] = numbers
+        buffer_array[name][0][corner(numbers)] = numbers
     picks = inputs.of_rules(rules)
     buffer_array["rule_picks"], buffer_array["picks"][0, : len(picks)] = len(picks), np.reshape(picks, (-1, 2))
     return buffer_array

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from rummy.game.networks import Network
 from rummy.game.player import Player
-from rummy.hula.bots.strategies import HulaStrategy, Steady
+from rummy.hula.bots.strategies import Steady
 from rummy.hula.bots.table import Table
 from rummy.hula.engine.state import STATE
 from rummy.hula.master.inputs import UNITS
@@ -19,6 +19,7 @@ from rummy.kernel.vectors import FRACTION_BITS
 from rummy.rules.definitions import HulaRules
 
 _DOUBT, _EXPLORATION = 0.2, 0.1
+_OUTLIER = 12 * SPREAD  # under huge multipliers, one rare payoff would undo many steps
 
 
 class TrainingBatch(NamedTuple):
@@ -30,16 +31,16 @@ class TrainingBatch(NamedTuple):
 
 
 def play_batch(
-    rules: HulaRules, network: Network, others: Sequence[HulaStrategy], samples: int, rows: int, seed: int
+    rules: HulaRules, network: Network, others: Sequence[Player], samples: int, rows: int, seed: int
 ) -> TrainingBatch:
-    """Play at a table with these others, and return the network's labelled choices. Any Master uses the network."""
-    seated = [Player(each, network if isinstance(each, Master) else None) for each in (Master(), *others)]
+    """Play at a table with these others, and return the labelled choices of all who use the network."""
+    seated = [Player(Master(), network), *others]
     table = Table(rules, seated, seed)
     table.link()
     states, jobs = np.zeros(3, STATE), np.zeros(1, LABELLING)
     states[:] = table.states
     states[2]["in_step"] = True
-    states[0]["bots"]["pauses"] = -(states[0]["bots"]["think"] != 0).astype(np.int64)
+    states[0]["bots"]["pauses"][: len(seated)] = [-1 if each.network == network else 0 for each in seated]
     jobs["samples"], jobs["doubt"], jobs["explore"] = samples, _DOUBT * 2**FRACTION_BITS, _EXPLORATION * 256
     jobs["chance"]["key"] = seed
     picks, ends = np.empty((rows * 100 + 2000, 2), np.int16), np.zeros(rows + 1, np.int32)
@@ -53,9 +54,8 @@ def play_batch(
     )
     steady = Table(rules, [Player(Steady()) if each.network else each for each in seated], seed)
     usual = steady.play(np.arange(-1000, 0), np.zeros(1000, np.int64))["payoff"]
-    return TrainingBatch(
-        inputs, payoffs[: done["rows"]] * np.float32(SPREAD / (usual.std() or 1)), sizes[: done["choices"]]
-    )
+    scaled = payoffs[: done["rows"]] * np.float32(SPREAD / (usual.std() or 1))
+    return TrainingBatch(inputs, scaled.clip(-_OUTLIER, _OUTLIER), sizes[: done["choices"]])
 
 
 def joined(batches: Sequence[TrainingBatch], rng: np.random.Generator) -> TrainingBatch:

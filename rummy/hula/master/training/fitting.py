@@ -9,6 +9,7 @@ from sklearn.neural_network import MLPRegressor
 from rummy.game.networks import Network
 from rummy.hula.master.buffers import LAYERS, WIDTHS
 from rummy.hula.master.inputs import UNITS
+from rummy.hula.master.networks import corner
 from rummy.hula.master.training.batches import TrainingBatch
 from rummy.kernel.vectors import FRACTION_BITS
 
@@ -29,9 +30,9 @@ def _quantised(family: str, weights: list[np.ndarray]) -> Network:
 
 def _dequantised(network: Network) -> list[np.ndarray]:
     layers = {name: numbers / _ONE for name, numbers in network.layers.items()}
-    inner = [layers[f"weights_{n}"].transpose(0, 2, 1).reshape(-1, WIDTHS[n - 1]) for n in (2, 3)]
+    inner = [layers[f"weights_{n}"].transpose(0, 2, 1).reshape(-1, len(layers[f"biases_{n}"])) for n in (2, 3)]
     biases = [layers["biases_1"], layers["biases_2"] / _ONE, layers["biases_3"] / _ONE, np.zeros(1)]
-    return [layers["rows"] / UNITS[:, None], *inner, layers["weights_4"][:, None], *biases]
+    return [layers["rows"] / UNITS[: len(layers["rows"]), None], *inner, layers["weights_4"][:, None], *biases]
 
 
 class Fit:
@@ -44,7 +45,9 @@ class Fit:
         )
         self._model.partial_fit(np.zeros((200, len(UNITS)), np.float32), np.zeros(200, np.float32))  # makes the arrays
         for weights, known in zip(self._weights, _dequantised(start) if start else [], strict=False):
-            weights[:] = known
+            # Inputs and units that the start lacks begin with no effect. New units keep their random inputs.
+            weights[len(known) :] = 0
+            weights[corner(known)] = known
         self._mean = [each.copy() for each in self._weights]
 
     @property

@@ -63,6 +63,8 @@ def label(
     view = state.public
     while job.rows + MOST_MOVES <= len(payoffs) and job.picks + MOST_MOVES * len(buffers.picks) <= len(picks):
         if view.stage == names.OVER:
+            if state.game == len(payoffs):  # the rules leave few choices, or none
+                return
             begin(state, state.game + 1, (state.game + 1) % view.rules.players)
         if call(state.engine, state):
             continue

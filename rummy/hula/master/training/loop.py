@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from rummy.core.errors import RummyError
 from rummy.game.networks import TRAINING_SEEDS, Network
-from rummy.hula.bots.strategies import Beginner, Counter, Hoarder, HulaStrategy, Steady
+from rummy.game.player import Player
+from rummy.hula.bots.strategies import Beginner, Counter, Hoarder, Steady
 from rummy.hula.master.strategy import Master
 from rummy.hula.master.training.batches import TrainingBatch, joined, play_batch
 from rummy.hula.master.training.fitting import Fit
@@ -17,7 +19,6 @@ from rummy.rules.definitions import HulaRules
 
 _TABLES, _ROWS = 12, 2000  # in each round: tables played, and moves labelled at each
 _REPLAY_ROUNDS = 200  # rounds kept in the replay buffer
-_FIELDS = (Master, Steady, Counter, Beginner, Hoarder)
 
 
 class Schedule(NamedTuple):
@@ -28,14 +29,17 @@ class Schedule(NamedTuple):
     batches: tuple[int, int] = (500, 2000)
     masters: float = 0.3  # the share of tables at which all are masters; they cost four times as much
     samples: tuple[int, int] = (6, 3)  # for each move, at other tables and at those. A new position teaches more.
+    frozen: Network | None = None  # the other masters play with this, and do not learn
 
 
-def _others(rules: HulaRules, masters: float, rng: np.random.Generator) -> list[HulaStrategy]:
-    if rng.random() < masters:
-        return [Master()] * (rules.players - 1)
+def _others(rules: HulaRules, schedule: Schedule, network: Network, rng: np.random.Generator) -> list[Player]:
+    master, others = Player(Master(), schedule.frozen or network), rules.players - 1
+    if rng.random() < schedule.masters:
+        return [master] * others
     if rng.random() < 0.75:
-        return [Steady()] * (rules.players - 1)
-    return [_FIELDS[rng.integers(len(_FIELDS))]() for _ in range(rules.players - 1)]
+        return [Player(Steady())] * others
+    field = [master, *(Player(bot()) for bot in (Steady, Counter, Beginner, Hoarder))]
+    return [field[rng.integers(len(field))] for _ in range(others)]
 
 
 def follow(
@@ -51,10 +55,10 @@ def follow(
     replay_buffer: deque[TrainingBatch] = deque(maxlen=_REPLAY_ROUNDS * _TABLES)
 
     def start_tables(network: Network) -> list[Future[TrainingBatch]]:
-        tables = [(each := rules(rng), _others(each, schedule.masters, rng)) for _ in range(_TABLES)]
+        tables = [(each := rules(rng), _others(each, schedule, network, rng)) for _ in range(_TABLES)]
         futures = []
         for each, others in tables:
-            samples = schedule.samples[all(isinstance(bot, Master) for bot in others)]
+            samples = schedule.samples[all(player.network for player in others)]
             deals = TRAINING_SEEDS + int(rng.integers(2**60))
             futures.append(pool.submit(play_batch, each, network, others, samples, _ROWS, deals))
         return futures
@@ -65,6 +69,8 @@ def follow(
         for done in range(schedule.rounds):
             played, playing = playing, start_tables(fit.network)
             fresh = [future.result() for future in played]
+            if not any(len(each.sizes) for each in fresh):
+                raise RummyError("Under these rules a player never has a choice to make, so there is nothing to train.")
             again = [replay_buffer[place] for place in rng.permutation(len(replay_buffer))[: min(done, 2 * _TABLES)]]
             replay_buffer.extend(fresh)
             batch = round(np.geomspace(*schedule.batches, schedule.rounds)[done])
