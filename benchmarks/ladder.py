@@ -19,7 +19,7 @@ def rows(baseline: str, bots: list[str], deals: int) -> list[list[str]]:
         step = rummy.compare("hula", bot, baseline, games=deals, seed=SEED)
         gain, own = (step.gain, step.gain_low, step.gain_high), (step.difference, step.low, step.high)
         found.append(
-            [f"{bot} less {baseline}", *(f"{rummy.Estimate(*each, deals):+}" for each in (gain, own)), f"{deals:,}"]
+            [f"{bot} minus {baseline}", *(f"{rummy.Estimate(*each, deals):+}" for each in (gain, own)), f"{deals:,}"]
         )
     return found
 

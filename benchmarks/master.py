@@ -24,6 +24,7 @@ from rummy.reports.markup import markdown_table
 from rummy.rules.loading import describe
 from rummy.simulation.batches import ExecutionOptions, in_batches
 from rummy.simulation.lineup import Lineup
+from rummy.stats.numbers import typeset
 
 PRESETS = [rummy.load_rules(name) for name in ("hula", "hula-jokers", "hoola", "hula-places", "hula-casual")]
 CHANGED: list[tuple[str, dict[str, Any]]] = [
@@ -39,33 +40,29 @@ VARIANTS = [*PRESETS, *(rummy.load_rules(name, **changes) for name, changes in C
 JUDGING = 48  # orders of the stock on which a choice is judged
 
 
-def _gains(rules: Any, field: str, deals: int) -> list[str]:
-    """Return the master's gains over steady and over counter, marking any that is not clearly above zero."""
-    rivals = {"bot": ["steady", "counter"]}
-    found = rummy.sweep(rules, rivals, baseline="master", field=field, measures=["payoff"], games=deals, seed=SEED)
-    gains = [-Estimate.at(row) for _, row in found.iterrows()]
-    return [f"{gain:+}" + {1: "", 0: " ?", -1: " **loses**"}[gain.sign] for gain in gains]
+def _gain(rules: Any, field: str, deals: int) -> str:
+    """Return the master's gain over counter, the best simple bot, marked if it is not clearly above zero."""
+    found = rummy.compare(rules, "master", "counter", field, deals, SEED)
+    gain = Estimate(found.gain, found.gain_low, found.gain_high, found.games)
+    return typeset(format(gain, "+")) + {1: "", 0: " ?", -1: " **loses**"}[gain.sign]
 
 
 def grid(deals: int) -> str:
-    seats, fields = range(2, 7), ["master", "beginner", "hoarder"]
-    cells = {
-        f"{describe(rules)}, in {rules.unit}": [
-            _gains(rummy.load_rules(rules, players=n), "steady", deals * 4 // n) for n in seats
+    seats, fields = (2, 4, 6), ["master", "beginner", "hoarder"]
+    by_seats = [
+        [
+            f"{describe(rules)}, in {rules.unit}",
+            *(_gain(rummy.load_rules(rules, players=n), "steady", deals * 4 // n) for n in seats),
         ]
         for rules in VARIANTS
-    }
-    blocks = []
-    for side, rival in enumerate(["steady", "counter"]):
-        rows = ([name, *(cell[side] for cell in row)] for name, row in cells.items())
-        blocks.append(markdown_table([f"Over {rival}, at a table of steady", *(f"{n} seats" for n in seats)], rows))
-    elsewhere = {rules.name: [_gains(rules, field, deals) for field in fields] for rules in PRESETS}
-    lines = [
-        [f"{name}, over {rival}", *(cell[side] for cell in row)]
-        for name, row in elsewhere.items()
-        for side, rival in enumerate(["steady", "counter"])
     ]
-    blocks.append(markdown_table(["Four seats, at a table of", *fields], lines))
+    by_field = [
+        [f"{rules.name}, in {rules.unit}", *(_gain(rules, field, deals) for field in fields)] for rules in PRESETS
+    ]
+    blocks = [
+        markdown_table(["At a table of steady", *(f"{n} seats" for n in seats)], by_seats),
+        markdown_table(["Four seats, at a table of", *fields], by_field),
+    ]
     return "\n\n".join([*blocks, f"Each cell is {4 * deals:,} games, in deals played from every seat; ? is unclear."])
 
 
@@ -137,11 +134,10 @@ def search_gain(rules: str | Any, field: str, samples: int, games: int, peeks: b
 
 
 def search(games: int) -> str:
-    duel = rummy.load_rules("hula-casual", players=2)
+    duel = rummy.load_rules("hula-casual", players=2, ace="round_the_corner", thank_you_upcard=True)
     tables: list[tuple[str, Any, str, str]] = [
-        ("Gain over steady, at a table of steady", "hula", "steady", "+"),
         ("Gain over master, at a table of masters", "hula", "master", "+"),
-        ("Wins against counter, at two seats of hula-casual", duel, "counter", "%"),
+        ("Wins against counter, at two seats of hoola-ai's rules 1.2", duel, "counter", "%"),
     ]
     rows = []
     for words, rules, field, style in tables:

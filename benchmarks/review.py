@@ -5,6 +5,7 @@ python -m benchmarks.review [reviews | racks]
 
 import sys
 import time
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from benchmarks.ladder import SEED
 from benchmarks.timing import machine, publish
 from rummy.hula import Master, View
 from rummy.reports.markup import markdown_table
+from rummy.stats.numbers import typeset
 
 
 class HoldsSevens(Master):
@@ -78,32 +80,33 @@ def reviews(rounds: int) -> str:
     return f"{markdown_table(headings, rows)}\n\n{took} ({machine()}). Seed {SEED}, 95% intervals."
 
 
-def rack_advice(games: int) -> str:
-    """Compare the predicted payoff of steady's move with the actual one, at one of seat 0's turns in each game."""
-    predicted, actual, leads = [], [], []
+def rack_advice(field: str, games: int) -> rummy.Estimate:
+    """Estimate the actual payoff minus the predicted one, for a master's move at one of its turns in each game."""
+    gaps = []
     for game in range(games):
-        replay = rummy.replay("rummikub", game, seed=SEED)
-        events, move = replay.transcript["events"], 4 * (2 + game % 6)
+        replay = rummy.replay("rummikub", game, bots=["master", field, field, field], seed=SEED)
+        events, move = replay.transcript["events"], 4 * (2 + game % 8)
         if move >= len(events):
             continue
         opened = [any(event["do"] == "play" for event in events[seat:move:4]) for seat in range(4)]
-        (rack, *others), laid = replay.hands(move), len(replay.hands(move)[0]) - len(replay.hands(move + 1)[0])
+        rack, *others = replay.hands(move)
+        laid = Counter(rack) - Counter(replay.hands(move + 1)[0])
         position: dict[str, Any] = {"table": replay.table(move), "opponents": [*map(len, others)], "opened": opened[1:]}
-        moves = rummy.advise(rack=rack, opening=not opened[0], samples=30, seed=game, **position).moves
-        made = moves[(moves.laid.map(len) == max(laid, 0)) & ~moves.move.str.contains("keep|points")]
-        predicted.append(made.payoff.iloc[0])
-        leads.append(len(rack) <= min(map(len, others)))
-        actual.append(replay.transcript["payoffs"][0])
-    gaps, high = np.array(actual) - predicted, np.array(leads)
-    parts = {"all": gaps, "those where it had the shortest rack": gaps[high], "the others": gaps[~high]}
-    found = "; ".join(f"in {name}, {rummy.Estimate.of(part):+}" for name, part in parts.items())
-    return (
-        f"In {len(gaps):,} positions from games of `steady`, the payoff that came less the one foretold was: {found}."
-    )
+        moves = rummy.advise(rack=rack, opening=not opened[0], field=field, samples=8, seed=game, **position).moves
+        made = moves[(moves.laid.map(Counter) == laid) & ~moves.move.str.contains("until")]
+        if len(made):
+            gaps.append(replay.transcript["payoffs"][0] - made.payoff.iloc[0])
+    return rummy.Estimate.of(np.array(gaps))
+
+
+def racks(games: int) -> str:
+    found = {field: rack_advice(field, games) for field in ("steady", "master")}
+    rows = [[field, typeset(format(gap, "+")), f"{gap.n:,}"] for field, gap in found.items()]
+    return markdown_table(["Opponents", "Actual minus predicted, in points", "Positions"], rows)
 
 
 if __name__ == "__main__":
     if "racks" not in sys.argv:
         publish("practice.md", "reviews", reviews(40))
     if "reviews" not in sys.argv:
-        publish("strategies.md", "racks", rack_advice(1500))
+        publish("strategies.md", "racks", racks(1000))

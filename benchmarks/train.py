@@ -53,15 +53,16 @@ _SEARCH_GAMES = 100_000
 
 
 def _shortfall(games: pd.DataFrame) -> pd.Series:
-    """Payoffs are in other units under other rules, so they are measured in standard deviations."""
-    return -games.payoff / (games.payoff.std() or 1)
+    return -games.payoff
 
 
 def weakest_rules(network: Network, stakes: list[str], luck: np.random.Generator) -> Iterator[HulaRules]:
     """Yield, for each simple bot, the rules under which a search finds the network furthest behind it."""
-    space = {key: list(dict.fromkeys(values)) for key, values in SPACE.items()} | {"stakes": stakes}
-    start, master = rummy.load_rules("hula", stakes=stakes[0]), Player(Master(), network)
+    # Multipliers and stakes stay as they are within a search, since they would only change the unit of the loss.
+    space = {key: values for key, values in SPACE.items() if not key.endswith(("multiplier", "stakes"))}
+    master = Player(Master(), network)
     for rival, changes in ("beginner", 4), ("beginner", 12), ("steady", 4), ("counter", 12):
+        start = rummy.load_rules("hula", stakes=str(luck.choice(stakes)))
         seed = TRAINING_SEEDS + int(luck.integers(2**50))
         options: dict[str, Any] = {"baseline": rival, "maximise": _shortfall, "changes": changes, "progress": False}
         found = rummy.optimise(start, space, master, games=_SEARCH_GAMES, seed=seed, **options)

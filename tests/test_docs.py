@@ -105,7 +105,7 @@ def test_the_conda_environment_has_every_dependency():
 def test_tuning_is_seeded_and_the_ladder_runs():
     tuned = [tune.tune(rummy.hula.Steady, tune.START, ["stopping"], "steady", 2, 200, seed=1) for _ in range(2)]
     assert tuned[0] == tuned[1] != tune.START
-    assert "| expert less counter |" in ladder.ladder(50, 2)
+    assert "| expert minus counter |" in ladder.ladder(50, 2)
 
 
 def test_the_seats_win_about_as_often_as_in_another_engine():

@@ -42,7 +42,7 @@ def _returns(episodes: np.ndarray, values: np.ndarray, payoffs: np.ndarray) -> n
 class Learner:
     """A policy and its critic. What is shipped is the running mean of the policy's weights, which is steadier."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, start: Network | None = None) -> None:
         torch.manual_seed(seed)
         self.policy, self.critic = _perceptron(INPUTS, *WIDTHS), _perceptron(INPUTS + HIDDEN, 128, 64)
         # Once opened, it starts out drawing in most turns. Waiting pays only after many turns, so chance would miss it.
@@ -51,8 +51,18 @@ class Learner:
                 weights, biases = self.policy[layer].parameters()
                 weights[0], biases[0] = 0, bias
                 weights[0, sources] = 1.4
+        if start:
+            self._load(start)
         self.mean = deepcopy(self.policy)
         self._optimiser = torch.optim.Adam([*self.policy.parameters(), *self.critic.parameters()], fused=True)
+
+    def _load(self, network: Network) -> None:
+        first, bias_1, second, bias_2, last = (layer / _ONE for layer in network.layers.values())
+        first, second = (pairs.transpose(1, 0, 2).reshape(pairs.shape[1], -1) for pairs in (first, second))
+        for weights, known in zip(
+            self.policy.parameters(), (first, bias_1 / _ONE, second, bias_2 / _ONE, last), strict=False
+        ):
+            weights.data.copy_(torch.from_numpy(known))
 
     def network(self, averaged: bool = False) -> Network:
         first, bias_1, second, bias_2, last, _ = (

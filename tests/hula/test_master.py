@@ -9,12 +9,14 @@ import pytest
 
 import rummy
 from benchmarks import master as benchmark
+from benchmarks import master_weakness
+from benchmarks.rule_space import SPACE
 from rummy.game.networks import own_folder as data_folder
 from rummy.game.networks import read
 from rummy.game.player import Player
 from rummy.hula import Master
 from rummy.hula.engine.state import FAILED_STOP, STATE
-from rummy.hula.master import beliefs, networks
+from rummy.hula.master import beliefs, inputs, networks
 from rummy.hula.master.candidates import options_of
 from rummy.hula.master.search import Sampler
 from rummy.hula.master.training.batches import play_batch
@@ -23,7 +25,7 @@ from rummy.hula.master.training.loop import Schedule, follow
 from rummy.hula.text.position_parser import read_position
 from rummy.simulation.lineup import Lineup
 from rummy.storage.transcripts import read_transcripts, record_games
-from tests.helpers import FIXTURES, ROOT, random_rules, transcripts
+from tests.helpers import FIXTURES, ROOT, other_values, random_rules, transcripts
 from tests.naive.hula import Referee, every_laydown, most_playable, physical
 
 HULA = rummy.load_rules("hula")
@@ -128,7 +130,8 @@ def test_a_search_changes_some_moves_the_same_way_on_any_number_of_threads():
 @pytest.mark.slow
 def test_the_benchmark_runs_and_seeing_every_hand_gains():
     assert benchmark.search_gain("hula", "steady", 32, 200, peeks=True).low > 0
-    assert len(benchmark._gains(HULA, "steady", 50)) == 2
+    assert "hula-places" in benchmark.grid(6) and "| counter |" in master_weakness.random_rules(2, 60)
+    assert master_weakness.trained_challenger(HULA, 1).network != networks.shipped(HULA)
 
 
 @pytest.mark.filterwarnings("ignore:overflow encountered")
@@ -279,3 +282,53 @@ def test_a_masters_choices_are_the_moves_of_its_games():
     games = rummy.simulate(HULA, "master", 30, seed=4).query("seat == 0")
     assert stops == games.game[games.ending.isin(["stop", "failed_stop"])].tolist() != []
     assert (choices.loss >= 0).all() and set(choices.question) == {"stop", "take", "lay down", "discard"}
+
+
+@pytest.mark.parametrize("key", HULA.settings())
+def test_the_shipped_networks_read_every_rule(key):
+    """A new rule fails here until it has inputs, and the networks have been trained on them."""
+    rules = rummy.load_rules("hula", stakes="places") if key == "thrower_pays" else HULA
+    values = [value for value in [*SPACE[key], *other_values(rules, key)] if rules.allows(**{key: value})]
+    far = max(values, key=lambda value: value != getattr(rules, key))
+    picks = set(inputs.of_rules(rummy.load_rules(rules, **{key: far}))) - set(inputs.of_rules(rules))
+    rows = networks.shipped(rummy.load_rules(rules, **{key: far})).layers["rows"]
+    assert len(rows) == len(inputs.UNITS) and any(rows[number].any() for number, _ in picks)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"players": 6, "hand_size": 8, "stakes": "places"},
+        {"players": 6, "hand_size": 8, "stakes": "scores"},
+        {"players": 5, "hand_size": 10, "stakes": "scores"},
+        {"low_hand": 50},
+        {"score_cap": 20},
+    ],
+)
+def test_a_master_is_not_behind_a_beginner_under_odd_rules(changes):
+    rules = rummy.load_rules("hula", **changes)
+    assert rummy.compare(rules, "master", "beginner", "beginner", games=1500, seed=5).gain_high > 0
+
+
+@pytest.mark.slow
+def test_train_refuses_rules_that_leave_no_choice(cli, own_folder):
+    code, _, err = cli("train", "hula", "--set", "special_turn=any", "--set", "high_hand=0", "--set", "thank_you=never")
+    assert code == 2 and "nothing to train" in err
+
+
+@pytest.mark.slow
+def test_an_interrupted_training_goes_on_from_its_last_round(cli, own_folder, monkeypatch):
+    starts = []
+
+    def interrupted(schedule, family, start, *others):
+        starts.append((schedule.rounds, start.name))
+        yield Fit(family, None, 1e-3, len(starts)).network
+        if len(starts) == 1:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("rummy.hula.master.training.loop.follow", interrupted)
+    code, _, err = cli("train", "hula", "--rounds", 2)
+    assert code == 130 and "same command" in err and "--resume" not in err
+    code, _, err = cli("train", "hula", "--rounds", 2)
+    assert code == 0 and "from round 1" in err and not list(own_folder.rglob("*.npz"))
+    assert starts == [(2, networks.shipped(HULA).name), (1, Fit("table", None, 1e-3, 1).network.name)]

@@ -18,6 +18,7 @@ BOTS = [
     "tactician(opening=fewest, wait_up_to=25, give_up_rack=2, give_up_pool=5, endgame=fewest)",
     "tactician(lay=fewest, keep_fourth=true, hold_jokers=9, sets=1, tiles=5)",
     "tactician(opening=points, lay=points, keep_fourth=true, delay=3, tiles=8)",
+    *("master", "master(delay=2, hold_jokers=9)"),
 ]
 
 

@@ -54,7 +54,7 @@ def _deal_one(world: Record, work: Record, seat: int, bot: Record) -> None:
 
 
 @compiled
-def _imagine(world: Record, known: Record, work: Record) -> None:
+def _sample_racks(world: Record, known: Record, work: Record) -> None:
     """Deal the unseen tiles round the table, so that no seat gets the dregs."""
     world.public, view = known.public, world.public
     for place in range(view.pool_size):
@@ -84,7 +84,7 @@ def _play_moves(states: np.ndarray, works: np.ndarray, moves: np.ndarray, first:
     known, world, trial, work = states[0], states[1], states[2], works[0]
     for sample in range(outcomes.shape[1]):
         streams.start(world.chance, known.seed, first + sample, streams.DEAL)
-        _imagine(world, known, work)
+        _sample_racks(world, known, work)
         for number in range(len(moves)):
             trial.public, view = world.public, trial.public
             for seat in range(view.rules.players):
