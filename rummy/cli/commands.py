@@ -45,7 +45,9 @@ def _bots(texts: Iterable[str]) -> list[Any]:
 
 
 def _assumptions(bots: Iterable[str]) -> str:
-    return "\nfallible's time model is an assumption, not a measurement." * any("fallible" in bot for bot in bots)
+    if any("fallible" in bot for bot in bots):
+        return "\nfallible's time model is an assumption, not a measurement."
+    return ""
 
 
 def _check(options: Namespace, arguments: dict[str, Any]) -> Outcome:
@@ -139,7 +141,7 @@ def simulate(options: Namespace) -> Outcome:
         text_columns([("Ending", "Games", "Share"), *endings]),
         text_columns([("Seat", "Bot", f"Mean payoff, in {chosen.unit}", "Mean score", "Wins"), *seats]),
     )
-    note = f"\n{SHAKY}" * any(each.shaky for each in (*totals.payoff, *totals.score))
+    note = f"\n{SHAKY}" if any(each.shaky for each in (*totals.payoff, *totals.score)) else ""
     files = "".join(f"\nWrote {file}" for file in (options.out, options.transcripts) if file)
     return Outcome("\n\n".join([heading, *tables]) + note + _assumptions(totals.bots) + files, asdict(totals))
 

@@ -68,7 +68,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--transcripts", metavar="FILE", help="write every move, as JSON Lines")
     add("--resume", action="store_true", help="carry on an unfinished run to these files")
 
-    add = command("compare", "A's payoff and score less B's, on the same deals and seats", _PLAYING)
+    add = command("compare", "A's payoff and score minus B's, on the same deals and seats", _PLAYING)
     add("rules", metavar="RULES", help=_RULES)
     add("a", metavar="A", help=_BOT)
     add("b", metavar="B", help="another bot")

@@ -18,7 +18,7 @@ from rummy.simulation.games_table import Columns, as_frame, check_memory, descri
 from rummy.simulation.lineup import BotLike, BotsLike, Lineup, as_list, read_bot
 from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
-from rummy.stats.sums import SumTable, add_up
+from rummy.stats.sums import FEW_DIFFERED, SumTable, add_up
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +34,8 @@ class Comparison:
     ``gain`` is the difference in payoff, counted in ``unit``, and high is good. ``winner`` names the strategy with the
     higher payoff, or is None if it is too close to call. ``difference`` is in the bot's own score, and
     ``against_table`` in its score minus the opponents' mean; ``better`` and ``better_against_table`` name the winners
-    by those. ``shaky`` says that the sample is too small for its tail. ``rows`` is None unless it was asked for.
+    by those. ``shaky`` says that the sample is too small for its tail. ``differed`` counts the deals in which the two
+    payoffs differed in some seat. ``rows`` is None unless it was asked for.
     """
 
     a: str
@@ -58,21 +59,30 @@ class Comparison:
     unit: str
     shaky: bool
     rows: "pd.DataFrame | None" = dataclasses.field(default=None, compare=False)
+    differed: int = dataclasses.field(kw_only=True, default=0)
 
     def __repr__(self) -> str:
         gain = Estimate(self.gain, self.gain_low, self.gain_high, self.games)
         own = Estimate(self.difference, self.low, self.high, self.games)
+        is_few = self.differed < FEW_DIFFERED and gain.low < gain.high
         if self.winner:
             verdict = f"{self.winner} is better"
+        elif gain.low == gain.high:
+            verdict = "they are the same strategy"
         else:
-            verdict = "too close to call" if gain.high > gain.low else "no difference"
+            verdict = "the sample cannot tell" if is_few else "too close to call"
         lines = [
-            f"{self.a} less {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% "
+            f"{self.a} minus {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% "
             "intervals)",
             f"Payoff:    {gain:+} {self.unit}: {verdict}",
             f"Own score: {own:+} points",
         ]
-        if self.shaky:
+        if is_few:
+            lines.append(
+                f"The payoffs differed in {self.differed} of {self.games:,} deals. Play more games, or check that the "
+                "two ever choose differently."
+            )
+        elif self.shaky:
             lines.append(SHAKY)
         if self.precise is False:
             lines.append("The wanted precision was not reached: allow more games.")
@@ -87,9 +97,10 @@ def _half_width(estimate: Estimate) -> float:
     return (estimate.high - estimate.low) / 2
 
 
-def _is_precise(estimate: Estimate, precision: float) -> bool:
+def _is_precise(sums: SumTable, measure: str, precision: float) -> bool:
     """Return whether the interval is narrow enough, and rests on enough deals for its width to be trusted."""
-    return estimate.n >= (1000 if _half_width(estimate) else 20_000) and _half_width(estimate) <= precision
+    estimate, differed = _change(sums, measure), sums[1, CHANGE, (), measure].differed
+    return estimate.n >= (1000 if differed else 20_000) and _half_width(estimate) <= precision
 
 
 def _with_rows(trial: Trial, deals: range) -> tuple[SumTable, list[Columns]]:
@@ -177,7 +188,7 @@ def compare(
                 add_up([batch[0] if rows else batch], sums)
                 if rows:
                     kept.append(batch[1])
-                if wanted and all(_is_precise(_change(sums, measure), wanted) for measure in narrowed):
+                if wanted and all(_is_precise(sums, measure, wanted) for measure in narrowed):
                     break
     else:
         sums = trial.run(deals, execution)
@@ -206,4 +217,5 @@ def compare(
         unit=loaded.unit,
         shaky=gain.shaky or own.shaky,
         rows=_paired_rows(trial, kept, own.n) if rows else None,
+        differed=sums[1, CHANGE, (), "payoff"].differed,
     )

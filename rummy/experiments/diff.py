@@ -89,7 +89,7 @@ class Difference:
             moved = "too close to call" if change.low < 0 < change.high else format(change, "+" + style.strip("+"))
             sample = "exact" if a.low == a.high and style == "%" else f"{a.n:,}"
             table[measure] = [f"{a:{style}}", f"{b:{style}}", moved, sample]
-        body = pd.DataFrame(table, ["A", "B", "B less A", "sample"]).T.to_string()
+        body = pd.DataFrame(table, ["A", "B", "B minus A", "sample"]).T.to_string()
         same = "  The rules are the same. A and B meet different deals, so any gap below is chance."
         lines = [f"A: {self.a}", f"B: {self.b}", *(changed or [same]), "", body, ""]
         units = self.units[0] if len(set(self.units)) == 1 else "{} for A and in {} for B".format(*self.units)

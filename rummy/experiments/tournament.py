@@ -82,8 +82,10 @@ def _sums_by_pairing(trial: Trial, deals: range) -> SumTable:
         tables = [trial.measured(trial.seatings(each, deals)) for each in trial.lineups[row * size : (row + 1) * size]]
         for name, sign in signs.items():
             means = np.round([sign * table[name][0].mean(axis=0) for table in tables], 9)  # so that 0 is exactly 0
-            sums |= {(row, column, name): Sums.of(each) for column, each in enumerate(means)}
-            sums[row, None, name] = Sums.of(means.mean(axis=0))
+            squares = [float(np.square(table[name][0]).mean(axis=0).sum()) for table in tables]
+            for column, each in enumerate(means):
+                sums[row, column, name] = Sums.of(each)._replace(squares=squares[column], exact=row == column)
+            sums[row, None, name] = Sums.of(means.mean(axis=0))._replace(squares=sum(squares) / size)
     return sums
 
 

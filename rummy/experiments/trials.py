@@ -94,15 +94,15 @@ class Trial:
             measured = self.measured(seatings)
             if place == 0 or not self.paired:
                 baseline, groups = measured, self._groups(seatings)
-            differs = self.paired and lineup.players[0].identity != self.lineups[0].players[0].identity
+            is_same = self.paired and lineup.players[0].identity == self.lineups[0].players[0].identity
             for name, (values, is_share) in measured.items():
-                kinds = [(OWN, values, is_share)]
+                for group, mask in groups.items():
+                    table[place, OWN, group, name] = _sums(values, mask, is_share)
                 if self.paired and place:
-                    kinds.append((CHANGE, change_in(name, values, baseline[name][0]), False))
-                for kind, each, share in kinds:
+                    changes = change_in(name, values, baseline[name][0])
                     for group, mask in groups.items():
-                        sums = _sums(each, mask, share)
-                        table[place, kind, group, name] = sums._replace(gaps=kind == CHANGE and is_share and differs)
+                        sums = _change_sums(changes, values, mask, is_share)
+                        table[place, CHANGE, group, name] = sums._replace(exact=is_same)
         return table
 
     def batches(self, deals: int | range, execution: ExecutionOptions, work: Any = None) -> Generator[Any, None, None]:
@@ -113,9 +113,13 @@ class Trial:
         numbers = range(deals) if isinstance(deals, int) else deals
         return in_batches(partial(work or Trial.sums, self), numbers, cost, execution, players)
 
+    @property
+    def question(self) -> list[Any]:
+        """All that decides a deal's results, for the result cache."""
+        return [self.lineups, [*self.measures.items()], [*self.by.items()], self.one_seat, self.paired]
+
     def run(self, deals: int, execution: ExecutionOptions, work: Any = None) -> SumTable:
-        question = [self.lineups, [*self.measures.items()], [*self.by.items()], self.one_seat, self.paired, deals, work]
-        return remembered(question, lambda: add_up(self.batches(deals, execution, work)))
+        return remembered([self.question, deals, work], lambda: add_up(self.batches(deals, execution, work)))
 
 
 def estimate_in(table: SumTable, place: int, kind: str, group: tuple[Any, ...], name: Hashable) -> Estimate:
@@ -131,6 +135,15 @@ def _sums(values: np.ndarray, chosen: np.ndarray | None, share: bool) -> Sums:
         return Sums.of(totals, len(values), share)
     counted = ~np.isnan(values) & (True if chosen is None else chosen)
     return Sums.of(np.where(counted, values, 0).sum(axis=0), counted.sum(axis=0), share)
+
+
+def _change_sums(changes: np.ndarray, values: np.ndarray, chosen: np.ndarray | None, share: bool) -> Sums:
+    """Return the sums of the chosen rows' ``changes``, with what is needed to bound them if few deals differed."""
+    sums = _sums(changes, chosen, False)
+    counted = ~np.isnan(changes) & (True if chosen is None else chosen)
+    differed = np.count_nonzero((counted & (changes != 0)).any(axis=0))
+    squares = sums.w if share else np.square(values[counted]).sum()
+    return sums._replace(differed=int(differed), squares=float(squares))
 
 
 def change_in(name: Hashable, values: np.ndarray, baseline: np.ndarray) -> np.ndarray:

@@ -90,6 +90,9 @@ class MoveRace:
         return metric(own).astype(float) - metric(self.outcomes[self.best][: len(own)])
 
     def _estimate(self, values: np.ndarray) -> Estimate:
+        if (values == values[0]).all():  # as for a move that ends the round, or the best move's gap to itself
+            value = float(values[0])
+            return Estimate(value, value, value, len(values))
         blocks = np.arange(len(values)) // BLOCK if self.goal is not payoff and len(values) > BLOCK else None
         found = Estimate.of(values, blocks)
         return Estimate(found.value, found.low, found.high, len(values))

@@ -61,7 +61,8 @@ class Estimate:
     >>> f"{cost}, {cost:+about}, {cost:.2f}, {chance:%}, {chance:about%}, {chance:odds}"
     '29.1 (28.7 to 29.6), +29, 29.13 (28.68 to 29.58), 2.2% (2.0 to 2.4), 2.2%, about 1 in 46'
 
-    It is ``shaky`` if the sample is too small for its tail; the interval is then widened on that side.
+    It is ``shaky`` if the sample is too small for its tail; the interval is then widened on that side. Only what is
+    known exactly has ``low == high``: a sample that shows no spread still gets an interval.
     It can be negated, scaled and shifted by a number. Adding or subtracting two assumes independent samples.
     """
 

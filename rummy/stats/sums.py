@@ -14,6 +14,7 @@ _SMALL_T = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 # When a few deals carry the spread, there are likely worse ones that the sample has not met. Both figures were chosen
 # by measuring coverage on Hula scores under ordinary and under extreme penalties.
 _FEW, _WIDENING = 1 / 15, 20
+FEW_DIFFERED = 10  # so few deals do not show how large a difference can be
 Interval = tuple[float, float, float, int]  # value, low, high, n
 
 
@@ -51,8 +52,10 @@ class Sums(NamedTuple):
     yy: float = 0
     yyy: float = 0
     yyyy: float = 0
-    gaps: int = 0  # batches of differences between two shares
+    squares: float = 0  # of the rows that x is a difference or a mean of, if known; they tell how far a deal can move
     others: int = 0  # batches whose values were not True or False
+    differed: int = 0  # for a difference, the deals in which some row's was not 0
+    exact: int = 0  # batches known to have no spread, such as a bot's against itself
 
     @classmethod
     def of(cls, totals: np.ndarray, rows: np.ndarray | int = 1, share: bool = False) -> "Sums":
@@ -68,7 +71,8 @@ class Sums(NamedTuple):
             return cls(*sums)  # type: ignore[arg-type]
         y = x / np.maximum(rows, 1)
         squares = y * y
-        return cls._make([*sums, float(y.sum()), float(squares.sum()), _dot(squares, y), _dot(squares, squares), 0, 1])
+        powers = float(y.sum()), float(squares.sum()), _dot(squares, y), _dot(squares, squares)
+        return cls(*sums, *powers)._replace(others=1)  # type: ignore[arg-type]
 
     def plus(self, other: "Sums") -> "Sums":
         return Sums(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]
@@ -99,18 +103,28 @@ class Sums(NamedTuple):
         # About 1/k if k deals carry the spread; a bell curve gives 3/n.
         return copysign(_WIDENING * max(round(fourth / second**2 - 3 / n, 6) - _FEW, 0), third)
 
+    @property
+    def _unseen(self) -> float:
+        """How far the mean may be moved by a kind of deal that a sample with little or no spread has missed.
+
+        Wilson's interval bounds the share of such deals, and each is taken to move by the size of a typical row.
+        """
+        is_thin = not self._residual or 0 < self.differed < FEW_DIFFERED
+        if self.exact or not is_thin:
+            return 0.0
+        return wilson(0, self.deals)[1] * (sqrt(self.squares / self.w) or abs(self.mean) or 1)
+
     def interval(self) -> Interval:
         """Return Student's interval for a mean, or Wilson's with the effective number of trials for a share."""
         if not self.deals:
             return nan, nan, nan, 0
         mean = self.mean
         if self.others:
-            if self.gaps and not self.xx:  # no deal has differed yet, which bounds the gap but does not make it 0
-                return 0.0, -wilson(0, self.deals)[1], wilson(0, self.deals)[1], self.deals
             if self.deals == 1:
                 return mean, -inf, inf, 1
             error, reach, tail = self.deviation / sqrt(self.deals), t_quantile(self.deals - 1), self.tail
-            return mean, mean - (reach - min(tail, 0)) * error, mean + (reach + max(tail, 0)) * error, self.deals
+            down, up = (reach - min(tail, 0)) * error, (reach + max(tail, 0)) * error
+            return mean, mean - max(down, self._unseen), mean + max(up, self._unseen), self.deals
         trials = mean * (1 - mean) * self.w**2 / self._residual if self._residual else self.deals
         return mean, *wilson(mean, trials), self.deals
 

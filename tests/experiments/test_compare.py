@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -24,6 +26,7 @@ def test_compare_is_the_paired_difference_with_the_deal_as_its_unit():
 def test_against_itself_a_strategy_differs_by_nothing(rules):
     found = rummy.compare(rules, "random", "random", field="random", games=100)
     assert (found.difference, found.low, found.high, found.better) == (0, 0, 0, None)
+    assert "the same strategy" in repr(found) and "differed" not in repr(found)
 
 
 def test_compare_runs_to_a_precision():
@@ -79,3 +82,32 @@ def test_diff_finds_a_real_change_and_no_other():
 def test_diff_does_not_subtract_points_from_stakes():
     effects = rummy.diff("hula", "hula-places", games=2000).effects.query("rules == 'change'")
     assert set(effects.measure[effects.value.isna()]) == {"hoarding_gain", "first_seat_gain"}
+
+
+def test_differed_counts_the_deals_in_which_some_seats_payoff_differed(cli):
+    found = rummy.compare("hula", "charted", "steady", games=1000, rows=True)
+    assert 10 < found.differed == found.rows.query("gain != 0").game.nunique() and "differed" not in repr(found)
+    assert json.loads(cli("compare", "hula", "charted", "steady", "--games", 1000, "--json")[1])["differed"] == found.differed
+
+
+def test_a_sample_in_which_few_deals_differed_cannot_tell():
+    found = [rummy.compare("hula", "charted", "steady", games=100, seed=seed) for seed in range(1, 31)]
+    assert found[8].differed == 0 and any(0 < each.differed < 10 for each in found)
+    for each in found:
+        if each.differed < 10:
+            assert each.gain_low < 0.06 < each.gain_high < 3 and each.winner is None  # 0.06 is the long-run gain
+            assert "cannot tell" in repr(each) and f"differed in {each.differed} of 100 deals" in repr(each)
+
+
+def test_no_experiment_is_certain_of_a_sample_without_spread():
+    twins = ["hoarder(give_up=0)", "steady"]
+    swept = rummy.sweep("hula", {"bot": twins}, baseline="steady", measures="payoff", games=50)
+    verdicts = [Estimate.at(swept, bot=bot).verdict("points") for bot in twins]
+    assert verdicts == ["is too close to call", "changes nothing"]
+    assert Estimate.of([0.0] * 50).verdict("points") == "is too close to call"
+    ranked = rummy.tournament("hula", twins, games=50)
+    for table in ranked.ranking, ranked.head_to_head.query("bot != field"):
+        assert (table.payoff == 0).all() and (table.payoff_high > 0.5).all()
+    no_choice = rummy.load_rules("hula", special_turn="any", high_hand=0)
+    effects = rummy.diff(no_choice, no_choice, games=100).effects.query("measure != 'opening'")
+    assert (effects.low < effects.high).all()

@@ -88,7 +88,7 @@ def test_attributes_of_any_kind_tell_two_bots_apart(make):
 
 
 def test_two_settings_of_one_class_are_named_by_what_differs():
-    assert "Waits(turns=[4]) less Waits(turns=[0])" in str(rummy.compare("hula", Waits([4]), Waits([0]), games=8))
+    assert "Waits(turns=[4]) minus Waits(turns=[0])" in str(rummy.compare("hula", Waits([4]), Waits([0]), games=8))
 
 
 @pytest.mark.parametrize(
