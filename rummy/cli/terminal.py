@@ -82,7 +82,7 @@ def _run_command(session: PracticeSession, command: str) -> None:
     elif command == "moves":
         print("; ".join(words(move, session.view.table) for move in session.round.moves()) or session.prompt())
     elif command == "hint":
-        print(say("Hint: {moves}", moves=in_words(session.view, hint_for(session.round.observe(session.seat)))))
+        print(session.hint_text(in_words(session.view, hint_for(session.round.observe(session.seat)))))
     elif command == "review":
         print(in_colour(review(session.round, seat=session.seat)))
     elif command in ("undo", "again", "next"):

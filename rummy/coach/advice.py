@@ -29,7 +29,8 @@ class Advice:
     minus the best move's (``behind``), and that minus the others' mean (``against_table``). Each has its interval.
     A move that is clearly worse gets fewer samples, ``n``. In Rummikub a row also has the ``table`` after the move.
 
-    Printed, it has the rows that are ``shown``: the best few, and the best of each other kind.
+    Printed, it has the rows that are ``shown``: the best few, and the best of each other kind. There is a
+    ``warning`` if the master, who plays the moves out, loses to a simple bot under these rules.
     """
 
     moves: pd.DataFrame
@@ -41,6 +42,7 @@ class Advice:
     weights: str = ""
     shown: Sequence[int] = ()
     low_score_wins: bool = False
+    warning: str = ""
 
     def _columns(self, place: int, row: pd.Series) -> dict[str, str]:
         """Return one line of the table, by heading."""
@@ -65,4 +67,7 @@ class Advice:
             text.append(f"and {more} more, in .moves or with --json")
         good = "A high payoff is good, and a low score." if self.low_score_wins else "A high payoff is good."
         notes = f"{good} 95% intervals, seed {self.seed}."
-        return "\n".join([*text, "", self.reason, "", notes, f"Assumed: {'; '.join(self.assumed)}."])
+        text += ["", self.reason]
+        if self.warning:
+            text += ["", self.warning]
+        return "\n".join([*text, "", notes, f"Assumed: {'; '.join(self.assumed)}."])

@@ -12,6 +12,7 @@ from rummy.coach.reasons import advantages, explain
 from rummy.core.errors import RummyError
 from rummy.core.notation import Typed, TypedTable
 from rummy.core.settings import SEED, Count
+from rummy.experiments.master_check import master_warning
 from rummy.game.analysis import Candidate, payoff
 from rummy.game.interface import Game
 from rummy.game.move_race import MoveRace
@@ -173,4 +174,5 @@ def advise(
     rows = [_row(race, move, candidates[move], game.low_score_wins) for move in listed]
     moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
     shown, weights = _shown([candidates[move] for move in listed]), network.name if network else ""
-    return Advice(moves, assumed, count, seed, reason, loaded.unit, weights, shown, game.low_score_wins)
+    warning = master_warning(loaded)
+    return Advice(moves, assumed, count, seed, reason, loaded.unit, weights, shown, game.low_score_wins, warning)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rummy.core.errors import RummyError
 from rummy.core.language import say
+from rummy.experiments.master_check import master_warning
 from rummy.hula.bots.table import Table
 from rummy.hula.engine import state as names
 from rummy.hula.rounds.round_state import RoundState, hula_rules
@@ -118,6 +119,10 @@ class PracticeSession:
         if public.taken:
             return say("Play the card that you took.")
         return say("Lay down what you like, and then discard." if view.plays else "Discard a card.")
+
+    def hint_text(self, moves: str) -> str:
+        """Return a master's moves as a hint, with a warning if the master is weak under these rules."""
+        return f"{say('Hint: {moves}', moves=moves)}\n{master_warning(self.rules)}".rstrip()
 
     def _outcome(self) -> str:
         ended = self.round.transcript

@@ -12,6 +12,7 @@ from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path, read_text
 from rummy.core.language import speaking
 from rummy.core.settings import GAME_NUMBER, SEED, Count
+from rummy.experiments.master_check import master_warning
 from rummy.hula.master.grading import SAMPLES, Grader
 from rummy.hula.rounds.replay import apply_event, dealt
 from rummy.hula.rounds.round import Round, state_of
@@ -96,7 +97,8 @@ def review(
         grader = Grader(played.rules, samples, seed)
         grades = grader.grades([step for step in played.history if step.seen.seat == seat])
         rows = [row_of(each, grader.slip) for each in grades]
+        warning = master_warning(played.rules)
     decisions = pd.DataFrame(rows, columns=COLUMNS).astype({"mistake": bool})
     loss, player = total_of(decisions), str(seated[seat]) if seat < len(seated) else ""
-    about = played.rules.unit, grader.slip, samples, seed, grader.network.name, spoken, player
+    about = played.rules.unit, grader.slip, samples, seed, grader.network.name, spoken, player, warning
     return Review(decisions, loss.value, loss.low, loss.high, seat, *about)

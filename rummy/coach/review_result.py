@@ -57,6 +57,8 @@ class Review:
     is measured on ``n`` fresh samples, from ``low`` to ``high``, and is a ``mistake`` if even ``low`` is above
     ``slip``. The ``loss`` is that gap, or 0 if it is negative. ``n`` is 0 if the move played was itself picked as the
     best. The position follows: ``hand``, ``table``, ``discards``, ``hand_sizes`` and ``stock``.
+
+    There is a ``warning`` if the master, who plays the moves out, loses to a simple bot under these rules.
     """
 
     decisions: pd.DataFrame
@@ -71,6 +73,7 @@ class Review:
     weights: str
     lang: str = field(default="en", compare=False)
     player: str = field(default="", compare=False)
+    warning: str = ""
 
     @property
     def totals(self) -> pd.DataFrame:
@@ -93,7 +96,8 @@ class Review:
             return say("{who} had no choice to make in this round.", who=who)
         counts = {"choices": len(self.decisions), "mistakes": int(self.decisions["mistake"].sum())}
         heading = say("{who}. Choices: {choices}. Clear mistakes: {mistakes}.", who=who, **counts)
-        return f"{heading} {say('Payoff given away, in {unit}: {loss}.', unit=say(self.unit), loss=self._amount(self))}"
+        loss = say("Payoff given away, in {unit}: {loss}.", unit=say(self.unit), loss=self._amount(self))
+        return f"{heading} {loss} {self.warning}".rstrip()
 
     def _tables(self) -> list[list[list[str]]]:
         choices = [[say(each) for each in ("Turn", "Choice", "Played", "Better", "Loss")] + [""]]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil, inf, log2
 from typing import Any
 
@@ -14,6 +15,7 @@ from rummy.core.errors import RummyError, quoted
 from rummy.core.settings import SEED, Amount, Count, written
 from rummy.experiments.grid import Grid, trials_of
 from rummy.experiments.measures import Reading, Readings, check, named
+from rummy.experiments.result_cache import remembered
 from rummy.experiments.search_space import Combination, SearchSpace
 from rummy.experiments.sweep import sweep
 from rummy.experiments.trials import Trial, change_in
@@ -87,15 +89,19 @@ class _Search:
     execution: ExecutionOptions
     progress: tqdm
 
+    def _results(self, trial: Trial, deals: range) -> np.ndarray:
+        batches = []
+        with closing(trial.batches(deals, self.execution, _by_deal)) as played:
+            for batch in played:
+                batches.append(batch)
+                self.progress.update(batch.shape[0] * batch.shape[1])
+        return np.concatenate(batches, axis=1)
+
     def _play(self, candidates: list[Combination], deals: range) -> list[np.ndarray]:
         rows: dict[int, np.ndarray] = {}
         for trial, places in trials_of([self.space.point(each) for each in candidates], self.measures, {}):
-            batches = []
-            with closing(trial.batches(deals, self.execution, _by_deal)) as played:
-                for batch in played:
-                    batches.append(batch)
-                    self.progress.update(batch.shape[0] * batch.shape[1])
-            rows.update(zip(places, np.concatenate(batches, axis=1), strict=True))
+            question = [trial.question, deals.start, deals.stop, _by_deal]
+            rows.update(zip(places, remembered(question, partial(self._results, trial, deals)), strict=True))
         return [rows[place] for place in range(len(candidates))]
 
     def _standing(self, candidate: Combination, results: np.ndarray, surely: bool) -> tuple[float, ...]:

@@ -25,7 +25,7 @@ _on = False
 
 
 def remember(on: bool = True) -> None:
-    """From now on, keep the results of ``sweep``, ``compare``, ``tournament``, ``diff`` and the odds on disk.
+    """From now on, keep the results of experiments, such as ``sweep``, ``compare`` and ``optimise``, on disk.
 
     The same question then answers at once, in any later run too. ``rummy report`` turns this on for every notebook.
     A question that involves a function or a strategy of your own is always played again.
@@ -61,9 +61,12 @@ def _prune_once(folder: Path) -> None:
     prune(folder, "[0-9a-f]" * 32)
 
 
-def remembered(question: Any, work: Callable[[], T]) -> T:
-    """Return ``work()``, from the cache if possible. It must depend on the question and on this package alone."""
-    if not _on:
+def remembered(question: Any, work: Callable[[], T], always: bool = False) -> T:
+    """Return ``work()``, from the cache if possible. It must depend on the question and on this package alone.
+
+    With ``always``, the cache is used even if ``remember`` is off.
+    """
+    if not (_on or always):
         return work()
     import pandas as pd
 

@@ -109,6 +109,8 @@ class Game(ABC):
     headline: Headline
     challenger: str  # the bot whose parameters ``challenge`` searches
     challenger_space: Mapping[str, Sequence[Any]]  # and the space, as ``optimise`` takes it
+    simple_bots: tuple[str, ...]  # those that a master must beat to be trusted
+    trainable: bool  # whether ``train`` fits its master
 
     notation: Notation
     pieces: Mapping[int, str]  # each card's or tile's name, by its index

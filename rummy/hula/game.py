@@ -45,6 +45,8 @@ class Hula(Game):
 
     challenger = "master"
     challenger_space = _CHALLENGERS
+    simple_bots = ("beginner", "steady", "counter")
+    trainable = True
 
     notation, pieces = NOTATION, CARDS
     piece_background = "white"

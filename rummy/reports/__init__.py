@@ -9,12 +9,12 @@ from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.reports.page.exhibits import figure, table
-    from rummy.reports.page.prose import answer, say, text
+    from rummy.reports.page.prose import answer, say, text, warn
     from rummy.reports.page.start import start
     from rummy.reports.running.checking import check_reports
     from rummy.reports.running.writing import write_reports
 
-__all__ = ["answer", "check_reports", "figure", "say", "start", "table", "text", "write_reports"]
+__all__ = ["answer", "check_reports", "figure", "say", "start", "table", "text", "warn", "write_reports"]
 
 __getattr__, __dir__ = lazy_names(
     __name__,
@@ -22,7 +22,7 @@ __getattr__, __dir__ = lazy_names(
     {
         "page.exhibits": ["figure", "table"],
         "page.start": ["start"],
-        "page.prose": ["answer", "say", "text"],
+        "page.prose": ["answer", "say", "text", "warn"],
         "running.checking": ["check_reports"],
         "running.writing": ["write_reports"],
     },

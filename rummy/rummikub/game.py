@@ -58,6 +58,8 @@ class Rummikub(Game):
 
     challenger = "tactician"
     challenger_space = _TACTICS
+    simple_bots = ("beginner", "steady")
+    trainable = False
 
     notation, pieces = NOTATION, TILES
     piece_background = "#fdf6e3"

@@ -71,8 +71,9 @@ class Sums(NamedTuple):
             return cls(*sums)  # type: ignore[arg-type]
         y = x / np.maximum(rows, 1)
         squares = y * y
-        powers = float(y.sum()), float(squares.sum()), _dot(squares, y), _dot(squares, squares)
-        return cls(*sums, *powers)._replace(others=1)  # type: ignore[arg-type]
+        return cls(*sums)._replace(  # type: ignore[arg-type]
+            y=float(y.sum()), yy=float(squares.sum()), yyy=_dot(squares, y), yyyy=_dot(squares, squares), others=1
+        )
 
     def plus(self, other: "Sums") -> "Sums":
         return Sums(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))  # type: ignore[arg-type]

@@ -116,7 +116,7 @@ class Practice(anywidget.AnyWidget):
 
     def _hint(self) -> dict[str, Any]:
         moves = hint_for(self._session.round.observe(self._session.seat))
-        note = say("Hint: {moves}", moves=with_suits(in_words(self._session.view, moves)))
+        note = self._session.hint_text(with_suits(in_words(self._session.view, moves)))
         return {"note": note, "select": [card.partition("=")[0] for card in moves[0].cards if moves[0].do != "take"]}
 
     def _frame(self, count: int) -> dict[str, Any]:

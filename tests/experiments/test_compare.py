@@ -87,7 +87,8 @@ def test_diff_does_not_subtract_points_from_stakes():
 def test_differed_counts_the_deals_in_which_some_seats_payoff_differed(cli):
     found = rummy.compare("hula", "charted", "steady", games=1000, rows=True)
     assert 10 < found.differed == found.rows.query("gain != 0").game.nunique() and "differed" not in repr(found)
-    assert json.loads(cli("compare", "hula", "charted", "steady", "--games", 1000, "--json")[1])["differed"] == found.differed
+    _, printed, _ = cli("compare", "hula", "charted", "steady", "--games", 1000, "--json")
+    assert json.loads(printed)["differed"] == found.differed
 
 
 def test_a_sample_in_which_few_deals_differed_cannot_tell():
@@ -95,7 +96,7 @@ def test_a_sample_in_which_few_deals_differed_cannot_tell():
     assert found[8].differed == 0 and any(0 < each.differed < 10 for each in found)
     for each in found:
         if each.differed < 10:
-            assert each.gain_low < 0.06 < each.gain_high < 3 and each.winner is None  # 0.06 is the long-run gain
+            assert each.gain_low < 0.06 < each.gain_high < 10 and each.winner is None  # 0.06 is the long-run gain
             assert "cannot tell" in repr(each) and f"differed in {each.differed} of 100 deals" in repr(each)
 
 

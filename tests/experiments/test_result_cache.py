@@ -71,3 +71,11 @@ def test_what_cannot_be_known_is_played_again(plays, tmp_path):
         assert [share(each) for each in functions] == [(scores > line).mean()] * 4
         share("score", bot=Mine)
     assert len(plays) == 10 and not (tmp_path / "results").exists()
+
+
+def test_a_search_is_remembered(plays):
+    found = rummy.challenge("hula", "steady", games=1000)
+    played = len(plays)
+    assert rummy.challenge("hula", "steady", games=1000) == found and len(plays) == played > 1
+    rummy.remember(False)
+    assert rummy.challenge("hula", "steady", games=1000) == found and len(plays) == 2 * played

@@ -107,3 +107,13 @@ def answer(template: str, result: Result | None = None, /, **values: Any) -> Non
     {'text/markdown': 'The round lasts 12 turns.', ...}
     """
     show(_filled(template, result, values, True), answer=True)
+
+
+def warn(template: str, result: Result | None = None, /, **values: Any) -> None:
+    """Show a paragraph as ``answer`` does, and have ``rummy report`` print it in the terminal too.
+
+    >>> warn("Only {deals} deals were played.", deals=12)
+    {'text/markdown': 'Only 12 deals were played.', ...}
+    """
+    words = _filled(template, result, values, False).replace("**", "")
+    show(_filled(template, result, values, True), answer=True, warning=words)

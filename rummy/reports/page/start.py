@@ -8,6 +8,7 @@ from typing import Any
 from rummy.core.errors import RummyError, quoted
 from rummy.core.language import speak
 from rummy.core.settings import SEED, Choice, word
+from rummy.experiments.master_check import master_warning
 from rummy.experiments.result_cache import remember
 from rummy.reports.markup import plain
 from rummy.reports.page.prose import show, text
@@ -74,7 +75,8 @@ def _parameter_names(names: Mapping[str, Any]) -> list[str]:
 def start(names: Mapping[str, Any], *games: str) -> Any:
     """Begin a report: ``hula = start(globals(), "hula")``, in the cell after the parameters.
 
-    It says which rules are in force, and turns ``remember`` on.
+    It says which rules are in force, and turns ``remember`` on. Under rules that are no preset, it also warns if
+    ``master`` loses to a simple bot.
 
     Args:
         names: The notebook's variables. ``rules``, ``overrides`` and ``lang`` are read, and so is any rule key that
@@ -107,5 +109,8 @@ def start(names: Mapping[str, Any], *games: str) -> Any:
         line += " " + text("Seed {seed}. Intervals are 95%.", seed=SEED.read("seed", seed))
     show(f"*{plain(line)}*", heading=plain(line), rules=[as_parameter(each) for each in asked.values()])
     remember()
+    for each in asked.values():
+        if warning := master_warning(each):
+            show(f"**{warning}**", answer=True, warning=warning)
     found = [asked.get(game) or load_rules(game) for game in games or asked]
     return found[0] if len(found) == 1 else tuple(found)

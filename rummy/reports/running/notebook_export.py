@@ -184,6 +184,8 @@ class NotebookExport:
         """Add an output in the richest of its formats that a still page can show."""
         note, text, csv_link = metadata.get("rummy", {}), data.get("text/plain", ""), ""
         self.notes.append(note)
+        if "warning" in note:
+            self._warn(note["warning"])
         if "text/csv" in data:
             csv_link = f"[CSV]({quote(self._add_file('table', '.csv', data['text/csv'].encode(), note.get('name')))})"
         if image_type := next((each for each in _IMAGES if each in data), None):

@@ -113,9 +113,8 @@ class ReportSpec:
 
     @property
     def _given(self) -> dict[str, Any]:
-        if self.quick and "games" in self._defaults:
-            return {"games": QUICK_GAMES, **self.parameters}
-        return self.parameters
+        quickly = {"games": QUICK_GAMES, "quick": True} if self.quick else {}
+        return {key: value for key, value in quickly.items() if key in self._defaults} | self.parameters
 
     @property
     def recorded_parameters(self) -> dict[str, Any]:

@@ -1,0 +1,71 @@
+import json
+import re
+
+import pytest
+
+import rummy
+from rummy.coach.practice_session import PracticeSession
+from rummy.experiments import master_check, trials
+from rummy.experiments.master_check import master_warning
+from rummy.hula.master import networks
+from rummy.hula.master.training.fitting import Fit
+from rummy.reports.page import prose
+from rummy.rules.loading import parse_overrides
+
+RULES = rummy.load_rules("hoola", players=3, lone_seven=False)
+HAND = "AS 2C 5S 6S 7H 10D KC"
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    monkeypatch.setenv("RUMMY_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("RUMMY_RESULTS_DIR", str(tmp_path / "results"))
+
+
+def spoil(rules):
+    """Have the master play these rules with a network that was never trained."""
+    network = Fit("table", None, 1e-3, 1).network
+    network.save(networks.own_folder())
+    networks.pointer(rules).write_text(network.name)
+
+
+def test_the_check_is_played_once_for_each_network_and_never_for_a_preset(monkeypatch):
+    played, batches = [], trials.in_batches
+    monkeypatch.setattr(trials, "in_batches", lambda *given: played.append(1) or batches(*given))
+    assert master_warning(rummy.load_rules("hoola")) == "" and not played
+    assert master_warning(RULES) == master_warning(RULES) == "" and len(played) == 1
+    spoil(RULES)
+    assert master_warning(RULES) == master_warning(RULES) != "" and len(played) == 2
+
+
+def test_the_command_trains_exactly_these_rules():
+    spoil(RULES)
+    preset, changes = re.search(r"`rummy train (\w+) --set (.*)`", master_warning(RULES)).groups()
+    named = rummy.load_rules(preset, **parse_overrides(changes.split(" --set ")))
+    assert networks.pointer(named) == networks.pointer(RULES)
+
+
+def test_advice_reviews_hints_and_reports_carry_the_warning(cli, tmp_path, monkeypatch):
+    spoil(RULES)
+    warning = master_warning(RULES)
+    assert "beats it by" in warning and warning in repr(rummy.advise(RULES, hand=HAND, samples=20))
+    flags = ["hoola", "--set", "players=3", "--set", "lone_seven=false"]
+    assert json.loads(cli("advise", *flags, "--hand", HAND, "--samples", 20, "--json")[1])["warning"] == warning
+
+    found = rummy.review(rummy.replay(RULES, 0), samples=4)
+    assert warning in repr(found) and warning in found._repr_html_()
+    assert "믿지 마세요" in repr(rummy.review(rummy.replay(RULES, 0), samples=4, lang="ko"))
+    assert warning in PracticeSession(RULES, "steady", 1).hint_text("draw")
+
+    shown = []
+    monkeypatch.setattr(prose, "display", lambda data, metadata, **_: shown.append(metadata["rummy"]))
+    monkeypatch.setattr("rummy.reports.page.start.remember", lambda: None)
+    rummy.reports.start({"rules": RULES}, "hula")
+    assert shown[-1] == {"answer": True, "warning": warning}
+
+
+def test_a_rummikub_master_that_loses_is_told_no_command(monkeypatch):
+    rules = rummy.load_rules("rummikub", players=2, jokers=1)
+    assert master_warning(rules) == ""
+    monkeypatch.setattr(master_check, "_gains_over_master", lambda _: {"steady": rummy.Estimate(5, 4, 6, 100)})
+    assert "`steady` beats it" in master_warning(rules) and "train" not in master_warning(rules)
