@@ -18,6 +18,7 @@ from rummy import Estimate
 from rummy.reports.markup import markdown_table
 from rummy.rules.loading import describe, presets
 from rummy.simulation.lineup import Lineup
+from rummy.simulation.registry import get_game
 from rummy.stats.numbers import typeset
 
 RIVALS = [
@@ -84,8 +85,7 @@ def by_preset(games: int) -> str:
     for rival in RIVALS:
         signs = Counter[int]()
         for rules in tables:
-            share = 52 * rules.copies // rules.players  # large racks are slow
-            deals = games // rules.players // (1 if share <= 26 else 2 if share <= 39 else 6 if share <= 52 else 30)
+            deals = round(games / rules.players / get_game(rules.game).slowness(rules) ** 0.7)
             gain = _gain(rules, "master", rival, max(deals, 2))
             signs[gain.sign] += 1
             if gain.sign < 0:

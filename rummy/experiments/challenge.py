@@ -7,7 +7,7 @@ from rummy.core.settings import SEED, written
 from rummy.experiments.optimise import optimise
 from rummy.game.strategy import settings_of
 from rummy.rules.loading import RulesLike, load_rules
-from rummy.simulation.lineup import BotLike, read_bot
+from rummy.simulation.lineup import BotLike, Lineup, read_bot
 from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
 
@@ -87,10 +87,7 @@ def challenge(
     game = get_game(loaded.game)
     table, challenger = read_bot(game.name, field), read_bot(game.name, game.challenger)
     if games is None:
-        games = min(
-            max(_MICROSECONDS // (challenger.microseconds + (loaded.players - 1) * table.microseconds), 2000),
-            _MOST_GAMES,
-        )
+        games = min(max(_MICROSECONDS // Lineup.among(loaded, challenger, table, seed).microseconds, 1000), _MOST_GAMES)
     options: dict[str, Any] = {"workers": workers, "client": client, "progress": progress}
     found = optimise(loaded, game.challenger_space, challenger, games=games, seed=seed, baseline=table, **options)
 

@@ -19,6 +19,7 @@ from rummy.experiments.result_cache import remembered
 from rummy.experiments.search_space import Combination, SearchSpace
 from rummy.experiments.sweep import sweep
 from rummy.experiments.trials import Trial, change_in
+from rummy.game.strategy import call_text, has_own_attribute
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, BotsLike
@@ -266,4 +267,5 @@ def optimise(
     missed = [name for name, (low, high) in bounds.items() if not low <= values[name] <= high]
     winner = combinations.point(best).lineup.players[0]
     chosen = {key: value for key, (_, value) in pairs.items()}
-    return Optimum(chosen, confirmed, winner.label, winner.in_words, tried, missed)
+    own = [key for key in chosen if has_own_attribute(winner.strategy, key)]
+    return Optimum(chosen, confirmed, call_text(winner.strategy, own), winner.in_words, tried, missed)

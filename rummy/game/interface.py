@@ -132,6 +132,10 @@ class Game(ABC):
         """Return a sentence with its pieces written for a page, like 7♥ for 7H."""
         return sentence
 
+    def slowness(self, rules: Any) -> float:
+        """Return roughly how many times as long a game may take under these rules as under the default ones."""
+        return 1
+
     def first_starter(self, rules: Any, seed: int, match: int) -> int:
         """Return the player who starts the first round of a match."""
         return 0

@@ -75,6 +75,10 @@ class Rummikub(Game):
         """The letter under the number keeps the colours apart for every eye."""
         return Face(piece[1:], piece[0], *_COLOURS[piece[0]])
 
+    def slowness(self, rules: RummikubRules) -> float:
+        """With more tiles for each seat, a player who waits gets a larger rack, and the solver slows down steeply."""
+        return max(2 * rules.copies / rules.players, 1) ** 4
+
     def first_starter(self, rules: RummikubRules, seed: int, match: int) -> int:
         """Whoever draws the highest tile starts. On a tie for that, or a joker, all draw again."""
         chance = random.Random(f"{seed}/{match}")

@@ -130,7 +130,7 @@ class Lineup:
     @property
     def microseconds(self) -> float:
         """Roughly how long a game takes."""
-        return sum(player.microseconds for player in self.players)
+        return self.game.slowness(self.rules) * sum(player.microseconds for player in self.players)
 
     def table(self) -> BaseTable:
         """Return a new table with these players."""

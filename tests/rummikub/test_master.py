@@ -100,3 +100,16 @@ def test_the_field_changes_the_advice_and_must_be_built_in():
 def test_the_benchmark_runs():
     assert "jokers=0" in benchmark.strength(80) and "times a `steady` game" in benchmark.speed(10)
     assert benchmark._gain(TWO, Player(Master()), "random", 10).low > 0
+
+
+def test_a_master_that_holds_jokers_or_delays_does_so_and_still_waits():
+    games = transcripts("rummikub", "master(hold_jokers=10000, delay=3)", 6)
+    waits = 0
+    for game in games:
+        pool = len(game["pool"])
+        for rack, table, opening, event in naive.referee(game):
+            laid = naive.tiles_on(event.get("table", table)) - naive.tiles_on(table)
+            assert not (laid["J"] and pool and not opening and laid.total() < len(rack))
+            waits += event["do"] == "draw" and not opening and bool(rummy.solve(rack=rack, table=table).played)
+            pool -= event["do"] == "draw"
+    assert waits and rummy.simulate("rummikub", "master(delay=3)", 20).opened_turn.min() > 3

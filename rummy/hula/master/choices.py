@@ -80,7 +80,7 @@ def master_choices(rules: RulesLike = "hula", games: float = 1000, seed: int = 1
     """
     loaded, count = load_rules(rules), Count(1, 100_000).read("games", games)
     if not isinstance(loaded, HulaRules):
-        raise RummyError("master plays Hula. Name Hula rules.")
+        raise RummyError("master_choices is for Hula. Name Hula rules.")
     table = _WatchedTable(loaded, [Player(Master()).seated(loaded)] * loaded.players, SEED.read("seed", seed))
     table.noted, table.state["bots"]["pauses"] = [], SEARCHED_STAGES
     table.play(np.arange(count), np.zeros(count, np.int64))

@@ -84,6 +84,9 @@ def analyse(rules: RummikubRules, typed: Mapping[str, Any]) -> Analysis:
         raise RummyError("Advice plays thousands of games out, so its field must be built-in bots. Try a tactician.")
     labels = dict.fromkeys(each.label for each in field)
     assumed += [f"the pool has {pool} tiles", f"you go on as master, and the others play as {', '.join(labels)}"]
+    assumed.append("each player has drawn an equal share of what has left the pool")
+    if pool == 0 and rules.empty_pool == "last_turn":
+        assumed.append("the pool was emptied in the turn before yours, so everyone has one more")
     start = starting_states(rules, position, sizes, opened, [master, *field])
     options = options_of(rules, position, pool)
     trials = trial_moves(options)

@@ -11,13 +11,13 @@ from rummy.game.player import Player
 from rummy.kernel import streams
 from rummy.kernel.compiling import Record, compiled, kernel, record
 from rummy.rules.definitions import RummikubRules
-from rummy.rummikub.bots import policies
+from rummy.rummikub.bots import policies, tactics
 from rummy.rummikub.bots.tactician import Tactician
 from rummy.rummikub.engine import actions, conversions, melds, tiles
 from rummy.rummikub.engine import state as names
 from rummy.rummikub.engine.game_loop import play_on
 from rummy.rummikub.engine.scoring import payoff
-from rummy.rummikub.solver import solve
+from rummy.rummikub.solver import choices, solve
 from rummy.rummikub.solver.turn import Position, as_states
 from rummy.rummikub.text import notation
 
@@ -26,26 +26,37 @@ TRIAL_MOVE = record("plays", "hold_jokers", "waits", table=names.BOARD)
 
 
 @compiled
-def _would_have_played(world: Record, work: Record, rack: Record, seat: int, waits: bool) -> bool:
-    """Return whether the seat's bot cannot have ended a turn with this rack. One that ``waits`` still goes out."""
+def _lays_all(bot: Record) -> bool:
+    """Return whether the bot always lays all that it can find."""
+    if bot.style == policies.TACTICIAN and (bot.wait_up_to or bot.keep_fourth or bot.tiles < names.BOX):
+        return False
+    holds_back = bot.delay or bot.hold_jokers or bot.lay == tactics.FEWEST or bot.opening == tactics.FEWEST
+    return bot.style not in (policies.RANDOM, policies.MASTER) and not holds_back
+
+
+@compiled
+def _would_have_played(world: Record, work: Record, rack: Record, seat: int, bot: Record) -> bool:
+    """Return whether the seat's bot cannot have ended a turn with this rack. One that holds back still goes out."""
     view = world.public
     if not view.opened_turn[seat]:
-        return not waits and solve.search_opening(view.rules, work, rack, 1, view.rules.opening_points) > 0
-    if waits:
+        return _lays_all(bot) and solve.search_opening(view.rules, work, rack, 1, view.rules.opening_points) > 0
+    if not _lays_all(bot):
         return solve.rearrange(view.rules, work, view.table, rack, 0, tiles.size(rack) - 1) > 0
-    return solve.best_play(view, work, rack, 0, world.move) > 0
+    if bot.style in (policies.STEADY, policies.FALLIBLE) or bot.sets >= view.table.length:
+        return solve.best_play(view, work, rack, 0, world.move) > 0
+    return choices.local_play(view, work, rack, 0, bot.sets, world.move) > 0
 
 
 @compiled
 def _deal_one(world: Record, work: Record, seat: int, bot: Record) -> None:
     """Give the seat a tile. All but its last must fit what its bot did in its latest turn."""
     view, rack, top = world.public, world.racks[seat], world.public.pool_size - 1
-    waits, to_come = bot.style in (policies.TACTICIAN, policies.MASTER), view.rack_sizes[seat] - tiles.size(rack)
-    if view.own_turns[seat] and (to_come == 2 if waits else to_come > 1):
+    to_come = view.rack_sizes[seat] - tiles.size(rack)
+    if view.own_turns[seat] and (to_come > 1 if _lays_all(bot) else to_come == 2):
         for left in range(top, 0, -1):
             tiles.copy(world.held, rack)
             tiles.add_one(world.held, world.deck[top])
-            if not _would_have_played(world, work, world.held, seat, waits):
+            if not _would_have_played(world, work, world.held, seat, bot):
                 break
             world.deck[top], world.deck[left - 1] = world.deck[left - 1], world.deck[top]
     tiles.add_one(rack, world.deck[top])

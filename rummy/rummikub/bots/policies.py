@@ -43,8 +43,6 @@ def _play_against_the_clock(view: Record, work: Record, rack: Record, bot: Recor
 
 @compiled
 def _move_with(view: Record, work: Record, rack: Record, bot: Record, move: Record) -> int:
-    if bot.style == MASTER:
-        return PLAY if policy.choose(view, work, rack, bot.network, move) else DRAW
     if not view.opened_turn[view.seat]:
         gain = solve.best_opening(view, work, rack, bot.by_points, move)
     elif bot.style == FALLIBLE and view.opened_turn[view.seat] < view.own_turns[view.seat]:
@@ -68,6 +66,8 @@ def moves(view: Record, work: Record, rack: Record, bot: Record, move: Record) -
     """Return DRAW, PLAY or TIME_OUT; for the last two, ``move`` is the table to be."""
     if bot.style == TACTICIAN:
         return PLAY if tactics.choose(view, work, rack, bot, move) else DRAW
+    if bot.style == MASTER:
+        return PLAY if policy.choose(view, work, rack, bot, move) else DRAW
     if bot.style == RANDOM:
         if _dice(view, bot, 0) & 3 == 0:
             return DRAW

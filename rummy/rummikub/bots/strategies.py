@@ -146,4 +146,4 @@ class Master(RummikubStrategy):
             bot["network"][name] = numbers
 
     def _microseconds(self) -> float:
-        return 1200
+        return 300

@@ -18,7 +18,9 @@ class Move(list[list[Tile]]):
 
     >>> class Ambush(rummy.rummikub.Steady):
     ...     def play(self, view):
-    ...         return view.going_out() if view.opened and view.pool_size else view.fewest_tiles()
+    ...         if not view.opened:
+    ...             return view.fewest_tiles()
+    ...         return view.going_out() if view.pool_size else view.most_tiles()
     >>> rummy.compare({"extends": "rummikub", "players": 2}, Ambush, "steady", games=20).gain_low > 0
     True
     """

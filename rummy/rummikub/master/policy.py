@@ -19,7 +19,7 @@ def _evaluate(choice: Record, candidate: Record, network: Record) -> None:
 
 
 @compiled
-def choose(view: Record, work: Record, rack: Record, network: Record, move: Record) -> bool:
+def choose(view: Record, work: Record, rack: Record, bot: Record, move: Record) -> bool:
     """Write the table after the master's move into ``move``, or return False to draw. It always goes out if it can."""
     choice = work.choice
     choice.length = 0
@@ -28,7 +28,15 @@ def choose(view: Record, work: Record, rack: Record, network: Record, move: Reco
     )
     if most == 0 or most == tiles.size(rack):
         return most > 0
+    turn, opened = view.own_turns[view.seat], view.opened_turn[view.seat] > 0
+    if view.pool_size and not opened and turn <= bot.delay:
+        return False
     list_candidates(view, work, rack, move)
+    holding = view.pool_size > 0 and turn <= bot.hold_jokers
+    if holding and not opened:  # a joker is not held at the price of staying out of the game
+        holding = False
+        for index in range(1, choice.length):
+            holding |= choice.candidates[index].laid.jokers == 0
     first, best = choice.candidates[0], 0
     features.describe_position(first, view, choice, rack)
     shared = first.filled
@@ -38,7 +46,7 @@ def choose(view: Record, work: Record, rack: Record, network: Record, move: Reco
             candidate.inputs[place] = first.inputs[place]
         candidate.filled = shared
         features.describe_move(candidate, view, choice, rack)
-        _evaluate(choice, candidate, network)
-        if candidate.value > choice.candidates[best].value:
+        _evaluate(choice, candidate, bot.network)
+        if candidate.value > choice.candidates[best].value and not (holding and candidate.laid.jokers):
             best = index
     return best > 0 and choices.best(view, work, choice.candidates[best].laid, 0, MAX_SETS, move) > 0
