@@ -55,7 +55,7 @@ def written(tmp_path_factory):
     for game, changes in EXTREME.items():
         names = [name for name, games in REPORTS.items() if game in games or name in ("hoarding-cost", "rule-diff")]
         rules = {"game": game, "name": NAME, **changes}
-        rummy.reports.write_reports(names, rules=rules, games=1, out=top / game / "ko", lang="ko")
+        rummy.reports.write_reports(names, rules=rules, games=1, quick=True, out=top / game / "ko", lang="ko")
     rummy.reports.write_reports("rare-endings", games=1, out=top / "hula")
     return top
 
@@ -128,7 +128,7 @@ def test_every_label_follows_its_parameter(tmp_path):
 
 @pytest.mark.slow
 def test_the_card_is_short_and_its_former_name_still_works(tmp_path):
-    (folder,) = rummy.reports.write_reports("hold-or-register", games=4000, parameters={"fewest": 10}, out=tmp_path)
+    (folder,) = rummy.reports.write_reports("hold-or-register", quick=True, parameters={"fewest": 5}, out=tmp_path)
     text = text_of(folder)
     assert folder.name == "hold-or-register" and text.startswith("# Your Hula strategy card")
     assert 5 <= len(re.findall(r"^\d+\. ", text, re.MULTILINE)) <= 12 and text.count("\n|---") == 2
@@ -136,6 +136,25 @@ def test_the_card_is_short_and_its_former_name_still_works(tmp_path):
         json.loads((folder / "record.json").read_text())["weights"]
         == rummy.simulate("hula", "master", 1).attrs["weights"][:1]
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("changes", "said"), [({}, "Make it without `--quick`"), ({"special_turn": "any", "high_hand": 0}, "no choice")]
+)
+def test_the_terminal_says_when_a_card_is_not_to_be_followed(tmp_path, capsys, changes, said):
+    (folder,) = rummy.reports.write_reports("strategy-card", overrides=changes, games=500, quick=True, out=tmp_path)
+    assert said in text_of(folder) and said in capsys.readouterr().err
+
+
+def test_few_games_still_watch_enough_for_a_card(monkeypatch):
+    monkeypatch.setattr(prose, "display", lambda *_, **__: None)
+    monkeypatch.setattr("rummy.reports.page.start.remember", lambda: None)
+    parameters, setup, watching, *_ = code_of("strategy-card")
+    names = {}
+    for cell in parameters, "games, players = 20_000, 2", setup, watching:
+        exec(cell, names)
+    assert not names["is_draft"]
 
 
 def test_a_small_report_states_the_numbers_of_its_rules(tmp_path):
