@@ -7,7 +7,7 @@ import numpy as np
 
 import rummy
 from rummy.core.settings import Choice, Count
-from rummy.rules.definitions import HulaRules
+from rummy.rules.definitions import MATCH_KEYS, HulaRules
 
 PRESETS = "hula", "hula-jokers", "hoola", "hula-places", "hula-casual"
 # For a key with a wide range: values that tables use, and then others out to its limits.
@@ -29,7 +29,7 @@ def _values(key: str) -> list[Any]:
     return list(kind.options) if isinstance(kind, Choice) else [True, False]
 
 
-SPACE = {key: _values(key) for key in HulaRules.settings()}
+SPACE = {key: _values(key) for key in HulaRules.settings() if key not in MATCH_KEYS}
 
 
 def varied(rules: HulaRules, share: float, luck: np.random.Generator, stakes: list[str]) -> HulaRules:

@@ -10,6 +10,7 @@ import pytest
 
 from rummy import RummyError, load_rules
 from rummy.core.settings import Choice, Switch
+from rummy.rules.definitions import MATCH_KEYS
 from rummy.simulation.lineup import Lineup
 from rummy.storage.transcripts import record_games
 
@@ -66,6 +67,11 @@ def random_rules(game, seed):
             return load_rules(game, **values)
         except RummyError:  # no stock left, or nothing for a thrower to pay
             continue
+
+
+def round_keys(game):
+    """The keys that affect a single round."""
+    return [key for key in load_rules(game).settings() if key not in MATCH_KEYS]
 
 
 def other_values(rules, key):

@@ -104,3 +104,15 @@ thrower_pays: false
 
 # The most that anyone scores in a round, after every factor. 0 is no cap. (0 to 1000000)
 score_cap: 0
+
+# The most rounds in a match. (1 to 100)
+match_rounds: 4
+
+# Above 0, a match also ends once anyone's total of scores is this or more. (0 to 1000000000)
+match_limit: 0
+
+# Who starts the next round: the winner, the next player, or whoever came last. (winner, next, loser)
+starter: winner
+
+# A tied match is shared, or goes to the best total of scores. (shared, points)
+match_tie: shared

@@ -50,3 +50,15 @@ one_after_thirteen: false
 
 # Once the pool is empty: play on until all pass, or one more turn each. (play_on, last_turn)
 empty_pool: play_on
+
+# The most rounds in a match. (1 to 100)
+match_rounds: 4
+
+# Above 0, a match also ends once anyone's total of scores is this or more. (0 to 1000000000)
+match_limit: 0
+
+# Who starts the next round: the winner, the next player, or whoever came last. (winner, next, loser)
+starter: winner
+
+# A tied match is shared, or goes to the best total of scores. (shared, points)
+match_tie: shared

@@ -149,7 +149,7 @@ def simulate(options: Namespace) -> Outcome:
 def compare(options: Namespace) -> Outcome:
     a, b = _bots([options.a, options.b])
     found = rummy.compare(
-        _rules(options), a, b, _bots(options.field) or "steady", **_given(options, "precision", *_RUN_FLAGS)
+        _rules(options), a, b, _bots(options.field) or "steady", **_given(options, "precision", "matches", *_RUN_FLAGS)
     )
     data = {key: value for key, value in asdict(found).items() if key != "rows"}
     return Outcome(repr(found) + _assumptions([found.a, found.b, found.field]), data)
@@ -187,7 +187,9 @@ def advise(options: Namespace) -> Outcome:
     position |= _given(options, "opening", "opened")
     position["field"] = _bots(options.field) or None
     options.rules = options.rules or ("hula" if options.rack is None else "rummikub")
-    advice = rummy.advise(_rules(options), **position, **_given(options, "totals", "rounds_left", "samples", "seed"))
+    advice = rummy.advise(
+        _rules(options), **position, **_given(options, "totals", "rounds_left", "seat", "samples", "seed")
+    )
     return Outcome(repr(advice), asdict(advice) | {"moves": advice.moves.to_dict("records")})
 
 

@@ -72,6 +72,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("rules", metavar="RULES", help=_RULES)
     add("a", metavar="A", help=_BOT)
     add("b", metavar="B", help="another bot")
+    add("--matches", action="store_true", help="play whole matches, which --games then counts")
     add(
         "--field",
         action="append",
@@ -121,6 +122,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
         help="in a match: yours, then the others' in turn order, like 130,50,95,110; payoffs at other stakes",
     )
     add("--rounds-left", metavar="N", help="in a match: 1 if this round is the last")
+    add("--seat", metavar="N", help="in a match under starter=next: 0 if you started this round")
 
     add = command("play", "play Hula at a table of bots, in this terminal", "--set")
     add("rules", nargs="?", default="hula", metavar="RULES", help=_RULES)

@@ -27,7 +27,7 @@ _FIRST_ROWS, _MOST_ROWS = 5, 14
 def _check_arguments(game: Game, given: dict[str, Any]) -> None:
     needed, *optional = game.position_arguments
     if game.advises_on_matches:
-        optional += ["totals", "rounds_left"]
+        optional += ["totals", "rounds_left", "seat"]
     for name, value in given.items():
         if value is not None and name not in (needed, *optional):
             raise RummyError(f"{name} is for the other game, and these rules are {game.name}. Give your {needed}.")
@@ -91,6 +91,7 @@ def advise(
     drawn: bool | None = None,
     totals: Any = None,
     rounds_left: int | None = None,
+    seat: int | None = None,
     opening: bool | None = None,
     opened: Any = None,
     field: BotsLike | None = None,
@@ -114,7 +115,8 @@ def advise(
         drawn: In Hula, whether the hand includes the card just drawn.
         totals: In a Hula match, yours first and then the others' in turn order. Moves are then ranked by the chance
             of winning the match.
-        rounds_left: In a Hula match, 1 if this round is the last.
+        rounds_left: In a Hula match, 1 if this round is the last. Under a ``match_limit`` it is the most.
+        seat: In a Hula match under ``starter: next``, your seat in this round: 0 if you started it.
         opening: In Rummikub, True if you have not opened. An empty table says that too.
         opened: In Rummikub, whether each opponent has opened.
         field: In Rummikub, the built-in bot that plays on for all the opponents, or one for each. By default it is
@@ -148,6 +150,7 @@ def advise(
         "drawn": drawn,
         "totals": totals,
         "rounds_left": rounds_left,
+        "seat": seat,
         "opening": opening,
         "opened": opened,
         "field": field,
@@ -155,14 +158,14 @@ def advise(
     _check_arguments(game, given)
     if field is not None:
         given["field"] = Lineup.among(loaded, "master", field, seed).players[1:]
-    match = read_match(loaded, totals, rounds_left)
+    match = read_match(loaded, totals, rounds_left, seat)
     analysis = game.analyse(loaded, {name: given[name] for name in game.position_arguments}, match is not None)
     candidates, assumed, network = analysis.candidates, analysis.assumed, analysis.player.network
     if match:
         kept = "scores, low winning" if plays_for_points(loaded) else f"payoffs in {loaded.unit}, high winning"
         assumed.append(f"the totals are {kept}")
 
-    goal = match_chance(loaded, analysis.player, *match, count, seed) if match else payoff
+    goal = match_chance(loaded, analysis.player, match, count, seed) if match else payoff
     race = MoveRace(len(candidates), analysis.play_out, goal, count, seed)
     listed, rival = _rank(race, candidates, count)
     why = [] if rival is None else advantages(race, rival, analysis.events, game.low_score_wins)

@@ -1,21 +1,31 @@
 """The goal of a move in a match: the chance of winning the match, and not the round's payoff."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.settings import Amount, read_list
+from rummy.core.settings import Amount, Count, read_list
 from rummy.game.analysis import Metric
 from rummy.game.move_race import BLOCK
 from rummy.game.player import Player
 from rummy.rules.definitions import Rules, plays_for_points
+from rummy.rules.loading import load_rules
 from rummy.simulation.games_table import PAYOFF_PARTS
+from rummy.simulation.match_rules import leaders, next_starters, reached_limit
 from rummy.simulation.matches import ROUNDS, play_matches
 
 
-def read_match(rules: Rules, totals: Any, rounds_left: Any) -> tuple[list[float], int] | None:
-    """Return the players' totals and the rounds after this one, or None if the position is not in a match."""
+class Standing(NamedTuple):
+    """The players' ``totals``, the mover's first; the most rounds that come ``later``; and the mover's ``seat``."""
+
+    totals: list[float]
+    later: int
+    seat: int
+
+
+def read_match(rules: Rules, totals: Any, rounds_left: Any, seat: Any) -> Standing | None:
+    """Return the standing of the match, or None if the position is not in one."""
     if totals is None and rounds_left is None:
         return None
     if totals is None or rounds_left is None:
@@ -28,25 +38,56 @@ def read_match(rules: Rules, totals: Any, rounds_left: Any) -> tuple[list[float]
         raise RummyError("Under these stakes, totals are scores, and low wins. If you trail by 80, give 80,0,0,0.")
     if len(read) != rules.players:
         raise RummyError(f"totals needs {rules.players} numbers, yours first, not {quoted(totals)}. Or set players.")
-    return read, ROUNDS.read("rounds_left", rounds_left) - 1
+    later = ROUNDS.read("rounds_left", rounds_left) - 1
+    if not plays_for_points(rules) and (rules.match_tie == "points" or (later and rules.match_limit)):
+        raise RummyError(
+            "Under these stakes the totals are payoffs, but match_limit and match_tie: points go by scores, which "
+            "advice is not told. Set match_limit=0 and match_tie=shared, and give the rounds that you expect."
+        )
+    if plays_for_points(rules) and reached_limit(rules, np.array(read)):
+        raise RummyError(
+            f"A total has reached match_limit={rules.match_limit}, so the match is over. Check the totals."
+        )
+    if seat is None and later and rules.starter == "next":
+        raise RummyError("Under starter: next, give your seat in this round, like --seat 0 if you started it.")
+    return Standing(read, later, Count(0, rules.players - 1).read("seat", 0 if seat is None else seat))
 
 
-def match_chance(rules: Rules, bot: Player, totals: list[float], later: int, samples: int, seed: int) -> Metric:
-    """Return the metric of the mover's share of the match, after this round and ``later`` more between such bots."""
-    players = rules.players
-    # On points, a lead of one in the totals is one of players / (players - 1) in the payoffs.
-    start = np.array(totals) * (-players / (players - 1) if plays_for_points(rules) else 1) * PAYOFF_PARTS
-    futures = np.zeros((-(-samples // BLOCK), BLOCK if later else 1, players))
-    if later:
-        played = play_matches(rules, bot, futures.size // players, abs(seed - 1), rounds=later)
-        futures = played["payoff"].to_numpy().reshape(futures.shape) * PAYOFF_PARTS
+def _futures(rules: Rules, bot: Player, rounds: int, count: int, seed: int) -> np.ndarray:
+    """Return scores and payoffs in sixtieths, by match, round and player. The first round's starter is player 0."""
+    unlimited = load_rules(rules, match_limit=0)
+    played = play_matches(unlimited, bot, count, seed, rounds=rounds, by_round=True, progress=False)
+    first = played["player"].to_numpy()[:: rounds * rules.players][played["match"]]
+    found = np.zeros((2, count, rounds, rules.players))
+    places = played["match"], played["round"], (played["player"] - first) % rules.players
+    found[0][places], found[1][places] = played["score"], np.rint(played["payoff"] * PAYOFF_PARTS)
+    return found
+
+
+def match_chance(rules: Rules, bot: Player, standing: Standing, samples: int, seed: int) -> Metric:
+    """Return the metric of the mover's share of the match, after this round and the later ones between such bots."""
+    players, later, seats = rules.players, standing.later, np.arange(rules.players)
+    blocks, size = -(-samples // BLOCK), BLOCK if later else 1
+    futures = _futures(rules, bot, later, blocks * size, abs(seed - 1)) if later else np.zeros((2, blocks, 0, players))
+    futures = futures.reshape(2, blocks, size, later, players)
+    start = np.zeros((2, 1, 1, players))
+    start[0 if plays_for_points(rules) else 1] = np.array(standing.totals) * (
+        1 if plays_for_points(rules) else PAYOFF_PARTS
+    )
 
     def share(outcomes: np.ndarray) -> np.ndarray:
-        starters = (outcomes["winners"][:, None] >> np.arange(players) & 1).argmax(axis=1)
-        turned = (np.arange(players) - starters[:, None, None]) % players  # a future is seen from its starter
-        rest = np.take_along_axis(futures[np.arange(len(outcomes)) // BLOCK], turned, axis=2)
-        final = np.round(start + outcomes["payoffs"][:, None, :players] * PAYOFF_PARTS + rest, 3)
-        leaders = final == final.max(axis=2, keepdims=True)
-        return (leaders[..., 0] / leaders.sum(axis=2)).mean(axis=1)
+        by_seat = (seats - standing.seat) % players
+        won, places = outcomes["winners"][:, None] >> by_seat & 1, outcomes["places"][:, by_seat]
+        starters = next_starters(rules, won, places) - standing.seat
+        this_round = np.stack(
+            [outcomes["scores"][:, :players], np.rint(outcomes["payoffs"][:, :players] * PAYOFF_PARTS)]
+        )
+        totals = (start + this_round[:, :, None]).repeat(size, axis=2)
+        turned = (seats - starters[:, None, None]) % players  # a future is seen from its starter
+        for round_ in range(later):
+            added = np.take_along_axis(futures[:, np.arange(len(outcomes)) // BLOCK, :, round_], turned[None], axis=3)
+            totals += added * ~reached_limit(rules, totals[0])[..., None]
+        winners = leaders(rules, *np.round(totals, 3))
+        return (winners[..., 0] / winners.sum(axis=2)).mean(axis=1)
 
     return share

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rummy.core.errors import RummyError
 from rummy.core.settings import Amount, is_on
 from rummy.experiments.measures import named
 from rummy.experiments.trials import CHANGE, DEALS, OWN, Trial, estimate_in
@@ -35,7 +36,8 @@ class Comparison:
     higher payoff, or is None if it is too close to call. ``difference`` is in the bot's own score, and
     ``against_table`` in its score minus the opponents' mean; ``better`` and ``better_against_table`` name the winners
     by those. ``shaky`` says that the sample is too small for its tail. ``differed`` counts the deals in which the two
-    payoffs differed in some seat. ``rows`` is None unless it was asked for.
+    payoffs differed in some seat. ``rows`` is None unless it was asked for. If whole matches were compared,
+    ``games`` counts those, and ``matches_won`` is the difference in the chance of winning one.
     """
 
     a: str
@@ -60,6 +62,7 @@ class Comparison:
     shaky: bool
     rows: "pd.DataFrame | None" = dataclasses.field(default=None, compare=False)
     differed: int = dataclasses.field(kw_only=True, default=0)
+    matches_won: Estimate | None = dataclasses.field(kw_only=True, default=None)
 
     def __repr__(self) -> str:
         gain = Estimate(self.gain, self.gain_low, self.gain_high, self.games)
@@ -71,15 +74,18 @@ class Comparison:
             verdict = "they are the same strategy"
         else:
             verdict = "the sample cannot tell" if is_few else "too close to call"
+        sample = "matches" if self.matches_won else "deals"
         lines = [
-            f"{self.a} minus {self.b}, at a table of {self.field} ({self.games:,} deals, seed {self.seed}, 95% "
+            f"{self.a} minus {self.b}, at a table of {self.field} ({self.games:,} {sample}, seed {self.seed}, 95% "
             "intervals)",
             f"Payoff:    {gain:+} {self.unit}: {verdict}",
             f"Own score: {own:+} points",
         ]
+        if self.matches_won:
+            lines.append(f"Chance of winning the match: {self.matches_won:+%}")
         if is_few:
             lines.append(
-                f"The payoffs differed in {self.differed} of {self.games:,} deals. Play more games, or check that the "
+                f"The payoffs differed in {self.differed} of {self.games:,} {sample}. Play more games, or check that the "
                 "two ever choose differently."
             )
         elif self.shaky:
@@ -137,6 +143,7 @@ def compare(
     *,
     precision: float | None = None,
     rows: bool = False,
+    matches: bool = False,
     workers: int | None = None,
     client: Any = None,
     progress: bool = True,
@@ -155,6 +162,7 @@ def compare(
             points, the same must hold for the bot's own score.
         rows: Whether to keep a row for each deal and seat, with ``gain``, ``difference``, and each column of the games
             table for A and for B, like ``score_a`` and ``score_b``. ``replay`` takes any of these rows.
+        matches: Whether to compare over whole matches, which ``games`` then counts.
         workers: The number of threads; by default, one for each core.
         client: A Dask client, or a scheduler's address.
         progress: Whether to show a progress bar.
@@ -171,7 +179,10 @@ def compare(
     loaded, execution, rows = load_rules(rules), ExecutionOptions(workers, client, progress), is_on("rows", rows)
     listed = [a, b, *as_list(field)]
     first, second, *others = with_distinct_labels([read_bot(loaded.game, each) for each in listed])
-    trial = Trial([Lineup.among(loaded, bot, others, seed) for bot in (second, first)], _MEASURES)
+    lineups, matches = [Lineup.among(loaded, bot, others, seed) for bot in (second, first)], is_on("matches", matches)
+    if rows and matches:
+        raise RummyError("rows is for single games. For the rounds of matches, use play_matches(by_round=True).")
+    trial = Trial(lineups, _MEASURES | {"won": "won"} if matches else _MEASURES, matches=matches)
     wanted = precision if precision is None else _PRECISION.read("precision", precision)
     if games is None:
         limit = 10**6 if rows else 10**8
@@ -218,4 +229,5 @@ def compare(
         shaky=gain.shaky or own.shaky,
         rows=_paired_rows(trial, kept, own.n) if rows else None,
         differed=sums[1, CHANGE, (), "payoff"].differed,
+        matches_won=_change(sums, "won") if matches else None,
     )

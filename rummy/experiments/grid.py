@@ -99,7 +99,7 @@ class Grid:
 
 
 def trials_of(
-    points: Sequence[Point], measures: dict[Any, Reading], by: dict[Any, Reading]
+    points: Sequence[Point], measures: dict[Any, Reading], by: dict[Any, Reading], matches: bool
 ) -> Iterator[tuple[Trial, list[int]]]:
     """Yield each trial with the places of its points. Points that have the same baseline share a trial."""
     families: dict[Any, list[int]] = {}
@@ -109,4 +109,4 @@ def trials_of(
     for places in families.values():
         first = points[places[0]]
         lineups = [*filter(None, [first.baseline]), *(points[place].lineup for place in places)]
-        yield Trial(lineups, measures, by, first.one_seat, bool(first.baseline)), places
+        yield Trial(lineups, measures, by, first.one_seat, bool(first.baseline), matches), places

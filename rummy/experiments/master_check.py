@@ -6,7 +6,7 @@ from rummy.experiments.measures import named
 from rummy.experiments.result_cache import remembered
 from rummy.experiments.trials import CHANGE, Trial, estimate_in
 from rummy.game.networks import TRAINING_SEEDS
-from rummy.rules.definitions import Rules
+from rummy.rules.definitions import Rules, round_rules
 from rummy.rules.loading import differences, load_rules, presets
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import Lineup
@@ -17,7 +17,7 @@ _MICROSECONDS = 1_000_000  # by the bots' own rough costs, so that every machine
 
 
 def _is_preset(rules: Rules) -> bool:
-    return any(rules.to_dict() == load_rules(name).to_dict() for name in presets())
+    return any(round_rules(rules) == round_rules(load_rules(name)) for name in presets())
 
 
 def _gains_over_master(rules: Rules) -> dict[str, Estimate]:

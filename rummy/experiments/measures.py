@@ -10,6 +10,7 @@ from rummy.core.errors import RummyError, nearest, quoted
 from rummy.game.player import Player
 from rummy.simulation.games_table import Columns, as_frame, columns_of, describe_run
 from rummy.simulation.lineup import Lineup
+from rummy.simulation.matches import match_columns
 from rummy.stats.estimate import as_numbers
 
 if TYPE_CHECKING:
@@ -17,16 +18,21 @@ if TYPE_CHECKING:
 
 Reading = str | Callable[..., Any]
 Readings = Reading | Iterable[Reading] | Mapping[Any, Reading]
-_PROBE_GAMES = 60
 
 
 class Games:
     """A batch of games. Its DataFrame is made only if a function asks for it."""
 
+    table_name, probe_size = "games", 60
+
     def __init__(self, lineup: Lineup, numbers: range, rows: np.ndarray | None = None) -> None:
         self.lineup, self._numbers = lineup, numbers
         self.columns: Columns = columns_of(lineup, numbers, lineup.play(numbers) if rows is None else rows)
-        self.dealt_columns = ("game", "seat", *lineup.game.dealt_columns)  # all that is settled before the first move
+        self.dealt_columns: tuple[str, ...] = (
+            "game",
+            "seat",
+            *lineup.game.dealt_columns,
+        )  # settled before the first move
 
     @cached_property
     def _frame(self) -> "pd.DataFrame":
@@ -35,6 +41,9 @@ class Games:
         frame = as_frame(self.lineup, wide)
         frame.attrs = {key: describe_run(self.lineup, 0)[key] for key in ("rules", "seed")}
         return frame
+
+    def _ended(self, ending: str) -> np.ndarray:
+        return self.columns["ending"] == self.lineup.game.endings.index(ending)
 
     def _against_table(self) -> np.ndarray:
         scores, players = self.columns["score"], self.lineup.rules.players
@@ -45,7 +54,7 @@ class Games:
         """Return a value for each row. A function is shown ``only`` these columns, if any are named."""
         if isinstance(reading, str):
             if reading in self.lineup.game.endings:
-                return self._frame["ending"] == reading
+                return self._ended(reading)
             if reading not in (*self.columns, "against_table"):
                 bots = ", ".join(dict.fromkeys(self.lineup.labels))
                 raise RummyError(
@@ -57,7 +66,7 @@ class Games:
         rows = getattr(values, "index", None)
         if np.ndim(values) not in (1, 2) or len(values) != len(shown):
             raise RummyError(
-                f"{quoted(name)} must give a value for each row of the games table, like "
+                f"{quoted(name)} must give a value for each row of the {self.table_name} table, like "
                 "lambda games: games.score > 50. To leave rows out, use .where(...)."
             )
         return values if callable(rows) or rows is None else values.reindex(shown.index)
@@ -65,8 +74,8 @@ class Games:
     def measure(self, name: Hashable, reading: Reading) -> Iterator[tuple[Hashable, np.ndarray, bool]]:
         """Yield (name, floats with NaN for missing, whether it is a share): one, or one for each category or column."""
         if reading == "ending":
-            for code, ending in enumerate(self.lineup.game.endings):
-                yield ending, self.columns["ending"] == code, True
+            for ending in self.lineup.game.endings:
+                yield ending, (values := self._ended(ending)), values.dtype == bool
         elif reading == "against_table":
             yield name, self._against_table(), False
         elif isinstance(reading, str) and reading in ("score", "payoff", "won"):
@@ -75,6 +84,27 @@ class Games:
             values = self.read(name, reading)
             for part, column in values.items() if hasattr(values, "columns") else [(name, values)]:
                 yield part, *as_numbers(f"The measure {quoted(part)}", column)
+
+
+class Matches(Games):
+    """A batch of whole matches, with a row for each match and player. An ending's column is its share of the rounds."""
+
+    table_name, probe_size = "matches", 12
+
+    def __init__(self, lineup: Lineup, numbers: range) -> None:
+        self.lineup, self.columns, self.dealt_columns = lineup, match_columns(lineup, numbers), ("match", "player")
+        self.columns["score"] = self.columns["total"]
+
+    @cached_property
+    def _frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        frame = pd.DataFrame(self.columns)
+        frame.attrs = {"rules": self.lineup.rules.to_dict(), "seed": self.lineup.seed}
+        return frame
+
+    def _ended(self, ending: str) -> np.ndarray:
+        return self.columns[ending]
 
 
 def named(kind: str, readings: Readings | None) -> dict[Any, Reading]:
@@ -109,7 +139,9 @@ def _fast_stand_in(player: Player) -> Player | str:
     return "master" if player.network else "steady"
 
 
-def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool) -> list[list[Any]]:
+def check(
+    lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], paired: bool, matches: bool
+) -> list[list[Any]]:
     """Try the measures and splits on a few quick games, and raise ``RummyError`` for any that would mislead.
 
     Returns the categories of each split, in their order, if it has any.
@@ -117,15 +149,18 @@ def check(lineup: Lineup, measures: dict[Any, Reading], by: dict[Any, Reading], 
     import pandas as pd
 
     table = Lineup.of(lineup.rules, [_fast_stand_in(each) for each in lineup.players], lineup.seed)
+    batch = Matches if matches else Games
     whole, *parts = (
-        Games(table, each) for each in (range(_PROBE_GAMES), range(1), range(1, 7), range(7, _PROBE_GAMES))
+        batch(table, each) for each in (range(batch.probe_size), range(1), range(1, 7), range(7, batch.probe_size))
     )
-    known = [*whole.columns, "against_table", *lineup.game.endings]
+    known = [*whole.columns, "against_table", "ending", *lineup.game.endings]
     for is_split, readings in (False, measures), (True, by):
         for name, reading in readings.items():
             if isinstance(reading, str):
                 if reading not in known:
-                    raise RummyError(f"The games table has no column {quoted(reading)}. {nearest(reading, known)}")
+                    raise RummyError(
+                        f"The {batch.table_name} table has no column {quoted(reading)}. {nearest(reading, known)}"
+                    )
                 if is_split and paired and reading not in whole.dealt_columns:
                     raise _decided_by_play(reading, whole.dealt_columns)
                 continue

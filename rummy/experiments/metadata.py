@@ -38,7 +38,12 @@ def _merged(records: Sequence[dict[str, Any]]) -> dict[str, Any]:
 
 
 def metadata_of(
-    setups: Sequence[Setup], games: int, seed: int, measures: Mapping[Any, Any], shares: Iterable[Hashable]
+    setups: Sequence[Setup],
+    games: int,
+    seed: int,
+    measures: Mapping[Any, Any],
+    shares: Iterable[Hashable],
+    matches: bool,
 ) -> dict[str, Any]:
     """Return the ``attrs`` of a sweep. They are small and fit JSON, as pandas copies and saves them with the table.
 
@@ -48,6 +53,7 @@ def metadata_of(
         seed: Their seed.
         measures: Each measure's name, with the column or the function that it reads.
         shares: The names of the measures whose values were True or False.
+        matches: Whether whole matches were measured.
     """
     share_names = [str(name) for name in shares]
     renamed = [str(name) for name, reading in measures.items() if name != reading]
@@ -61,6 +67,7 @@ def metadata_of(
             "one_seat": bool(setup.field),
             "paired": bool(setup.baseline),
             "games": games,
+            "matches": matches,
             "seed": seed,
             "shares": share_names,
             "renamed": renamed,

@@ -12,14 +12,15 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.settings import SEED, Amount, Count, written
+from rummy.core.settings import SEED, Amount, Count, is_on, written
 from rummy.experiments.grid import Grid, trials_of
 from rummy.experiments.measures import Reading, Readings, check, named
 from rummy.experiments.result_cache import remembered
 from rummy.experiments.search_space import Combination, SearchSpace
 from rummy.experiments.sweep import sweep
-from rummy.experiments.trials import Trial, change_in
+from rummy.experiments.trials import Trial, change_in, games_a_deal
 from rummy.game.strategy import call_text, has_own_attribute
+from rummy.plots.labels import sample_of
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, BotsLike
@@ -54,7 +55,9 @@ class Optimum:
         lines = [f"The best of {self.tried:,} tried: {values}", "On fresh deals, with 95% intervals:"]
         for _, row in self.confirmed.iterrows():
             missed = ", outside its bounds" if row["measure"] in self.missed else ""
-            lines.append(f"  {row['measure']}: {Estimate.at(row)}, from {row['n']:,} deals{missed}")
+            lines.append(
+                f"  {row['measure']}: {Estimate.at(row)}, from {row['n']:,} {sample_of(self.confirmed)}{missed}"
+            )
         return "\n".join(lines)
 
 
@@ -87,6 +90,7 @@ class _Search:
     space: SearchSpace
     measures: dict[Any, Reading]
     bounds: dict[Any, tuple[float, float]]
+    matches: bool
     execution: ExecutionOptions
     progress: tqdm
 
@@ -100,7 +104,9 @@ class _Search:
 
     def _play(self, candidates: list[Combination], deals: range) -> list[np.ndarray]:
         rows: dict[int, np.ndarray] = {}
-        for trial, places in trials_of([self.space.point(each) for each in candidates], self.measures, {}):
+        for trial, places in trials_of(
+            [self.space.point(each) for each in candidates], self.measures, {}, self.matches
+        ):
             question = [trial.question, deals.start, deals.stop, _by_deal]
             rows.update(zip(places, remembered(question, partial(self._results, trial, deals)), strict=True))
         return [rows[place] for place in range(len(candidates))]
@@ -185,6 +191,7 @@ def optimise(
     within: Mapping[Any, Sequence[float | None]] | None = None,
     changes: int | None = None,
     measures: Readings | None = None,
+    matches: bool = False,
     workers: int | None = None,
     client: Any = None,
     progress: bool = True,
@@ -208,6 +215,7 @@ def optimise(
         within: For other measures by name, ``(lowest, highest)``. None is no bound.
         changes: The most keys that may move from their present values.
         measures: Further measures, as for ``sweep``. They are confirmed too.
+        matches: Whether to measure whole matches, as in ``sweep``. ``games`` still counts all their rounds.
         workers: The number of threads; by default, one for each core.
         client: A Dask client, or a scheduler's address.
         progress: Whether to show a progress bar.
@@ -232,7 +240,7 @@ def optimise(
         raise RummyError(f"maximise takes one measure, like 'payoff' or a function, not {quoted(maximise)}.")
     goal = {maximise: further[maximise]} if maximise in further else named("maximise", maximise)
     searched = goal | named("within", {name: further.get(name, name) for name in bounds})
-    grid = Grid(base, space, bot, field, baseline)
+    grid, matches = Grid(base, space, bot, field, baseline), is_on("matches", matches)
     if not grid.axes:
         raise RummyError("The space has no keys, so there is nothing to search. Give some, like {'give_up': range(9)}.")
     if maximise == "payoff" and field is None and baseline is None and not {"field", "baseline"} & grid.axes.keys():
@@ -241,13 +249,15 @@ def optimise(
     combinations = SearchSpace(grid, None if changes is None else Count(0, 1000).read("changes", changes), seed)
 
     first = combinations.point(combinations.offspring([], 1)[0])
-    check(first.lineup, searched | further, {}, first.baseline is not None)
-    seats = base.players if first.one_seat else 1
+    check(first.lineup, searched | further, {}, first.baseline is not None, matches)
+    seats = games_a_deal(base, first.one_seat, matches)
     tables = 2 if first.baseline else 1
     own_baselines = bool(grid.axes.keys() & {*base.settings(), "rules", "field", "baseline"})
     deals = round(budget * (1 - _CONFIRMING)) // seats // (tables if own_baselines else 1)
     with tqdm(total=deals, unit=" deals", unit_scale=True, delay=1, leave=False, disable=execution.quiet) as bar:
-        best, tried = _Search(combinations, searched, bounds, replace(execution, progress=False), bar).run(deals)
+        best, tried = _Search(combinations, searched, bounds, matches, replace(execution, progress=False), bar).run(
+            deals
+        )
 
     pairs = combinations.pairs(best)
     confirmed = sweep(
@@ -259,6 +269,7 @@ def optimise(
         seed,
         baseline=baseline,
         measures=searched | further,
+        matches=matches,
         workers=workers,
         client=client,
         progress=progress,

@@ -12,6 +12,7 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from rummy.core.errors import RummyError, quoted
+from rummy.core.settings import is_on
 from rummy.experiments.grid import Grid, trials_of
 from rummy.experiments.measures import Reading, Readings, check, named
 from rummy.experiments.metadata import metadata_of
@@ -38,6 +39,7 @@ def _first_seat_wins(games: pd.DataFrame) -> pd.Series:
 # What is measured when no measures are named: at a whole table, and for one seat beside the field's own bot.
 _WHOLE_TABLE: dict[Any, Reading] = {"ending": "ending", "turns": "turns", "score": "score"}
 _WHOLE_TABLE |= {"never_opened": _never_opened, "first_seat_wins": _first_seat_wins}
+_WHOLE_MATCHES = named("measures", ["ending", "turns", "rounds", "starter_wins", "worst_round_decides"])
 _ONE_SEAT = {
     "score": (OWN, "score"),
     "won": (OWN, "won"),
@@ -71,6 +73,7 @@ def sweep(
     baseline: BotLike | None = None,
     measures: Readings | None = None,
     by: Readings | None = None,
+    matches: bool = False,
     workers: int | None = None,
     client: Any = None,
     progress: bool = True,
@@ -95,6 +98,8 @@ def sweep(
             ``"against_table"`` is the score minus the others' mean.
         by: Columns or functions, as for ``measures``, that split the rows into groups. With a baseline they may use
             only what is settled before the first move: ``game``, ``seat``, ``sevens_dealt`` and ``jokers_dealt``.
+        matches: Whether to measure whole matches. ``games`` then counts matches, and ``measures`` and ``by`` read
+            the table that ``play_matches`` returns. With a field, the bot is player 0.
         workers: The number of threads; by default, one for each core.
         client: A Dask client, or a scheduler's address.
         progress: Whether to show a progress bar.
@@ -112,7 +117,7 @@ def sweep(
     """
     base, count, execution = load_rules(rules), DEALS.read("games", games), ExecutionOptions(workers, client, progress)
     space, splits = Grid(base, grid, bot, field, baseline), named("by", by)
-    axes = space.axes
+    axes, matches = space.axes, is_on("matches", matches)
     if not 0 < prod(map(len, axes.values())) <= MAX_POINTS:
         raise RummyError(f"A grid has from 1 to {MAX_POINTS:,} points. Give each key a short list of values.")
     for name in splits.keys() & {*axes, "measure", *FIELDS}:
@@ -128,13 +133,14 @@ def sweep(
         tables = [Lineup.of(each.lineup.rules, each.lineup.players[1], seed) for each in points]
         points = [point._replace(baseline=table) for point, table in zip(points, tables, strict=True)]
         readings = named("measures", dict.fromkeys(measure for _, measure in _ONE_SEAT.values()).keys())
-    readings = readings or (named("measures", ["payoff", "score"]) if points[0].baseline else _WHOLE_TABLE)
+    whole_table = _WHOLE_MATCHES if matches else _WHOLE_TABLE
+    readings = readings or (named("measures", ["payoff", "score"]) if points[0].baseline else whole_table)
 
     found: dict[int, list[tuple[Any, ...]]] = {}
     shares: set[Any] = set()
     trials = [  # every trial is checked before any is played
-        (trial, places, check(points[places[0]].lineup, readings, splits, trial.paired))
-        for trial, places in trials_of(points, readings, splits)
+        (trial, places, check(points[places[0]].lineup, readings, splits, trial.paired, matches))
+        for trial, places in trials_of(points, readings, splits, matches)
     ]
     for trial, places, orders in tqdm(trials, unit=" tables", delay=1, leave=False, disable=execution.quiet):
         totals = trial.run(count, execution)
@@ -144,7 +150,7 @@ def sweep(
             found[place] = [(*points[place].labels.values(), *row) for row in rows]
     every = [row for place in sorted(found) for row in found[place]]
     table = pd.DataFrame([row[:-1] for row in every], columns=[*axes, *splits, "measure", *FIELDS])
-    table.attrs = metadata_of(setups, count, points[0].lineup.seed, readings, shares)
+    table.attrs = metadata_of(setups, count, points[0].lineup.seed, readings, shares, matches)
     if shaky := [place for place, row in enumerate(every) if row[-1]]:
         table.attrs["shaky"] = shaky
         names = "; ".join(", ".join(map(str, every[place][:-5])) for place in shaky[:3])

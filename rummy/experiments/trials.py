@@ -9,8 +9,9 @@ import numpy as np
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.settings import GAMES, Count
-from rummy.experiments.measures import Games, Reading
+from rummy.experiments.measures import Games, Matches, Reading
 from rummy.experiments.result_cache import remembered
+from rummy.rules.definitions import Rules
 from rummy.simulation.batches import ExecutionOptions, in_batches
 from rummy.simulation.lineup import Lineup
 from rummy.stats.estimate import Estimate, from_sums, marked
@@ -28,7 +29,8 @@ class Trial:
     """Line-ups that meet the same deals. Its sums have the keys (place of the lineup, OWN or CHANGE, group, measure).
 
     If ``one_seat``, each lineup's first strategy plays every deal in every seat, and only its rows count. If
-    ``paired`` too, CHANGE is each lineup's value minus the first lineup's.
+    ``paired`` too, CHANGE is each lineup's value minus the first lineup's. With ``matches``, a deal is a whole match.
+    Chance picks its first starter, so it is played only once.
     """
 
     lineups: Sequence[Lineup]
@@ -36,10 +38,13 @@ class Trial:
     by: dict[Any, Reading] = field(default_factory=dict)
     one_seat: bool = True
     paired: bool = True
+    matches: bool = False
 
     def seatings(self, lineup: Lineup, deals: range) -> list[tuple[Games, slice]]:
         """Play the deals, in each seat if ``one_seat``. Return each batch of games with the rows of it that count."""
         players = lineup.rules.players
+        if self.matches:
+            return [(Matches(lineup, deals), slice(0, None, players if self.one_seat else 1))]
         if not self.one_seat:
             return [(Games(lineup, deals), slice(None))]
         table, numbers = lineup.table(), np.arange(deals.start, deals.stop, dtype=np.int64)
@@ -107,7 +112,9 @@ class Trial:
 
     def batches(self, deals: int | range, execution: ExecutionOptions, work: Any = None) -> Generator[Any, None, None]:
         """Yield each batch's sums, or whatever ``work(trial, deals)`` makes of it."""
-        cost = sum(lineup.microseconds * (lineup.rules.players if self.one_seat else 1) for lineup in self.lineups)
+        cost = sum(
+            lineup.microseconds * games_a_deal(lineup.rules, self.one_seat, self.matches) for lineup in self.lineups
+        )
         cost /= min(max(len(self.lineups) / 2, 1), 4)  # many small tables would spend their time being set up
         players = [player for lineup in self.lineups for player in lineup.players]
         numbers = range(deals) if isinstance(deals, int) else deals
@@ -116,10 +123,17 @@ class Trial:
     @property
     def question(self) -> list[Any]:
         """All that decides a deal's results, for the result cache."""
-        return [self.lineups, [*self.measures.items()], [*self.by.items()], self.one_seat, self.paired]
+        return [self.lineups, [*self.measures.items()], [*self.by.items()], self.one_seat, self.paired, self.matches]
 
     def run(self, deals: int, execution: ExecutionOptions, work: Any = None) -> SumTable:
         return remembered([self.question, deals, work], lambda: add_up(self.batches(deals, execution, work)))
+
+
+def games_a_deal(rules: Rules, one_seat: bool, matches: bool) -> int:
+    """Return the most games that one line-up plays for one unit of a sample."""
+    if matches:
+        return rules.match_rounds
+    return rules.players if one_seat else 1
 
 
 def estimate_in(table: SumTable, place: int, kind: str, group: tuple[Any, ...], name: Hashable) -> Estimate:

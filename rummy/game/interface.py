@@ -1,5 +1,6 @@
 """``Game``: all that the shared folders may ask of a game. ``simulation.registry`` lists the games."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -137,8 +138,8 @@ class Game(ABC):
         return 1
 
     def first_starter(self, rules: Any, seed: int, match: int) -> int:
-        """Return the player who starts the first round of a match."""
-        return 0
+        """Return the player who starts the first round of a match. Each has the same chance."""
+        return random.Random(f"{seed}/{match}").randrange(rules.players)
 
     @abstractmethod
     def replay(self, rules: Any, transcript: dict[str, Any]) -> Iterator[Frame]:

@@ -13,6 +13,8 @@ from rummy.core.language import translate
 KEY = "experiment"
 
 _GAMES_ARE_CALLED = {"hula": "rounds"}
+_GAINS = {"rounds": "gain a round", "games": "gain a game", "matches": "gain a match"}
+_SHARES = {"rounds": "share of rounds", "games": "share of games", "matches": "share of matches"}
 _HEADINGS = {
     "field": "table of",
     "give_up": "turns held",
@@ -60,6 +62,8 @@ _MEASURES = {
     "held_back": "holding back any card",
     "held_seven": "holding back a 7",
     "held_joker": "holding back a joker",
+    "worst_round_decides": "the worst round decides the match",
+    "starter_wins": "rounds that their starter wins",
     "hand_sum": "cards left in hand",
     "seven_penalty": "the 7 penalty",
     "joker_penalty": "the joker penalty",
@@ -82,13 +86,15 @@ def worded(value: object) -> str:
 
 
 def _games_word(record: dict[str, Any]) -> str:
+    if record.get("matches"):
+        return "matches"
     return _GAMES_ARE_CALLED.get(record["rules"].get("game"), "games")
 
 
 def sample_of(table: pd.DataFrame) -> str:
     """Return what the column ``n`` counts: deals that were played in every seat, or else rounds or games."""
     record = metadata(table)
-    return "deals" if record.get("one_seat", True) else _games_word(record)
+    return "deals" if record.get("one_seat", True) and not record.get("matches") else _games_word(record)
 
 
 def heading(table: pd.DataFrame, column: Any) -> Any:
@@ -99,7 +105,7 @@ def heading(table: pd.DataFrame, column: Any) -> Any:
 def _payoff_words(record: dict[str, Any]) -> str:
     words = "payoff"
     if record["paired"]:
-        words = "gain a round" if _games_word(record) == "rounds" else "gain a game"
+        words = _GAINS[_games_word(record)]
     if "unit" not in record:
         return translate(words)
     return translate("{what}, in {unit}").format(what=translate(words), unit=translate(record["unit"]))
@@ -162,7 +168,7 @@ def value_axis(table: pd.DataFrame) -> str:
             return _SHARE_AXES[measure]
         return _measure_words(record, str(measure)) if record else str(measure)
     if own_shares:
-        return "share of rounds" if _games_word(record) == "rounds" else "share of games"
+        return _SHARES[_games_word(record)]
     if measures and set(measures) <= {"payoff", "score"} and record.get("unit") == "points":
         return "points"
     return ""

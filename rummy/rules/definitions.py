@@ -27,6 +27,9 @@ _BOX = "The box (타일)"
 _OPENING = "Opening (등록)"
 _TURN = "A turn (차례)"
 _SCORING = "Scoring (점수)"
+_MATCH = "A match (여러 판)"
+
+MATCH_KEYS = ("match_rounds", "match_limit", "starter", "match_tie")  # they change no single round
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,29 @@ class Rules:
     name: str = field(default="", compare=False)
     players: int
     jokers: int
+    match_rounds: int = _rule(4, Count(1, 100), "The most rounds in a match.", _MATCH, "판 수", aliases="rounds")
+    match_limit: int = _rule(
+        0,
+        Count(0, 10**9),
+        "Above 0, a match also ends once anyone's total of scores is this or more.",
+        _MATCH,
+        "종료 점수",
+        aliases="target_score play_to",
+    )
+    starter: str = _choice(
+        "winner next loser",
+        "Who starts the next round: the winner, the next player, or whoever came last.",
+        _MATCH,
+        "선",
+        aliases="dealer first_player",
+    )
+    match_tie: str = _choice(
+        "shared points",
+        "A tied match is shared, or goes to the best total of scores.",
+        _MATCH,
+        "동점 처리",
+        aliases="tie_break",
+    )
 
     def __post_init__(self) -> None:
         for key, setting in self.settings().items():
@@ -80,8 +106,9 @@ class Rules:
     @classmethod
     @cache
     def settings(cls) -> dict[str, RuleDefinition]:
-        """Return the definition of each rule key, in the order of the fields."""
-        return {each.name: each.metadata["setting"] for each in fields(cls) if each.metadata}
+        """Return the definition of each rule key, in the order of the fields, with those of a match last."""
+        in_order = sorted(fields(cls), key=lambda each: each.name in MATCH_KEYS)
+        return {each.name: each.metadata["setting"] for each in in_order if each.metadata}
 
     def to_dict(self) -> dict[str, Any]:
         """Return ``game`` and every rule key with its value. ``load_rules`` accepts the result."""
@@ -301,6 +328,11 @@ RULE_CLASSES: dict[str, type[Rules]] = {"hula": HulaRules, "rummikub": RummikubR
 def plays_for_points(rules: Rules) -> bool:
     """Return whether the stakes are the game's own, so that a match is won on the total of the scores."""
     return bool(rules.to_dict()["stakes"] == rules.settings()["stakes"].default)
+
+
+def round_rules(rules: Rules) -> dict[str, Any]:
+    """Return ``game`` and the keys that affect a single round, with their values."""
+    return {key: value for key, value in rules.to_dict().items() if key not in MATCH_KEYS}
 
 
 def as_numbers(rules: Rules) -> tuple[int, ...]:

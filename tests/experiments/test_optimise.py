@@ -65,7 +65,7 @@ def test_a_key_may_stay_where_it_is_and_illegal_combinations_are_left_out():
 
 def test_a_users_strategy_is_searched():
     found = rummy.optimise("hula", {"first": range(2, 5), "second": range(3)}, Picky, baseline="steady", games=9000)
-    assert found.best == {"first": 3, "second": 1}
+    assert found.best == {"first": 3, "second": 1} and found.bot == "Picky(first=3, second=1)"
 
 
 def test_threads_do_not_change_the_result():

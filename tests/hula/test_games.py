@@ -9,7 +9,7 @@ import pytest
 import rummy
 from rummy.simulation.lineup import Lineup
 from rummy.storage.transcripts import frames_of
-from tests.helpers import other_values, random_rules, seeds, transcripts
+from tests.helpers import other_values, random_rules, round_keys, seeds, transcripts
 from tests.naive.hula import Referee, hand_sum, most_playable
 
 BOTS = [
@@ -43,7 +43,7 @@ def test_every_ending_and_event_is_met_and_accepted():
     assert len({event["do"] for each in played for event in each["events"]}) == 8
 
 
-@pytest.mark.parametrize("key", rummy.load_rules("hula").settings())
+@pytest.mark.parametrize("key", round_keys("hula"))
 def test_every_rule_changes_the_games(key):
     def first_seat(rules):
         bots = ["random", "hoarder(give_up=6)", "steady(stop=always)", "steady"] * 2

@@ -25,7 +25,7 @@ from rummy.hula.master.training.loop import Schedule, follow
 from rummy.hula.text.position_parser import read_position
 from rummy.simulation.lineup import Lineup
 from rummy.storage.transcripts import read_transcripts, record_games
-from tests.helpers import FIXTURES, ROOT, other_values, random_rules, transcripts
+from tests.helpers import FIXTURES, ROOT, other_values, random_rules, round_keys, transcripts
 from tests.naive.hula import Referee, every_laydown, most_playable, physical
 
 HULA = rummy.load_rules("hula")
@@ -284,7 +284,7 @@ def test_a_masters_choices_are_the_moves_of_its_games():
     assert (choices.loss >= 0).all() and set(choices.question) == {"stop", "take", "lay down", "discard"}
 
 
-@pytest.mark.parametrize("key", HULA.settings())
+@pytest.mark.parametrize("key", round_keys("hula"))
 def test_the_shipped_networks_read_every_rule(key):
     """A new rule fails here until it has inputs, and the networks have been trained on them."""
     rules = rummy.load_rules("hula", stakes="places") if key == "thrower_pays" else HULA

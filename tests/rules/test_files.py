@@ -173,6 +173,12 @@ def test_the_presets():
         "rummikub-worlds": {"joker_penalty": 100, "turn_seconds": 40},
         "rummikub-international": {"joker_penalty": 30, "blocked_scoring": "difference"},
         "rummikub-six": {"players": 6, "copies": 3, "jokers": 4},
+        "rummikub-retail": {
+            "joker_penalty": 30,
+            "blocked_scoring": "difference",
+            "stakes": "win",
+            "match_tie": "points",
+        },
         "rummikub-tournament": {
             "joker_penalty": 100,
             "turn_seconds": 40,

@@ -9,7 +9,7 @@ import rummy
 from rummy import rummikub
 from rummy.rummikub.text.transcript import replay
 from rummy.simulation.lineup import Lineup
-from tests.helpers import other_values, random_rules, seeds, transcripts
+from tests.helpers import other_values, random_rules, round_keys, seeds, transcripts
 from tests.naive.rummikub import judge, rack_sum, referee, tiles_on
 
 BOTS = [
@@ -57,7 +57,7 @@ def first_seat_payoffs(**changes):
     return results["payoff"][:: rules.players].tolist()
 
 
-@pytest.mark.parametrize("key", rummy.load_rules("rummikub").settings())
+@pytest.mark.parametrize("key", round_keys("rummikub"))
 def test_every_rule_changes_the_payoffs(key):
     usual = first_seat_payoffs()
     assert first_seat_payoffs(**{key: getattr(rummy.load_rules("rummikub"), key)}) == usual

@@ -34,24 +34,3 @@ def test_the_shuffle_is_even():
 def test_more_rows_than_memory_holds():
     with pytest.raises(rummy.RummyError, match="--out"):
         rummy.simulate("hula", games=1e12)
-
-
-@pytest.mark.parametrize("rules", ["hula", "hula-places", "hula-casual", "rummikub"])
-def test_in_a_match_the_winner_starts_the_next_round(rules):
-    bots = ["steady", "beginner", "random", "steady"]
-    matches, lineup = rummy.play_matches(rules, bots, matches=6, rounds=3), Lineup.of(rules, bots, 1)
-    for match, rows in matches.groupby("match"):
-        starter, totals, payoffs = lineup.game.first_starter(lineup.rules, 1, match), np.zeros(4, int), np.zeros(4)
-        for game in range(3 * match, 3 * match + 3):
-            played = transcripts(rules, bots[starter:] + bots[:starter], game + 1)[game]
-            totals += np.roll(played["scores"], starter)
-            payoffs += np.roll(played["payoffs"], starter)
-            starter = (starter + played["winners"][0]) % 4
-        assert rows.total.tolist() == totals.tolist()
-        assert rows.payoff.tolist() == pytest.approx(payoffs)
-        assert rows.won.tolist() == list(np.isclose(payoffs, payoffs.max()))
-
-
-def test_the_draw_for_the_first_turn_is_fair():
-    starts = rummy.play_matches("rummikub", "random", matches=2000, rounds=1).groupby("player").rounds_started.sum()
-    assert starts.between(430, 570).all()

@@ -8,7 +8,7 @@ import numpy as np
 from rummy.game.networks import Network, current_names, named, own_folder
 from rummy.hula.master import inputs
 from rummy.hula.master.buffers import BUFFERS, LAYERS
-from rummy.rules.definitions import HulaRules
+from rummy.rules.definitions import HulaRules, round_rules
 
 FAMILIES = {"table": "table", "win": "win", "scores": "paying", "differences": "paying", "places": "paying"}
 SPREAD = 4  # a network's values are payoffs, scaled to this standard deviation so that no rules outweigh others
@@ -37,7 +37,7 @@ def shipped(rules: HulaRules) -> Network:
 
 def pointer(rules: HulaRules) -> Path:
     """Return the file that names the weights trained for exactly these rules. Adding a rule key does not move it."""
-    changes = sorted(rules.to_dict().items() - HulaRules().to_dict().items())
+    changes = sorted(round_rules(rules).items() - round_rules(HulaRules()).items())
     return own_folder() / f"for-{hashlib.sha256(repr(changes).encode()).hexdigest()[:16]}.txt"
 
 

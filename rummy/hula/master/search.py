@@ -19,15 +19,16 @@ from rummy.hula.master.playouts import TRIAL_MOVE, copy_move, play_out
 from rummy.hula.master.policy import answer_with, think
 from rummy.hula.rounds.view import HulaObservation
 from rummy.kernel import streams
-from rummy.kernel.compiling import Record, kernel, record
+from rummy.kernel.compiling import Record, array_of, kernel, record
 from rummy.kernel.linking import address_of, call
 from rummy.kernel.vectors import FRACTION_BITS
 from rummy.rules.definitions import HulaRules, as_numbers
 from rummy.stats.successive_halving import Race
 
 OTHERS, OWN, HOLDING = range(3)  # the bots of a trial. The last lays nothing down until it can go out.
+_BY_PLAYER = {"scores": array_of(np.int64, names.SEATS), "places": array_of(np.int8, names.SEATS)}  # the mover first
 # `actor` ended the round, `later` turns of the mover's own after this one. `fed`: another took the mover's discard.
-OUTCOME = record(**OUTCOME_FIELDS, later=np.int16, ending=np.int8, actor=np.int8, fed=np.int8)
+OUTCOME = record(**OUTCOME_FIELDS, later=np.int16, ending=np.int8, actor=np.int8, fed=np.int8, **_BY_PLAYER)
 # In standard deviations of the payoff: how far the network's values are off, and how much one sample differs by chance.
 _PRIOR_ERROR, _NOISE = 0.025, 0.3
 _MOST_RIVALS = 5
@@ -56,6 +57,8 @@ def _play_moves(
             others, players = 0.0, trial.public.rules.players
             for each in range(names.SEATS):
                 outcome.payoffs[each] = trial.payoffs[(seat + each) % players]
+                outcome.scores[each] = trial.scores[(seat + each) % players]
+                outcome.places[each] = trial.places[(seat + each) % players]
                 others += trial.scores[each] * (each != seat and each < players)
                 picked |= trial.public.picked[each] & ~world.public.picked[each] * (each != seat)
             outcome.score, outcome.ending = trial.scores[seat], trial.ending
