@@ -85,8 +85,8 @@ class Comparison:
             lines.append(f"Chance of winning the match: {self.matches_won:+%}")
         if is_few:
             lines.append(
-                f"The payoffs differed in {self.differed} of {self.games:,} {sample}. Play more games, or check that the "
-                "two ever choose differently."
+                f"The payoffs differed in {self.differed} of {self.games:,} {sample}. Play more games, or check that "
+                "the two ever choose differently."
             )
         elif self.shaky:
             lines.append(SHAKY)

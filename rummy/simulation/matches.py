@@ -1,11 +1,11 @@
 """Matches: evenings of several rounds, and their tables."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from rummy.core.settings import GAMES, is_on
+from rummy.core.settings import GAMES, Count, is_on
 from rummy.rules.definitions import Rules, plays_for_points
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions, in_batches
@@ -16,7 +16,7 @@ from rummy.simulation.match_rules import leaders, next_starters, reached_limit
 if TYPE_CHECKING:
     import pandas as pd
 
-ROUNDS = Rules.settings()["match_rounds"].kind
+ROUNDS = cast(Count, Rules.settings()["match_rounds"].kind)
 
 
 class Rounds(NamedTuple):
