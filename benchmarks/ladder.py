@@ -8,18 +8,24 @@ from itertools import pairwise
 import rummy
 from benchmarks.timing import publish
 from rummy.reports.markup import markdown_table
+from rummy.stats.numbers import typeset
 
 SEED = 2**61  # neither tuning nor any report uses it
 LADDER = ("random", "beginner", "steady", "counter", "master")
 
 
-def rows(baseline: str, bots: list[str], deals: int) -> list[list[str]]:
+def rows(baseline: str, bots: list[str], most: int) -> list[list[str]]:
     found = []
     for bot in bots:
+        deals = max(most // 4, 2) if bot == "master" else most
         step = rummy.compare("hula", bot, baseline, games=deals, seed=SEED)
         gain, own = (step.gain, step.gain_low, step.gain_high), (step.difference, step.low, step.high)
         found.append(
-            [f"{bot} minus {baseline}", *(f"{rummy.Estimate(*each, deals):+}" for each in (gain, own)), f"{deals:,}"]
+            [
+                f"{bot} minus {baseline}",
+                *(typeset(f"{rummy.Estimate(*each, deals):+}") for each in (gain, own)),
+                f"{deals:,}",
+            ]
         )
     return found
 

@@ -147,10 +147,10 @@ def search(games: int) -> str:
         first = "" if field == "master" else format(plain, style)
         rows.append([words, first, *(format(plain + each, style) for each in more)])
     table = markdown_table(["", "master", "master(search=256)", "Seeing all hands"], rows)
-    return f"{table}\n\nFrom {100 * games:,} deals, {games:,} searched games and {games // 2:,} with all hands seen."
+    return f"{typeset(table)}\n\nFrom {100 * games:,} deals, {games:,} searched games and {games // 2:,} with all hands seen."
 
 
 if __name__ == "__main__":
-    parts = {"grid": partial(grid, 12_000), "speed": partial(speed, 10_000), "search": partial(search, 3000)}
+    parts = {"grid": partial(grid, 12_000), "speed": partial(speed, 10_000), "search": partial(search, 1500)}
     for name in sys.argv[1:] or parts:
         publish("master.md", name, parts[name]())

@@ -84,8 +84,9 @@ def match_chance(rules: Rules, bot: Player, standing: Standing, samples: int, se
         )
         totals = (start + this_round[:, :, None]).repeat(size, axis=2)
         turned = (seats - starters[:, None, None]) % players  # a future is seen from its starter
+        blocks_of = np.arange(len(outcomes)) // BLOCK
         for round_ in range(later):
-            added = np.take_along_axis(futures[:, np.arange(len(outcomes)) // BLOCK, :, round_], turned[None], axis=3)
+            added = np.take_along_axis(futures[..., round_, :][:, blocks_of], turned[None], axis=3)
             totals += added * ~reached_limit(rules, totals[0])[..., None]
         winners = leaders(rules, *np.round(totals, 3))
         return (winners[..., 0] / winners.sum(axis=2)).mean(axis=1)

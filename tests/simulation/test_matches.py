@@ -60,7 +60,7 @@ def test_matches_follow_the_rules_keys(seed):
         assert rows.out.iloc[0] == pytest.approx((own.ending == "out").mean())
         if preset == "hula":
             spared = winners(rules, np.sum(scores, 0) - np.max(scores, 0), rows.payoff)
-            assert set(rows.worst_round_decides) == {not (rows.won & spared).any()}
+            assert set(rows.worst_round_decides) == {not (rows.won & np.array(spared)).any()}
 
 
 @pytest.mark.parametrize("rules", ["hula", "rummikub"])
