@@ -145,9 +145,9 @@ def search(games: int) -> str:
         plain = Estimate(found.gain, found.gain_low, found.gain_high, found.games) + (0.5 if style == "%" else 0)
         more = [search_gain(rules, field, 256, games), search_gain(rules, field, 64, games // 2, peeks=True)]
         first = "" if field == "master" else format(plain, style)
-        rows.append([words, first, *(format(plain + each, style) for each in more)])
+        rows.append([words, *map(typeset, [first, *(format(plain + each, style) for each in more)])])
     table = markdown_table(["", "master", "master(search=256)", "Seeing all hands"], rows)
-    return f"{typeset(table)}\n\nFrom {100 * games:,} deals, {games:,} searched games and {games // 2:,} with all hands seen."
+    return f"{table}\n\nFrom {100 * games:,} deals, {games:,} searched games and {games // 2:,} with all hands seen."
 
 
 if __name__ == "__main__":

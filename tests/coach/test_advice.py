@@ -103,9 +103,9 @@ def test_the_chance_of_a_match_is_that_of_matches_played():
     """A sure win of this round puts the mover one win ahead and first to play."""
     rules = rummy.load_rules("hula", stakes="win", players=3)
     found = moves(rules, hand="AS 2S 3S 9H 9D 9C 7H KD", totals=[0, 0, 1], rounds_left=3).iloc[0]
-    played = (
-        rummy.play_matches(rules, "master", 3000, seed=9, rounds=2).payoff.to_numpy().reshape(-1, 3) + np.r_[1, 0, 1]
-    )
+    rounds = rummy.play_matches(rules, "master", 3000, seed=9, rounds=2, by_round=True)
+    from_starter = (rounds.player - rounds.groupby("match").player.transform("first")) % 3
+    played = rounds.payoff.groupby([rounds.match, from_starter]).sum().to_numpy().reshape(-1, 3) + np.r_[1, 0, 1]
     leaders = played == played.max(axis=1, keepdims=True)
     share = rummy.Estimate.of(leaders[:, 0] / leaders.sum(axis=1))
     assert (share - rummy.Estimate(found.chance, found.chance_low, found.chance_high, found.n)).sign == 0

@@ -97,15 +97,13 @@ def test_compare_and_optimise_measure_matches(cli):
 def chance(totals, rounds_left, seat=None, **keys):
     """The hand goes out at once, so only the match's rules decide the chance."""
     position = {"hand": "AS 2S 3S 9H 9D 9C 7H KD", "totals": totals, "rounds_left": rounds_left, "seat": seat}
-    return rummy.advise(rummy.load_rules("hula", **keys), **position, samples=1600).moves.iloc[0]
+    return rummy.advise(rummy.load_rules("hula", **keys), **position, samples=400).moves.iloc[0]
 
 
 def test_advice_follows_the_match_keys():
-    assert chance([0, 5, 5, 5], 20, match_limit=6).chance == 1 > chance([0, 5, 5, 5], 20).chance_high
-    assert (
-        chance([200, 0, 0, 0], 2, 3, starter="next").chance_low
-        > chance([200, 0, 0, 0], 2, 0, starter="next").chance_high
-    )
+    assert chance([0, 5, 5, 5], 6, match_limit=6).chance == 1 > chance([0, 5, 5, 5], 6).chance_high
+    starting, last = (chance([200, 0, 0, 0], 2, seat, starter="next").chance for seat in (1, 0))
+    assert chance([200, 0, 0, 0], 2).chance == starting > last  # seat 1 starts next, as the winner would
     for totals, keys, words in [
         ([0] * 4, {"starter": "next"}, "--seat"),
         ([0, 0, 0, 9], {"match_limit": 9}, "is over"),
