@@ -66,7 +66,7 @@ def challengers(games: int, rounds: int) -> str:
         master = Lineup.of(rules, "master", SEED).players[0]
         trained = League(random.Random(players)).challenger(Learner(players, master.network), master, rounds, [players])
         for name, bot in (
-            (f"`{found.bot}`", found.bot),
+            (found.bot, found.bot),
             (f"A copy of the master, trained against it for {rounds} rounds", trained),
         ):
             rows.append([players, name, _cell(_gain(rules, bot, "master", deals)), f"{deals:,}"])
@@ -90,7 +90,7 @@ def by_preset(games: int) -> str:
             signs[gain.sign] += 1
             if gain.sign < 0:
                 losses.append(f"- Behind `{rival}` under {describe(rules)}: {_cell(gain)} {rules.unit}, {gain.n} deals")
-        rows.append([f"`{rival}`", signs[1], signs[0], signs[-1]])
+        rows.append([rival, signs[1], signs[0], signs[-1]])
     table = markdown_table(["At a table of", "Clearly ahead", "Too close to call", "Clearly behind"], rows)
     return "\n\n".join([table, *losses, f"Each case is up to {games:,} games, and fewer where racks grow large."])
 
@@ -112,7 +112,7 @@ def speed(games: int) -> str:
 if __name__ == "__main__":
     parts = {
         "strength": partial(strength, 20_000),
-        "challengers": partial(challengers, 20_000, 60),
+        "challengers": partial(challengers, 12_000, 50),
         "presets": partial(by_preset, 1200),
         "speed": partial(speed, 1000),
     }
