@@ -9,11 +9,13 @@ REPORTS = {
     "hula-claims": ("hula",),
     "rare-endings": ("hula",),
     "rummikub-tactics": ("rummikub",),
+    "rule-search": ("hula", "rummikub"),
     "deck-checks": ("hula", "rummikub"),
     "hoarding-checks": ("hula",),
     "rummikub-checks": ("rummikub",),
     "rule-diff": (),
 }
+ONE_GAME_AT_A_TIME = {"rule-search"}  # if no rules are named, such a report runs for its first game only
 FORMER_NAMES = {"hold-or-register": "strategy-card"}  # such a report is still written under the name asked for
 OTHER_GAME = {
     "hula": "This report is about Hula. For Rummikub, run `rummy report rummikub-tactics`.",

@@ -1,9 +1,10 @@
-"""Figures and tables with names, which become a report's PNG and CSV files."""
+"""Figures, tables and rule sets with names, which become a report's PNG, CSV and YAML files."""
 
 import base64
 import re
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
@@ -17,6 +18,8 @@ from rummy.plots.style import DRAWN, as_png, entitle, settings, wrapped
 from rummy.reports.markup import csv_text, markdown_table, plain, with_index
 from rummy.reports.page.kernel import drawn, table_bundle
 from rummy.reports.page.prose import show, text
+from rummy.rules.loading import RulesLike, load_rules
+from rummy.rules.writing import as_yaml
 from rummy.stats.estimate import FIELDS, Estimate
 from rummy.stats.numbers import typeset
 
@@ -172,3 +175,20 @@ def table(
     if name in _unasked:
         update_display({"text/plain": ""}, raw=True, metadata={"rummy": {}}, display_id=_unasked.pop(name))
     _keep(numbers, name, of, markdown)
+
+
+def rule_file(rules: RulesLike, name: str) -> None:
+    """Keep a rule set as ``name.yml`` in the report's folder, and link to it. ``--rules`` takes that file.
+
+    Args:
+        rules: As ``load_rules`` takes them.
+        name: The name of the file, and of the rules in it.
+
+    Raises:
+        RummyError: If the rules cannot be read, or ``name`` cannot name a file.
+
+    >>> rule_file(rummy.load_rules("hula", jokers=2), "ours")
+    {'text/markdown': 'Rule file:', ...jokers: 2...
+    """
+    named = replace(load_rules(rules), name=_checked(name))
+    show(text("Rule file:"), {"application/yaml": as_yaml(named)}, name=name)

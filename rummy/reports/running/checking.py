@@ -62,10 +62,10 @@ def _diff_text(file: str, stored: str, now: str) -> Iterator[Change]:
 
 
 def _diff_file(stored: Path, fresh: Path) -> Iterator[Change]:
-    """Compare a Markdown or CSV file. An image only has to exist, since its pixels depend on the machine."""
+    """Compare a Markdown, CSV or rule file. An image only has to exist, since its pixels depend on the machine."""
     if not stored.exists():
         yield Change(stored.as_posix(), "", "missing", "written")
-    elif fresh.suffix in (".md", ".csv"):
+    elif fresh.suffix in (".md", ".csv", ".yml"):
         diff = _diff_csv if fresh.suffix == ".csv" else _diff_text
         yield from diff(stored.as_posix(), read_text(stored, _MAX_FILE_BYTES), read_text(fresh, _MAX_FILE_BYTES))
 

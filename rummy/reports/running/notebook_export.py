@@ -190,6 +190,9 @@ class NotebookExport:
             csv_link = f"[CSV]({quote(self._add_file('table', '.csv', data['text/csv'].encode(), note.get('name')))})"
         if image_type := next((each for each in _IMAGES if each in data), None):
             self._add_figure(image_type, data[image_type], note, metadata.get(image_type, metadata).get("width"))
+        elif "application/yaml" in data and note:
+            name = self._add_file("rules", ".yml", data["application/yaml"].encode(), note.get("name"))
+            self._add(f"{text} [{plain(name)}]({quote(name)})")
         elif "text/markdown" in data and csv_link:
             separator = " " if note else "\n\n"  # the link after a named table shares a line with its sample size
             self._add(data["text/markdown"] + separator + csv_link)

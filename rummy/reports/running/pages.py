@@ -74,7 +74,8 @@ def _fit_to_phone(soup: Any, table: Any) -> None:
 
 
 def _data_url(name: str, content: bytes) -> str:
-    media_type = "text/csv" if name.endswith(".csv") else mimetypes.guess_type(name)[0]  # Windows says Excel
+    own_types = {".csv": "text/csv", ".yml": "application/yaml"}  # systems differ on these: Windows says Excel
+    media_type = own_types.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 

@@ -16,7 +16,7 @@ from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import as_path, bundled, read_text
 from rummy.core.language import translate
 from rummy.core.settings import several
-from rummy.reports.catalogue import FORMER_NAMES, OTHER_GAME, REPORTS
+from rummy.reports.catalogue import FORMER_NAMES, ONE_GAME_AT_A_TIME, OTHER_GAME, REPORTS
 from rummy.reports.parameters import as_parameter, declared, parse_value, refuse_unknown, refuse_unused
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import load_both, load_rules, parse_overrides, preset_name, presets
@@ -145,6 +145,8 @@ class ReportSpec:
         source = self._rules_source() or load_rules().name
         loaded = [rules for rules in load_both(source, self.overrides) if rules]
         loaded = [rules for rules in loaded if rules.game in self._catalogue_games] or loaded
+        if self.notebook in ONE_GAME_AT_A_TIME:
+            loaded = loaded[:1]
         # What the command asks for wins over what the notebook's own cell says of the same rule.
         asked = {key: getattr(rules, key) for rules in loaded for key in self.overrides if key in rules.settings()}
         parameters = {key: value for key, value in asked.items() if key in self._defaults}

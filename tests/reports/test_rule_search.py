@@ -1,0 +1,96 @@
+"""The report ``rule-search``, and the rule files that it keeps."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
+
+import rummy
+from rummy.reports.page import exhibits, prose
+from rummy.reports.running.report_spec import ReportSpec
+from tests.reports.test_notebooks import code_of
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    outputs = []
+
+    def display(data, metadata, **_):
+        outputs.append(new_output("display_data", data, metadata=metadata))
+
+    monkeypatch.setattr(prose, "display", display)
+    monkeypatch.setattr(exhibits, "display", lambda *_, **__: None)
+    monkeypatch.setattr("rummy.reports.page.start.remember", lambda: None)
+    monkeypatch.setattr("rummy.reports.page.start.master_warning", lambda _: "")
+    return outputs
+
+
+def run(until, **parameters):
+    """Run the notebook's cells up to the first that holds ``until``, and return its variables."""
+    first, *cells = code_of("rule-search")
+    names = {}
+    exec(first, names)
+    names |= {"games": 1, **parameters}
+    for cell in cells:
+        exec(cell, names)
+        if until in cell:
+            return names
+    raise AssertionError(f"No cell holds {until}")
+
+
+def test_a_rule_file_is_kept_loads_and_is_checked(no_kernel, shown):
+    rules = rummy.load_rules("hoola", score_cap=50)
+    rummy.reports.rule_file(rules, "ours")
+    rummy.reports.say("Found in {n} deals.", n=7)
+    nbformat.write(new_notebook(cells=[new_code_cell("search()", outputs=shown)]), "mine.ipynb")
+    (folder,) = rummy.reports.write_reports("mine.ipynb")
+    path = Path(folder, "ours.yml")
+    assert rummy.load_rules(path) == rules and "[ours.yml](ours.yml)" in (folder / "README.md").read_text()
+    assert 'href="data:application/yaml;' in (folder / "report.html").read_text(encoding="utf-8")
+    assert rummy.reports.check_reports() == []
+    path.write_text(path.read_text().replace("score_cap: 50", "score_cap: 60"))
+    assert [Path(change.file).name for change in rummy.reports.check_reports()] == ["ours.yml"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes", "game"),
+    [
+        (None, {}, "hula"),
+        (None, {"players": 3}, "hula"),
+        ("rummikub", {}, "rummikub"),
+    ],
+)
+def test_it_runs_for_one_game(rules, changes, game):
+    assert rummy.load_rules(ReportSpec("rule-search", rules, changes).prepared.parameters["rules"]).game == game
+
+
+@pytest.mark.filterwarnings("ignore:.*too small for its tail")
+@pytest.mark.parametrize(
+    ("parameters", "choice"),
+    [
+        ({"wishes": ["card_last"]}, "cards_last"),
+        ({"wishes": ["cards_last=5"]}, "share from 0 to 1"),
+        ({"may_change": ["handsize"]}, "hand_size"),
+        ({"may_change": ["starter=nxt"]}, "next"),
+        ({"bots": ["mastr"]}, "master"),
+    ],
+)
+def test_a_misspelling_is_refused_with_the_choices(shown, parameters, choice):
+    with pytest.raises(rummy.RummyError, match=choice):
+        run("def rules_of", **parameters)
+
+
+@pytest.mark.parametrize(
+    ("bots", "players", "seated"), [("ab", None, "abbb"), ("abcde", None, "abcde"), ("abcde", 3, "abc")]
+)
+def test_the_players_are_fitted_to_the_seats(shown, bots, players, seated):
+    assert run("seated =", bots=list(bots), players=players)["seated"] == list(seated)
+
+
+@pytest.mark.filterwarnings("ignore:.*too small for its tail")
+@pytest.mark.parametrize(("guard", "best"), [(0.3, "reshuffles=1"), (1, "low_hand=1000")])
+def test_the_guards_keep_the_search_from_ruining_the_game(shown, guard, best):
+    asked = {"bots": ["steady"], "players": 5, "wishes": ["cards_last=0"], "games": 20_000, "most_changes": 1}
+    guards = {"length_guard": guard, "endings_guard": guard}
+    assert run("finalists, chosen", may_change=["reshuffles", "low_hand=1000"], **asked, **guards)["best"][-1] == best
