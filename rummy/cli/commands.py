@@ -164,17 +164,21 @@ def diff(options: Namespace) -> Outcome:
     first, second, arguments = load_rules(options.a), _rules(options, "b"), _given(options, *_RUN_FLAGS)
     if options.out:
         from rummy.reports.parameters import as_parameter
+        from rummy.simulation.lineup import read_bot
 
         differences(first, second)
+        table = {"bot": read_bot(first.game, options.bot or "steady").label, "whole_matches": options.matches}
         arguments |= {
             "rules": options.b,
             "overrides": parse_overrides(options.set),
-            "parameters": {"baseline": as_parameter(first)},
+            "parameters": {"baseline": as_parameter(first), "both_sides": False, **table},
         }
         (folder,) = rummy.reports.write_reports("rule-diff", out=options.out, **arguments)
         return Outcome(f"Wrote {folder}", {"reports": [str(folder)]})
-    found = rummy.diff(first, second, **arguments)
-    return Outcome(repr(found), asdict(found) | {"effects": found.effects.to_dict("records")})
+    (bot,) = _bots([options.bot or "steady"])
+    found = rummy.diff(first, second, bot=bot, matches=options.matches, **arguments)
+    data = asdict(found) | {"effects": found.effects.to_dict("records")}
+    return Outcome(repr(found) + _assumptions([found.bot]), data)
 
 
 def solve(options: Namespace) -> Outcome:

@@ -89,6 +89,8 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add = command("diff", "which rules differ, and what that does to the game", _PLAYING)
     add("a", metavar="A", help=_RULES)
     add("b", metavar="B", help="other rules; --set changes these")
+    add("--bot", help=f"{_BOT}, for every seat (default: steady)")
+    add("--matches", action="store_true", help="play whole matches, which --games then counts")
     add("--out", metavar="DIR", help="write it as a report")
 
     add = command("solve", "the best Rummikub move", "--set --json")

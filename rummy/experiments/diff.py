@@ -7,19 +7,29 @@ from typing import Any
 
 import pandas as pd
 
-from rummy.core.settings import SEED, Count, written
+from rummy.core.settings import SEED, Count, is_on, written
 from rummy.experiments.odds import opening_odds
 from rummy.experiments.sweep import sweep
 from rummy.experiments.trials import DEALS
+from rummy.game.player import Player
+from rummy.game.strategy import settings_of
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, differences, load_rules
-from rummy.simulation.lineup import BotLike
+from rummy.simulation.lineup import BotLike, read_bot
 from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning, marked
 
 HOARD_TURNS = 3
 _PAYOFFS = ("hoarding_gain", "joker_holding_gain", "first_seat_gain")
 _SHARES = "opening pool_empties out hula stop failed_stop special exhausted blocked first_seat_wins".split()
+_SHARES += ["worst_round_decides"]
+_MATCH_MEASURES = {
+    "ending": "ending",
+    "turns": "turns",
+    "rounds": "rounds",
+    "first_seat_wins": "starter_wins",
+    "worst_round_decides": "worst_round_decides",
+}
 
 
 def _first_seat(games: pd.DataFrame) -> pd.Series:
@@ -30,6 +40,17 @@ def _above_even(games: pd.DataFrame) -> pd.Series:
     return games.payoff - games.groupby("game").payoff.transform("mean")
 
 
+def holders(game: str, bot: BotLike, turns: int = HOARD_TURNS) -> tuple[Player, Player]:
+    """Return a bot that hoards and its twin that does not: forms of ``bot`` if it can hoard, and else of ``steady``."""
+    player, usual = read_bot(game, bot), read_bot(game, get_game(game).headline.holder.format(turns=turns))
+    keys: list[str] = [key for key in ("hold", "give_up", "hold_jokers") if key in settings_of(usual.strategy)]
+    if player.is_custom or not set(keys) <= settings_of(player.strategy).keys():
+        return usual, read_bot(game, "steady")
+    holding = {key: getattr(usual.strategy, key, settings_of(usual.strategy)[key].default) for key in keys}
+    holder = player.with_parameters(holding)
+    return holder, holder.with_parameters({keys[-1]: 0})  # the last key counts the turns
+
+
 def headline(
     rules: Rules,
     bot: BotLike,
@@ -38,6 +59,7 @@ def headline(
     turns: int = HOARD_TURNS,
     slower: float = 1,
     fewest: int = 20,
+    matches: bool = False,
     **execution: Any,
 ) -> dict[str, Estimate]:
     """Estimate the main reports' answers and a few more for one rule set. ``slower`` divides the number of games."""
@@ -47,7 +69,7 @@ def headline(
     def played(share: float, player: BotLike, **options: Any) -> dict[str, Estimate]:
         size = max(fewest, round(games * share * plan.share / slower))
         with warnings.catch_warnings(action="ignore", category=SmallSampleWarning):  # each estimate says so itself
-            table = sweep(rules, {}, player, games=size, seed=seed, **options, **execution)
+            table = sweep(rules, {}, player, games=size, seed=seed, matches=matches, **options, **execution)
         return {row.measure: marked(Estimate.at(row), n in table.attrs.get("shaky", ())) for n, row in table.iterrows()}
 
     measures = {
@@ -59,10 +81,14 @@ def headline(
         "first_seat_gain": _above_even,
     }
     found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=execution.get("workers")).estimate}
-    found |= played(1, bot, measures=measures, by=_first_seat)
-    holding = played(plan.holder_share, plan.holder.format(turns=turns), baseline="steady", field=bot)
     good = -1 if game.low_score_wins else 1
-    found["first_seat_edge"] *= good
+    if matches:
+        found |= played(1, bot, measures=_MATCH_MEASURES)
+    else:
+        found |= played(1, bot, measures=measures, by=_first_seat)
+        found["first_seat_edge"] *= good
+    holder, twin = holders(rules.game, bot, turns)
+    holding = played(plan.holder_share, holder, baseline=twin, field=bot)
     found[f"{plan.holding}_gain"] = holding["payoff"]
     found[f"{plan.holding}_cost"] = holding["score"] * -good
     return found
@@ -70,7 +96,10 @@ def headline(
 
 @dataclass(frozen=True, repr=False)
 class Difference:
-    """``rules`` has the two values of each key that differs; ``effects``, each measure under a, b and the change."""
+    """``rules`` has the two values of each key that differs; ``effects``, each measure under a, b and the change.
+
+    ``bot`` filled the table, and the gain and the cost of holding are those of ``holder`` in one seat of it.
+    """
 
     a: str
     b: str
@@ -79,6 +108,9 @@ class Difference:
     seed: int
     units: tuple[str, str] = ("points", "points")
     shaky: bool = False
+    bot: str = "steady"
+    holder: str = ""
+    matches: bool = False
 
     def __repr__(self) -> str:
         changed = [f"  {key}: {written(old)} -> {written(new)}" for key, (old, new) in self.rules.items()]
@@ -94,7 +126,11 @@ class Difference:
         lines = [f"A: {self.a}", f"B: {self.b}", *(changed or [same]), "", body, ""]
         units = self.units[0] if len(set(self.units)) == 1 else "{} for A and in {} for B".format(*self.units)
         lines.append(f"Gains are in payoff, in {units}; high is good. The edge and the cost are in points of score.")
-        lines.append(f"Steady players, seeds {self.seed} and {self.seed + 1}, 95% intervals.")
+        lines.append(f"Holding is measured for {self.holder}, against the same player when it does not hoard.")
+        if self.matches:
+            lines.append("The samples count matches, and the gain and the cost are for a whole match.")
+        players = "Steady players" if self.bot == "steady" else f"A table of {self.bot}"
+        lines.append(f"{players}, seeds {self.seed} and {self.seed + 1}, 95% intervals.")
         if self.shaky:
             lines.append(SHAKY)
         return "\n".join(lines)
@@ -106,6 +142,8 @@ def diff(
     games: float = 200_000,
     seed: int = 1,
     *,
+    bot: BotLike = "steady",
+    matches: bool = False,
     turns: int = HOARD_TURNS,
     workers: int | None = None,
     client: Any = None,
@@ -118,6 +156,9 @@ def diff(
         b: The second rules, for the same game.
         games: The number of games under each. Rummikub, which is slower, plays a fiftieth of them.
         seed: The seed for ``a``. The games under ``b`` use the next seed.
+        bot: The bot in every seat. The gain from holding is its own if it is built in and has a parameter for that,
+            and else that of ``steady`` at its table.
+        matches: Whether to measure whole matches, which ``games`` then counts.
         turns: The number of turns for which a Hula hoarder holds its cards.
         workers: The number of threads; by default, one for each core.
         client: A Dask client, or a scheduler's address.
@@ -133,10 +174,12 @@ def diff(
     changed = differences(first, second)
     count, seed, turns = DEALS.read("games", games), SEED.read("seed", seed), Count(0, 10_000).read("turns", turns)
     execution: dict[str, Any] = {"workers": workers, "client": client, "progress": progress}
+    player, matches = read_bot(first.game, bot), is_on("matches", matches)
     # The two meet different deals, so they are independent.
-    before, after = (
-        headline(rules, "steady", count, seed + n, turns, **execution) for n, rules in enumerate([first, second])
-    )
+    before = headline(first, player, count, seed, turns, matches=matches, **execution)
+    after = headline(second, player, count, seed + 1, turns, matches=matches, **execution)
+    if matches and not (first.match_limit or second.match_limit):  # the rules alone then give the length
+        del before["rounds"], after["rounds"]
     sides = {"a": before, "b": after, "change": {measure: after[measure] - before[measure] for measure in before}}
     if first.unit != second.unit:  # points minus stakes would mean nothing
         sides["change"] |= {name: Estimate(nan, nan, nan, 0) for name in before if name in _PAYOFFS}
@@ -144,4 +187,6 @@ def diff(
     shaky = any(each.shaky for side in (before, after) for each in side.values())
     if shaky:
         warnings.warn(f"{SHAKY} Play more games.", SmallSampleWarning, stacklevel=2)
-    return Difference(describe(first), describe(second), changed, effects, seed, (first.unit, second.unit), shaky)
+    holder, _ = holders(first.game, player, turns)
+    names, units = (describe(first), describe(second)), (first.unit, second.unit)
+    return Difference(*names, changed, effects, seed, units, shaky, player.label, holder.label, matches)

@@ -9,6 +9,7 @@ REPORTS = {
     "hula-claims": ("hula",),
     "rare-endings": ("hula",),
     "rummikub-tactics": ("rummikub",),
+    "luck-or-skill": ("hula", "rummikub"),
     "rule-search": ("hula", "rummikub"),
     "deck-checks": ("hula", "rummikub"),
     "hoarding-checks": ("hula",),

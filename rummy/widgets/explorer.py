@@ -9,7 +9,7 @@ import ipywidgets
 
 from rummy.core.errors import RummyError
 from rummy.core.settings import Choice, Setting, Switch, written
-from rummy.experiments.diff import HOARD_TURNS, headline
+from rummy.experiments.diff import HOARD_TURNS, headline, holders
 from rummy.game.strategy import settings_of
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import GROUPS
@@ -101,6 +101,7 @@ def _answers_html(rules: Rules, bot: str, games: int) -> str:
             bars += _bar(estimate, "" if percent else table.unit, largest, colour)
         rows.append(f'<tr><td style="line-height:1.3;width:14em">{question}</td>{bars}</tr>')
     note = " Its time model is an assumption." if bot.startswith("fallible") else ""
+    note += f" The gain is that of {escape(holders(rules.game, bot)[0].label)}."
     warning = SHAKY if shaky else ""
     return (
         '<div class="tex2jax_ignore mathjax_ignore"><table>'

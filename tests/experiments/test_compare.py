@@ -79,6 +79,32 @@ def test_diff_finds_a_real_change_and_no_other():
     assert change == b - a != 0
 
 
+@pytest.mark.parametrize(
+    ("game", "bot", "holder", "plain"),
+    [
+        ("hula", "master", "master(hold=both, give_up=3)", "master"),
+        ("hula", "counter", "hoarder(give_up=3)", "steady"),
+        ("rummikub", "beginner", "beginner(hold_jokers=10000)", "beginner"),
+    ],
+)
+def test_diff_plays_the_bot_and_says_whose_holding_it_measured(game, bot, holder, plain):
+    found = rummy.diff(game, game, games=80, bot=bot)
+    turns = rummy.sweep(game, {}, bot, games=80 if game == "hula" else 20, measures="turns")
+    gain = found.effects[found.effects.measure.str.endswith("ing_gain")]
+    assert Estimate.at(found.effects, measure="turns", rules="a").value == pytest.approx(turns.value.item())
+    assert Estimate.at(gain, rules="a").value == pytest.approx(rummy.compare(game, holder, plain, bot, 20).gain)
+    assert f"Holding is measured for {holder}," in repr(found) and f"A table of {bot}," in repr(found)
+
+
+def test_diff_measures_whole_matches(cli):
+    flags = "--set match_limit=60 --games 200 --bot counter --matches --json"
+    found = json.loads(cli("diff", "hula", "hula", *flags.split())[1])
+    effects = {row["measure"]: row for row in found["effects"] if row["rules"] == "b"}
+    played = rummy.play_matches(rummy.load_rules("hula", match_limit=60), "counter", 200, seed=2)
+    for name in "rounds", "exhausted", "worst_round_decides":
+        assert (effects[name]["value"], effects[name]["n"]) == (pytest.approx(played[name].mean()), 200)
+
+
 def test_diff_does_not_subtract_points_from_stakes():
     effects = rummy.diff("hula", "hula-places", games=2000).effects.query("rules == 'change'")
     assert set(effects.measure[effects.value.isna()]) == {"hoarding_gain", "first_seat_gain"}

@@ -5,8 +5,10 @@ import json
 import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
@@ -16,6 +18,7 @@ from rummy.plots import style
 from rummy.reports.catalogue import REPORTS
 from rummy.reports.page import exhibits, prose
 from rummy.reports.parameters import RULE_KEYS, assigned
+from rummy.reports.running.report_spec import ReportSpec
 from tests.helpers import BROWSER, FIXTURES, QUIET, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -171,11 +174,80 @@ def code_of(name):
     return [cell.source for cell in cells if cell.cell_type == "code"]
 
 
-def test_a_headline_names_the_players_of_its_result_after_the_rules_have_changed(monkeypatch):
-    said = []
-    monkeypatch.setattr(prose, "display", lambda data, **_: said.append(data["text/markdown"]))
+@pytest.fixture
+def said(monkeypatch):
+    """The paragraphs that cells show when they are run in this process."""
+    paragraphs = []
+    monkeypatch.setattr(prose, "display", lambda data, **_: paragraphs.append(data["text/markdown"]))
     monkeypatch.setattr(exhibits, "display", lambda *_, **__: None)
     monkeypatch.setattr("rummy.reports.page.start.remember", lambda: None)
+    monkeypatch.setattr("rummy.reports.page.start.master_warning", lambda _: None)
+    return paragraphs
+
+
+@pytest.mark.parametrize(
+    ("asked", "before", "after", "words"),
+    [
+        ({"parameters": {"players": 5}}, {"players": 5}, {"extends": "hoola", "players": 5}, "both sides: players=5"),
+        ({"rules": "hoola", "overrides": {"ace": "low"}}, {"ace": "low"}, {"extends": "hoola", "ace": "low"}, "both"),
+        ({"overrides": {"jokers": 2}}, {}, {"jokers": 2}, "only for after: jokers=2"),
+        (
+            {"rules": "hoola", "overrides": {"jokers": 2}, "parameters": {"both_sides": False}},
+            {},
+            {"extends": "hoola", "jokers": 2},
+            "only for after",
+        ),
+    ],
+)
+def test_which_side_of_rule_diff_a_setting_changes(said, asked, before, after, words):
+    parameters, setup, differing, *_ = code_of("rule-diff")
+    names = {}
+    exec(parameters, names)
+    names |= ReportSpec("rule-diff", **asked).prepared.parameters
+    exec(f"{setup}\n{differing}", names)
+    for side, expected in ("theirs", before), ("ours", after):
+        assert names[side].to_dict() == rummy.load_rules({"extends": "hula"} | expected).to_dict()
+    assert any(words in each for each in said)
+
+
+@pytest.mark.parametrize(("bot", "matches"), [("steady", False), ("master", True)])
+def test_rule_diff_agrees_with_diff(said, bot, matches):
+    parameters, *cells = code_of("rule-diff")
+    names = {}
+    for cell in parameters, f"games, bot, whole_matches = 80, {bot!r}, {matches}", *cells:
+        exec(cell, names)
+    effects = rummy.diff("hula", "hoola", 80, bot=bot, matches=matches).effects
+    for measure, label in ("hoarding_gain", "the gain from hoarding"), ("first_seat_wins", "the first seat wins"):
+        assert names["after"][label].value == pytest.approx(
+            rummy.Estimate.at(effects, measure=measure, rules="b").value
+        )
+
+
+def functions_of_luck_or_skill():
+    names = {"np": np, "pd": pd, "Estimate": rummy.Estimate}
+    for cell in code_of("luck-or-skill"):
+        if cell.startswith("def "):
+            exec(cell, names)
+    return SimpleNamespace(**names)
+
+
+def test_the_evenings_needed_are_those_of_a_binomial_test():
+    evenings_to_tell = functions_of_luck_or_skill().evenings_to_tell
+    # Luck gives 2 wins of 2 in 6.3% of records, 3 of 3 in 1.6%, 3 or more of 4 in 5.1%, and 4 or more of 5 in 1.6%.
+    assert [evenings_to_tell(chance, 0.25) for chance in (1, 0.93, 0.92, 0.25)] == [3, 3, 5, np.inf]
+
+
+def test_the_split_of_luck_and_skill_finds_known_parts():
+    random = np.random.default_rng(1)
+    deal, play = random.normal(0, 2, (20_000, 2, 1)), random.normal(0, 3**0.5, (20_000, 2, 2))
+    payoffs = deal + play + np.array([[1], [-1]]) * 2**0.5 + np.array([1, -1])
+    rows = pd.DataFrame(payoffs.reshape(-1, 2), columns=["payoff_a", "payoff_b"])
+    house, comparison = rummy.load_rules("hula", players=2), SimpleNamespace(rows=rows, games=20_000)
+    shares = functions_of_luck_or_skill().shares_of(house, comparison)
+    assert shares.value.tolist() == pytest.approx([0.4, 0.3, 0.2, 0.1], abs=0.01)
+
+
+def test_a_headline_names_the_players_of_its_result_after_the_rules_have_changed(said):
     parameters, setup, *cells = code_of("deck-exhaustion")
     experiment = next(cell for cell in cells if "by_play = " in cell)
     headline = next(cell for cell in cells if "**In Hula" in cell)

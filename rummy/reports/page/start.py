@@ -72,6 +72,24 @@ def _parameter_names(names: Mapping[str, Any]) -> list[str]:
     return [*own, *injected]
 
 
+def rule_settings(names: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the changes of rules that a notebook's parameters ask for, as ``load_rules`` takes them.
+
+    Args:
+        names: The notebook's variables, as for ``start``.
+
+    Raises:
+        RummyError: If a parameter looks like a misspelt rule.
+
+    >>> rule_settings({"rules": "hoola", "players": 5, "jokers": None})
+    {'players': 5}
+    """
+    if not isinstance(names, Mapping):
+        raise RummyError("rule_settings takes the notebook's names, like rule_settings(globals()).")
+    keys = {name: names[name] for name in _parameter_names(names) if name in RULE_KEYS and names.get(name) is not None}
+    return parse_overrides(names.get("overrides")) | keys
+
+
 def start(names: Mapping[str, Any], *games: str) -> Any:
     """Begin a report: ``hula = start(globals(), "hula")``, in the cell after the parameters.
 
@@ -97,9 +115,8 @@ def start(names: Mapping[str, Any], *games: str) -> Any:
         raise RummyError('start takes the notebook\'s names first, like start(globals(), "hula").')
     games = tuple(Choice(tuple(RULE_CLASSES)).read("game", game) for game in games)
     speak(names.get("lang", "en"))
-    keys = {name: names[name] for name in _parameter_names(names) if name in RULE_KEYS and names.get(name) is not None}
     source = names.get("rules", games[0] if len(games) == 1 else "both")
-    asked = {each.game: each for each in load_both(source, parse_overrides(names.get("overrides")) | keys) if each}
+    asked = {each.game: each for each in load_both(source, rule_settings(names)) if each}
     asked = {game: each for game, each in asked.items() if game in games or not games}
     if not asked or (not games and len(asked) > 1):
         raise RummyError(f"This notebook needs rules of {games[0] if games else 'one game'}. Change rules, at its top.")

@@ -137,6 +137,8 @@ class ReportSpec:
             return self.rules
         if self._catalogue_games:
             return "both"
+        if isinstance(self.notebook, str) and self.overrides:
+            return None  # as in the other bundled reports, the changes are to the default rules
         own = rules_source(self._defaults["rules"] or None)
         return self.path.parent / own if isinstance(own, Path) else own
 
@@ -150,7 +152,7 @@ class ReportSpec:
         # What the command asks for wins over what the notebook's own cell says of the same rule.
         asked = {key: getattr(rules, key) for rules in loaded for key in self.overrides if key in rules.settings()}
         parameters = {key: value for key, value in asked.items() if key in self._defaults}
-        if asked and (len(loaded) > 1 or self._defaults.get("overrides")):
+        if asked and (len(loaded) > 1 or "overrides" in self._defaults):
             refuse_unknown(["overrides"], self._defaults, self.path.name)
             parameters["overrides"] = parse_overrides(self._defaults["overrides"]) | asked
         if len(loaded) > 1:
