@@ -26,7 +26,7 @@ class Standing(NamedTuple):
 
 def read_match(rules: Rules, totals: Any, rounds_left: Any, seat: Any) -> Standing | None:
     """Return the standing of the match, or None if the position is not in one."""
-    if totals is None and rounds_left is None:
+    if totals is None and rounds_left is None and seat is None:
         return None
     if totals is None or rounds_left is None:
         raise RummyError(
