@@ -72,6 +72,6 @@ def challengers(rounds: int, deals: int) -> str:
 
 
 if __name__ == "__main__":
-    parts = {"rules": partial(random_rules, 200, 6000), "challengers": partial(challengers, 80, 100_000)}
+    parts = {"rules": partial(random_rules, 200, 6000), "challengers": partial(challengers, 40, 60_000)}
     for name in sys.argv[1:] or parts:
         publish("master.md", name, parts[name]())

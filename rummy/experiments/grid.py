@@ -9,7 +9,7 @@ from rummy.experiments.measures import Reading
 from rummy.experiments.metadata import Setup
 from rummy.experiments.trials import Trial
 from rummy.game.player import Player, with_distinct_labels
-from rummy.game.strategy import Strategy, has_own_attribute, settings_of
+from rummy.game.strategy import Strategy, attributes_of, has_own_attribute, settings_of
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import help_with
 from rummy.rules.loading import describe, load_rules
@@ -86,7 +86,12 @@ class Grid:
         player = read_bot(rules.game, roles["bot"])
         for key in values:
             if key not in settings_of(player.strategy) and not has_own_attribute(player.strategy, key):
-                known = [*rules.settings(), *settings_of(player.strategy), *self._given]
+                known = [
+                    *rules.settings(),
+                    *settings_of(player.strategy),
+                    *attributes_of(player.strategy),
+                    *self._given,
+                ]
                 raise RummyError(
                     f"{quoted(key)} is neither a rule nor a parameter of {player.label}. {help_with(key, known)}"
                 )

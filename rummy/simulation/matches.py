@@ -59,8 +59,8 @@ def match_columns(lineup: Lineup, matches: range) -> Columns:
     totals, payoffs, count = scores.sum(axis=1), parts.sum(axis=1), is_played.sum(axis=1)
     won = leaders(rules, totals, payoffs)
 
-    worst = np.where(is_played[..., None], _standing(lineup, scores, parts), np.inf).argmin(axis=1)[:, None]
-    spared = [each.sum(axis=1) - np.take_along_axis(each, worst, 1)[:, 0] for each in (scores, parts)]
+    worst = np.where(is_played, _standing(lineup, scores, parts).min(axis=2), np.inf).argmin(axis=1)
+    spared = [each.sum(axis=1) - each[np.arange(len(matches)), worst] for each in (scores, parts)]
     shared = {
         "rounds": count,
         "turns": first_seat["turns"].sum(axis=1) / count,

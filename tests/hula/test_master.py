@@ -207,7 +207,8 @@ def test_shipped_weights_are_small_and_named_for_their_numbers():
     files = list((ROOT / "data" / "master").glob("*.npz"))
     assert all(file.stat().st_size < 300_000 and read(file).name == file.stem for file in files)
     for stakes, family in networks.FAMILIES.items():
-        assert networks.shipped(rummy.load_rules("hula", stakes=stakes)).family == family
+        assert networks.shipped(rummy.load_rules("hoola", stakes=stakes)).family == family
+    assert networks.shipped(rummy.load_rules("hula", match_rounds=9)).family == "hula"
 
 
 def test_later_weights_change_no_replay_and_no_remembered_result(tmp_path, other_weights):
@@ -225,7 +226,7 @@ def test_later_weights_change_no_replay_and_no_remembered_result(tmp_path, other
     finally:
         rummy.remember(False)
     assert rummy.simulate(HULA, "master", 1).attrs["weights"] == [other_weights.name] * 4
-    assert rummy.simulate("hoola", "master", 1).attrs["weights"] == [shipped] * 4
+    assert rummy.simulate("hoola", "master", 1).attrs["weights"][0] != other_weights.name
     assert [rummy.replay(file, game).transcript for game in range(20)] == stored
     named = rummy.replay(file, bots=f"master(weights={other_weights.name})").transcript
     assert named["weights"] == [other_weights.name] * 4

@@ -1,6 +1,9 @@
 """The learned Rummikub player: its strength, its weights, and its use in advice."""
 
 import json
+from collections import Counter
+from itertools import pairwise
+from statistics import median
 
 import pytest
 
@@ -113,3 +116,17 @@ def test_a_master_that_holds_jokers_or_delays_does_so_and_still_waits():
             waits += event["do"] == "draw" and not opening and bool(rummy.solve(rack=rack, table=table).played)
             pool -= event["do"] == "draw"
     assert waits and rummy.simulate("rummikub", "master(delay=3)", 20).opened_turn.min() > 3
+
+
+def test_in_the_ending_for_two_it_lays_down_to_a_cheap_rack_that_stops_the_rival():
+    kept = []
+    for game in transcripts(TWO, "master", 6):
+        turns = list(naive.referee(game))
+        draws = [place for place, turn in enumerate(turns) if turn[3]["do"] == "draw"]
+        ending = turns[draws[-1] + 1 :] if len(draws) == len(game["pool"]) else []
+        for (rack, table, opening, event), (rival, after, closed, _) in pairwise(ending):
+            left = Counter(rack) - (naive.tiles_on(event.get("table", table)) - naive.tiles_on(table))
+            is_safe = not (opening or closed) and len(rummy.solve(TWO, rack=rival, table=after).played) < len(rival)
+            if is_safe and len(rack) > 30 and event["do"] == "play":
+                kept.append(sum(50 if tile == "J" else int(tile[1:]) for tile in left.elements()))
+    assert len(kept) > 3 and median(kept) < 70

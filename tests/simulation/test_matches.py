@@ -59,7 +59,7 @@ def test_matches_follow_the_rules_keys(seed):
         assert rows.rounds_started.tolist() == [starters.count(player) for player in range(4)]
         assert rows.out.iloc[0] == pytest.approx((own.ending == "out").mean())
         if preset == "hula":
-            spared = winners(rules, np.sum(scores, 0) - np.max(scores, 0), rows.payoff)
+            spared = winners(rules, np.sum(scores, 0) - max(scores, key=max), rows.payoff)
             assert set(rows.worst_round_decides) == {not (rows.won & np.array(spared)).any()}
 
 

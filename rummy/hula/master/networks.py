@@ -32,7 +32,9 @@ def buffers_for(network: Network, rules: HulaRules) -> np.ndarray:
 
 
 def shipped(rules: HulaRules) -> Network:
-    return named(current_names()[FAMILIES[rules.stakes]], LAYERS)
+    """Return the network for these stakes, or the one that was trained on the default rules alone."""
+    family = "hula" if round_rules(rules) == round_rules(HulaRules()) else FAMILIES[rules.stakes]
+    return named(current_names()[family], LAYERS)
 
 
 def pointer(rules: HulaRules) -> Path:

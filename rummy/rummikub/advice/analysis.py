@@ -39,7 +39,7 @@ def _opponents(
         sizes = each("opponents", opponents, Count(1, unseen), "rack sizes")
         if sum(sizes) > unseen or pool not in (None, unseen - sum(sizes)):
             raise RummyError(
-                f"The opponents' racks and the pool hold {unseen} tiles in all. Check opponents and the table."
+                f"Only {unseen} tiles are left for the opponents' racks and the pool. Check opponents, stock and table."
             )
     else:
         usual = min(position.rack.total(), rules.rack_size) if position.opening and sets else position.rack.total()

@@ -75,7 +75,7 @@ def _advice(**tactic: Any) -> list[str]:
     else:
         rack = say("{low} or more", low=low) if high == BOX else say("{low} to {high}", low=low, high=high)
         lines.append(say("Then, while you have {rack} tiles, draw unless you can go out.", rack=rack))
-        lines.append(say("Otherwise lay {size}.", size=lay))
+        lines.append(say("With any other number, lay {size}.", size=lay))
     if tactic["keep_fourth"]:
         lines.append(say("Keep back the fourth tile of a set."))
     if tactic["hold_jokers"] == FOR_GOOD:

@@ -41,14 +41,17 @@ class View(BaseView):
 
     @cached_property
     def rack(self) -> list[Tile]:
+        """Your tiles, in order."""
         return write_hand(self._seen.hand)
 
     @property
     def opened(self) -> bool:
+        """Whether you have opened."""
         return self.opened_seats[self.seat]
 
     @property
     def opened_seats(self) -> list[bool]:
+        """Whether each seat has opened."""
         return [turn > 0 for turn in self._seen.by_seat("opened_turn")]
 
     @property
@@ -58,10 +61,12 @@ class View(BaseView):
 
     @property
     def table(self) -> list[list[Tile]]:
+        """The sets on the table. A joker names the tile that it stands for, like ``J=R3``."""
         return write_table(melds_on(self._seen.public["table"]))
 
     @property
     def pool_size(self) -> int:
+        """The number of tiles left to draw."""
         return self._seen.field("pool_size")
 
     def going_out(self) -> Move | None:

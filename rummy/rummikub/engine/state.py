@@ -156,7 +156,9 @@ MOST_CANDIDATES = 12
 CHOICE = record(
     "length",
     "rival_known",  # whether the `unseen` tiles are just the one rival's rack
-    **dict.fromkeys(["table", "unseen", "stuck", "rival_stuck", "heap"], TILES),  # stuck: what the best play leaves
+    **dict.fromkeys(
+        ["table", "unseen", "stuck", "rival_stuck", "heap", "shown", "safest"], TILES
+    ),  # stuck: what the best play leaves
     first=array_of(np.int16, WIDTHS[0]),
     second=array_of(np.int16, WIDTHS[1]),
     candidates=array_of(CANDIDATE, MOST_CANDIDATES),

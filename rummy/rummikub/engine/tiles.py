@@ -53,6 +53,14 @@ def add_set(tiles: Record, meld: Record) -> None:
 
 
 @compiled
+def add_all(tiles: Record, more: Record) -> None:
+    add(tiles, more.once)
+    add(tiles, more.twice)
+    add(tiles, more.thrice)
+    tiles.jokers += more.jokers
+
+
+@compiled
 def remove_all(tiles: Record, fewer: Record) -> None:
     remove(tiles, fewer.once)
     remove(tiles, fewer.twice)

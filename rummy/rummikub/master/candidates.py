@@ -6,7 +6,7 @@ from rummy.rummikub.engine import melds, tiles
 from rummy.rummikub.engine.state import MAX_SETS
 from rummy.rummikub.solver import choices, solve
 
-_SINGLES = _BLOCKS = 3  # with a draw, two large moves and two sets, these stay within MOST_CANDIDATES
+_SINGLES = 3  # with a draw, two large moves and two sets, these stay within MOST_CANDIDATES
 
 
 @compiled
@@ -26,17 +26,6 @@ def _offer_naturals(choice: Record, naturals: int) -> None:
     tiles.clear(choice.heap)
     tiles.add(choice.heap, naturals)
     _offer(choice, choice.heap)
-
-
-@compiled
-def _offer_best_without(view: Record, work: Record, rack: Record, kept: int, move: Record) -> None:
-    """Offer the best move that uses no joker and none of the ``kept`` tiles."""
-    heap = work.choice.heap
-    tiles.copy(heap, rack)
-    tiles.keep_only(heap, ~kept)
-    heap.jokers = 0
-    if choices.best(view, work, heap, 1, MAX_SETS, move):
-        _offer(work.choice, work.laid)
 
 
 @compiled
@@ -79,18 +68,10 @@ def _find_stuck(view: Record, work: Record, rack: Record, stuck: Record, move: R
 
 
 @compiled
-def _look_ahead(view: Record, work: Record, rack: Record, move: Record) -> None:
-    """With the rival's rack known, offer moves that strand one of its tiles, and see after which moves it goes out."""
+def _look_ahead(view: Record, work: Record, move: Record) -> None:
+    """With the rival's rack known, see after which moves it goes out."""
     choice = work.choice
     _find_stuck(view, work, choice.unseen, choice.rival_stuck, move)
-    stranded = choice.rival_stuck.once
-    for _ in range(_BLOCKS):
-        if stranded:
-            tile = _dearest(stranded)
-            stranded &= ~(1 << tile)
-            _offer_best_without(
-                view, work, rack, same_rank(tile) | melds.beside(melds.beside(1 << tile) | 1 << tile), move
-            )
     if view.opened_turn[1 - view.seat]:
         for index in range(choice.length):
             candidate = choice.candidates[index]
@@ -124,9 +105,12 @@ def list_candidates(view: Record, work: Record, rack: Record, move: Record) -> N
         _offer(choice, work.laid)
         _find_stuck(view, work, rack, choice.stuck, move)
     if best.jokers:
-        _offer_best_without(view, work, best, 0, move)
+        tiles.copy(choice.heap, best)
+        choice.heap.jokers = 0
+        if choices.best(view, work, choice.heap, 1, MAX_SETS, move):
+            _offer(choice, work.laid)
 
     choice.rival_known = rules.players == 2 and tiles.size(choice.unseen) == view.rack_sizes[1 - view.seat]
     tiles.clear(choice.rival_stuck)
     if choice.rival_known:
-        _look_ahead(view, work, rack, move)
+        _look_ahead(view, work, move)

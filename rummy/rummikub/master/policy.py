@@ -3,9 +3,11 @@
 from rummy.kernel.compiling import Record, compiled
 from rummy.kernel.vectors import layer
 from rummy.rummikub.engine import tiles
-from rummy.rummikub.engine.state import MAX_SETS
+from rummy.rummikub.engine.scoring import rack_sum
+from rummy.rummikub.engine.state import LAST_TURN, MAX_SETS
 from rummy.rummikub.master import features
 from rummy.rummikub.master.candidates import list_candidates
+from rummy.rummikub.master.ending import lay_down_safely
 from rummy.rummikub.solver import choices
 
 
@@ -32,6 +34,11 @@ def choose(view: Record, work: Record, rack: Record, bot: Record, move: Record) 
     if view.pool_size and not opened and turn <= bot.delay:
         return False
     list_candidates(view, work, rack, move)
+    if choice.rival_known and opened and view.opened_turn[1 - view.seat] and view.rules.empty_pool != LAST_TURN:
+        wins_by_passing = view.passes == 1 and rack_sum(view.rules, rack) < rack_sum(view.rules, choice.unseen)
+        if wins_by_passing or lay_down_safely(view, work, rack, move):
+            choice.length = 0  # the network has no say
+            return not wins_by_passing
     holding = view.pool_size > 0 and turn <= bot.hold_jokers
     if holding and not opened:  # a joker is not held at the price of staying out of the game
         holding = False

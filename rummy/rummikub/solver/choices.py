@@ -79,7 +79,7 @@ def goes_out(view: Record, work: Record, rack: Record, sets: int, move: Record) 
 
 
 @compiled
-def _by_number(step: int) -> int:
+def by_number(step: int) -> int:
     """Return the tile at this place in the order: the joker, the 1s, the 2s and so on."""
     return JOKER if step == 0 else (step - 1 & 3) * LANE + (step - 1 >> 2)
 
@@ -99,7 +99,7 @@ def shrink(view: Record, work: Record, most: int, sets: int, move: Record) -> in
     Jokers are kept back first, and then the lowest numbers, since they cost least if the game is lost.
     """
     for step in range(53):
-        tile = _by_number(step)
+        tile = by_number(step)
         while tiles.size(work.laid) > most and tiles.has(work.laid, tile) and _without(view, work, tile, sets):
             melds.copy(move, work.smaller)
     return tiles.size(work.laid)
@@ -110,9 +110,9 @@ def fewest(view: Record, work: Record, rack: Record, sets: int, move: Record) ->
     """Find a small move: the highest number that can be laid alone, or else a move with no tile to spare."""
     if view.opened_turn[view.seat]:
         for step in range(52, 0, -1):
-            if tiles.has(rack, _by_number(step)):
+            if tiles.has(rack, by_number(step)):
                 tiles.clear(work.fewer)
-                tiles.add_one(work.fewer, _by_number(step))
+                tiles.add_one(work.fewer, by_number(step))
                 if best(view, work, work.fewer, 0, sets, move):
                     return 1
     return shrink(view, work, 1, sets, move) if best(view, work, rack, 0, sets, move) else 0
@@ -127,9 +127,9 @@ def keep_fourth(view: Record, work: Record, sets: int, move: Record) -> None:
             spare |= move.melds[index].naturals & work.laid.once
     tiles.copy(work.chosen, work.laid)
     for step in range(1, 53):
-        if size > 1 and spare >> _by_number(step) & 1:
+        if size > 1 and spare >> by_number(step) & 1:
             tiles.copy(work.laid, work.chosen)
-            if _without(view, work, _by_number(step), sets) == size - 1:
+            if _without(view, work, by_number(step), sets) == size - 1:
                 melds.copy(move, work.smaller)
                 return
 
