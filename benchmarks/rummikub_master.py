@@ -60,9 +60,9 @@ def challengers(games: int, rounds: int) -> str:
     from benchmarks.rummikub_training.learner import Learner
 
     rows = []
-    for players, share in (4, 1), (2, 8):
+    for players, share in (4, 1), (2, 16):
         rules, deals = rummy.load_rules("rummikub", players=players), games // share // players
-        found = rummy.challenge(rules, "master", 2 * games // share, SEED + 1)
+        found = rummy.challenge(rules, "master", 4 * games // share, SEED + 1)
         master = Lineup.of(rules, "master", SEED).players[0]
         trained = League(random.Random(players)).challenger(Learner(players, master.network), master, rounds, [players])
         for name, bot in (
@@ -100,7 +100,7 @@ def speed(games: int) -> str:
         rules = rummy.load_rules("rummikub", players=players)
         return seconds(lambda: rummy.simulate(rules, bot, count, SEED, totals=True, workers=1)) / count * 1e3
 
-    works = {"four": ("master", 4, games), "steady": ("steady", 4, 4 * games), "two": ("master", 2, games // 10)}
+    works = {"four": ("master", 4, games), "steady": ("steady", 4, 4 * games), "two": ("master", 2, games // 20)}
     times = interleaved({name: partial(milliseconds, *work) for name, work in works.items()}, 5)
     return (
         f"Four masters play a game in {spread(times['four'], ' ms')} on one core, which is "
@@ -112,8 +112,8 @@ def speed(games: int) -> str:
 if __name__ == "__main__":
     parts = {
         "strength": partial(strength, 20_000),
-        "challengers": partial(challengers, 12_000, 50),
-        "presets": partial(by_preset, 1200),
+        "challengers": partial(challengers, 12_000, 25),
+        "presets": partial(by_preset, 600),
         "speed": partial(speed, 1000),
     }
     for name in sys.argv[1:] or parts:

@@ -121,8 +121,8 @@ def advise(
         opened: In Rummikub, whether each opponent has opened.
         field: In Rummikub, the built-in bot that plays on for all the opponents, or one for each. By default it is
             ``master``, which always plays on for you.
-        samples: How often the best moves are played out: by default 4,000 in Hula and 1,000 in Rummikub. Clearly
-            worse ones drop out sooner.
+        samples: How often the best moves are played out: by default 4,000 in Hula and 1,000 in Rummikub, or fewer
+            where racks grow large. Clearly worse ones drop out sooner.
         seed: The seed of the samples.
 
     Returns:
@@ -138,7 +138,8 @@ def advise(
         rules = "hula" if rack is None else "rummikub"
     loaded, seed = load_rules(rules), SEED.read("seed", seed)
     game = get_game(loaded.game)
-    count = game.advice_samples if samples is None else Count(2, 10**6).read("samples", samples)
+    usual = round(game.advice_samples / game.slowness(loaded) ** 0.5)
+    count = Count(2, 10**6).read("samples", usual if samples is None else samples)
     given = {
         "hand": hand,
         "rack": rack,
