@@ -51,6 +51,15 @@ PLANS: dict[str, tuple[str, dict[str, Any], list[tuple[float, Schedule]]]] = {
     "hula": ("table-148cdf4a", {"extends": "hula"}, [(1, Schedule(130, 2e-4, (2000, 3200), 0.15, (18, 6)))]),
 }
 _SEARCH_GAMES = 100_000
+# Kinds of table that the paying stakes' network learns slowly. In its last stage they are half of all tables.
+HARD: list[dict[str, Any]] = [
+    {"players": 6, "hand_size": 8},
+    {"players": 6, "hand_size": 8, "stakes": "places"},
+    {"players": 5, "hand_size": 10},
+    {"high_hand": 50, "special_multiplier": 20},
+    {"players": 2, "hand_size": 10, "high_hand": 60, "special_multiplier": 8},
+    {"stop_below": 50, "failed_stop_multiplier": 8},
+]
 
 
 def _shortfall(games: pd.DataFrame) -> pd.Series:
@@ -81,6 +90,20 @@ def _table(
     return any_rules(luck, stakes)
 
 
+def polish(network: Network) -> Network:
+    """Return the paying stakes' network after its stage on the ``HARD`` tables."""
+    stakes = [each for each in FAMILIES if FAMILIES[each] == "paying"]
+
+    def table(luck: np.random.Generator) -> HulaRules:
+        if luck.random() < 0.5:
+            return _table(rummy.load_rules("hula-places"), 0.25, [], stakes, luck)
+        hard = rummy.load_rules("hula", **{"stakes": str(luck.choice(stakes)), **HARD[luck.integers(len(HARD))]})
+        return varied(hard, luck.choice([0, 0.05, 0.2]), luck, stakes)
+
+    steps = follow(Schedule(110, 3e-4, (1500, 3500), 0.15), "paying", network, table, 9, workers=2)
+    return deque(steps, maxlen=1).pop()
+
+
 def train(family: str) -> Iterator[Network]:
     """Yield the family's network after each stage. Every stage spends part of its tables near the weakest rules."""
     first, home, stages = PLANS[family]
@@ -98,4 +121,4 @@ def train(family: str) -> Iterator[Network]:
 if __name__ == "__main__":
     for name in sys.argv[1:] or PLANS:
         *_, last = train(name)
-        ship(last)
+        ship(polish(last) if name == "paying" else last)

@@ -182,7 +182,7 @@ def compare(
     lineups, matches = [Lineup.among(loaded, bot, others, seed) for bot in (second, first)], is_on("matches", matches)
     if rows and matches:
         raise RummyError("rows is for single games. For the rounds of matches, use play_matches(by_round=True).")
-    trial = Trial(lineups, _MEASURES | {"won": "won"} if matches else _MEASURES, matches=matches)
+    trial = Trial(lineups, _MEASURES | {"won": "won_by_lot"} if matches else _MEASURES, matches=matches)
     wanted = precision if precision is None else _PRECISION.read("precision", precision)
     if games is None:
         limit = 10**6 if rows else 10**8

@@ -20,6 +20,7 @@ from rummy.experiments.trials import CHANGE, DEALS, OWN, estimate_in
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, BotsLike, Lineup
+from rummy.simulation.registry import get_game
 from rummy.stats.estimate import FIELDS, SHAKY, SmallSampleWarning
 from rummy.stats.sums import SumTable
 
@@ -39,7 +40,7 @@ def _first_seat_wins(games: pd.DataFrame) -> pd.Series:
 # What is measured when no measures are named: at a whole table, and for one seat beside the field's own bot.
 _WHOLE_TABLE: dict[Any, Reading] = {"ending": "ending", "turns": "turns", "score": "score"}
 _WHOLE_TABLE |= {"never_opened": _never_opened, "first_seat_wins": _first_seat_wins}
-_WHOLE_MATCHES = named("measures", ["ending", "turns", "rounds", "starter_wins", "worst_round_decides"])
+_WHOLE_MATCHES = named("measures", ["ending", "turns", "starter_wins", "worst_round_decides"])
 _ONE_SEAT = {
     "score": (OWN, "score"),
     "won": (OWN, "won"),
@@ -60,6 +61,12 @@ def _rows(totals: SumTable, place: int, kind: str, renamed: bool, orders: list[l
     for group, (name, (source, measure)) in product(groups, names.items()):
         found = estimate_in(totals, place, source, group, measure)
         yield (*group, name, *astuple(found), found.shaky)
+
+
+def _bound_shares_of_rounds(table: pd.DataFrame, readings: dict[Any, Reading], endings: tuple[str, ...]) -> None:
+    """A match's share of rounds is a fraction, not True or False, so its interval may stray outside 0 to 1."""
+    is_share = table["measure"].map(lambda name: readings.get(name, name) in (*endings, "starter_wins"))
+    table.loc[is_share, ["low", "high"]] = table.loc[is_share, ["low", "high"]].clip(0, 1)
 
 
 def sweep(
@@ -150,6 +157,8 @@ def sweep(
             found[place] = [(*points[place].labels.values(), *row) for row in rows]
     every = [row for place in sorted(found) for row in found[place]]
     table = pd.DataFrame([row[:-1] for row in every], columns=[*axes, *splits, "measure", *FIELDS])
+    if matches and not points[0].baseline:
+        _bound_shares_of_rounds(table, readings, get_game(base.game).endings)
     table.attrs = metadata_of(setups, count, points[0].lineup.seed, readings, shares, matches)
     if shaky := [place for place, row in enumerate(every) if row[-1]]:
         table.attrs["shaky"] = shaky

@@ -40,7 +40,7 @@ def score_parts(games: pd.DataFrame) -> pd.DataFrame:
 
     Returns:
         The columns ``hand_sum``, ``seven_penalty``, ``joker_penalty``, ``unregistered_penalty``, and ``by_ending`` for
-        the change that a hula, a special, a failed stop or the ``score_cap`` made.
+        the change that a hula, a special or a failed stop made. A ``score_cap`` shrinks the first four alike.
 
     Raises:
         RummyError: ``games`` is not a Hula games table.
@@ -54,6 +54,9 @@ def score_parts(games: pd.DataFrame) -> pd.DataFrame:
         raise RummyError("score_parts takes a Hula games table, as simulate or load_run gives it.")
     held = games.sevens_left.to_numpy(), games.jokers_left.to_numpy(), games.opened_turn.isna().to_numpy(np.intp)
     points, causes = games.hand_sum.to_numpy(), ("seven_penalty", "joker_penalty", "unregistered_penalty")
-    shares = _shares(load_rules(games.attrs["rules"]))
+    rules = load_rules(games.attrs["rules"])
+    shares = _shares(rules)
+    if rules.score_cap:  # it shrinks every part alike
+        points = points * rules.score_cap / np.maximum(points * (1 + shares.sum(axis=0)[held]), rules.score_cap)
     parts = {"hand_sum": points, **{cause: points * share[held] for cause, share in zip(causes, shares, strict=True)}}
     return pd.DataFrame(parts | {"by_ending": games.score.to_numpy() - sum(parts.values())}, games.index)

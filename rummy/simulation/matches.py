@@ -61,11 +61,12 @@ def match_columns(lineup: Lineup, matches: range) -> Columns:
 
     worst = np.where(is_played, _standing(lineup, scores, parts).min(axis=2), np.inf).argmin(axis=1)
     spared = [each.sum(axis=1) - each[np.arange(len(matches)), worst] for each in (scores, parts)]
+    lots = np.arange(matches.start, matches.stop)[:, None] % won.sum(axis=1, keepdims=True)
     shared = {
         "rounds": count,
         "turns": first_seat["turns"].sum(axis=1) / count,
         "starter_wins": first_seat["won"].sum(axis=1) / count,
-        "worst_round_decides": ~(won & leaders(rules, *spared)).any(axis=1),
+        "worst_round_decides": ~(won & leaders(rules, *spared)).any(axis=1) | (count == 1),
     }
     for code, ending in enumerate(lineup.game.endings):
         shared[ending] = ((first_seat["ending"] == code) & is_played).sum(axis=1) / count
@@ -78,6 +79,7 @@ def match_columns(lineup: Lineup, matches: range) -> Columns:
         "rounds_started": (rounds.starters[..., None] == np.arange(players)).sum(axis=1).ravel(),
         "won": won.ravel(),
         "payoff": payoffs.ravel() / PAYOFF_PARTS,
+        "won_by_lot": (won & (won.cumsum(axis=1) - 1 == lots)).ravel(),
         **{name: each.repeat(players) for name, each in shared.items()},
     }
 

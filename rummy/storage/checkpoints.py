@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from rummy.core.errors import RummyError
 from rummy.core.files import engine_fingerprint, replacing, write_text
+from rummy.rules.loading import load_rules
 from rummy.simulation.games_table import describe_run
 from rummy.simulation.lineup import Lineup
 
@@ -36,6 +37,7 @@ def identity(lineup: Lineup, games: int) -> dict[str, Any]:
 
 def check_same_run(path: Path, earlier: dict[str, Any], wanted: dict[str, Any]) -> None:
     """Raise ``RummyError``, listing what changed, unless the two identities are those of one run."""
+    earlier = earlier | {"rules": load_rules(earlier["rules"]).to_dict()} if "rules" in earlier else earlier  # new keys
     before, now = ({**run.get("rules", {}), **run} for run in (earlier, wanted))
     changed = [key for key in now if key not in ("rules", "rules_name") and before.get(key) != now[key]]
     if changed:

@@ -128,3 +128,9 @@ def test_places_are_missing_when_either_of_two_could_have_called():
     for thank_you, places in ("anyone", [1, np.nan, np.nan]), ("next_player", [1, 3, 2]):
         rules = rummy.load_rules("hula-jokers", players=3, failed_stop_others="hand", thank_you=thank_you)
         np.testing.assert_array_equal(recover(rules, columns)["place"], places)
+
+
+def test_under_a_cap_the_parts_of_a_score_are_not_blamed_on_the_ending():
+    games = rummy.simulate(rummy.load_rules("hula", score_cap=40), "hoarder", 200)
+    parts = rummy.hula.score_parts(games)[games.ending == "out"]
+    assert games.score.max() == 40 and np.allclose(parts.by_ending, 0) and parts.seven_penalty.max() > 0

@@ -57,10 +57,11 @@ def test_matches_follow_the_rules_keys(seed):
         )
         assert rows.won.tolist() == winners(rules, rows.total, rows.payoff) and set(rows.rounds) == {len(scores)}
         assert rows.rounds_started.tolist() == [starters.count(player) for player in range(4)]
+        assert rows.won_by_lot.sum() == (rows.won_by_lot & rows.won).sum() == 1
         assert rows.out.iloc[0] == pytest.approx((own.ending == "out").mean())
         if preset == "hula":
             spared = winners(rules, np.sum(scores, 0) - max(scores, key=max), rows.payoff)
-            assert set(rows.worst_round_decides) == {not (rows.won & np.array(spared)).any()}
+            assert set(rows.worst_round_decides) == {len(scores) == 1 or not (rows.won & np.array(spared)).any()}
 
 
 @pytest.mark.parametrize("rules", ["hula", "rummikub"])
@@ -88,7 +89,7 @@ def test_compare_and_optimise_measure_matches(cli):
         json.loads(out),
         [rummy.play_matches("hula", [bot, *["steady"] * 3], 200) for bot in ("steady", "random")],
     )
-    won = both[0].query("player == 0").won.mean() - both[1].query("player == 0").won.mean()
+    won = both[0].query("player == 0").won_by_lot.mean() - both[1].query("player == 0").won_by_lot.mean()
     assert (code, found["games"]) == (0, 200) and found["matches_won"]["value"] == pytest.approx(won)
     best = rummy.optimise("hula", {"match_rounds": [1, 20]}, "steady", "random", 20_000, maximise="won", matches=True)
     assert best.best == {"match_rounds": 20} and "matches" in repr(best)
@@ -111,3 +112,8 @@ def test_advice_follows_the_match_keys():
     ]:
         with pytest.raises(rummy.RummyError, match=words):
             chance(totals, 2, **keys)
+
+
+def test_a_sweep_of_matches_keeps_shares_of_rounds_between_0_and_1():
+    found = rummy.sweep({"extends": "hula", "stop_below": 0}, {}, games=30, matches=True).set_index("measure")
+    assert found.low["stop"] == found.value["stop"] == 0 < found.high["stop"] and "rounds" not in found.index
