@@ -113,7 +113,7 @@ if __name__ == "__main__":
     parts = {
         "strength": partial(strength, 20_000),
         "challengers": partial(challengers, 12_000, 25),
-        "presets": partial(by_preset, 600),
+        "presets": partial(by_preset, 1200),
         "speed": partial(speed, 1000),
     }
     for name in sys.argv[1:] or parts:
