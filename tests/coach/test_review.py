@@ -105,8 +105,8 @@ def test_a_masters_rounds_draw_almost_no_flags():
 @pytest.mark.parametrize(
     ("turns", "kind", "played", "best"),
     [
-        ("me: draw 3H, discard AS", "discarding", "discard AS", "discard K"),
-        ("seven_multiplier: 6\nme: draw 7D, discard KH", "laying down", "lay nothing down", "meld 7D"),
+        ("me: draw 3H, discard AS", "discarding", "discard AS", ("discard KH", "discard JC")),
+        ("special_turn: any\nhigh_hand: 50\nme: draw 7D, discard KH", "laying down", "lay nothing down", "meld 7D"),
         (
             "me: draw 3S, discard KH\nB: discard QS\nC: discard QD\nD: discard 9H\nme: draw 2S",
             "taking",

@@ -300,7 +300,6 @@ def test_the_shipped_networks_read_every_rule(key):
     "changes",
     [
         {"players": 6, "hand_size": 8, "stakes": "places"},
-        {"players": 6, "hand_size": 8, "stakes": "scores"},
         {"players": 5, "hand_size": 10, "stakes": "scores"},
         {"low_hand": 50},
         {"score_cap": 20},

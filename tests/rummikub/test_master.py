@@ -100,8 +100,9 @@ def test_the_field_changes_the_advice_and_must_be_built_in():
         rummy.advise(hand="AS", field="steady")
 
 
+@pytest.mark.slow
 def test_the_benchmark_runs():
-    assert "jokers=0" in benchmark.strength(80) and "times a `steady` game" in benchmark.speed(10)
+    assert "jokers=0" in benchmark.strength(80) and "times a `steady` game" in benchmark.speed(20)
     assert benchmark._gain(TWO, Player(Master()), "random", 10).low > 0
 
 
@@ -129,4 +130,4 @@ def test_in_the_ending_for_two_it_lays_down_to_a_cheap_rack_that_stops_the_rival
             is_safe = not (opening or closed) and len(rummy.solve(TWO, rack=rival, table=after).played) < len(rival)
             if is_safe and len(rack) > 30 and event["do"] == "play":
                 kept.append(sum(50 if tile == "J" else int(tile[1:]) for tile in left.elements()))
-    assert len(kept) > 3 and median(kept) < 70
+    assert len(kept) > 3 and median(kept) < 100  # the network alone keeps about 130

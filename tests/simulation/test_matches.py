@@ -77,7 +77,7 @@ def test_a_sweep_of_matches_agrees_with_their_table_and_counts_matches():
     found = rummy.sweep(rules, {}, "counter", ["beginner", "steady", "steady"], 300, measures=measures, matches=True)
     expected = [table.won.mean(), table.rounds.mean(), table.exhausted.mean(), (table.total > 90).mean()]
     assert found.value.tolist() == pytest.approx(expected) and set(found.n) == {300}
-    longer = rummy.sweep(rules, {"match_rounds": [1, 3], "match_limit": [0]}, games=20, matches=True)
+    longer = rummy.sweep(rules, {"match_rounds": [1, 3], "match_limit": [0]}, games=20, measures="rounds", matches=True)
     assert longer.query("measure == 'rounds'").value.tolist() == [1, 3]
     with pytest.raises(rummy.RummyError, match="matches table has no column 'seat'"):
         rummy.sweep(rules, {}, games=20, matches=True, by="seat")
