@@ -151,6 +151,6 @@ def search(games: int) -> str:
 
 
 if __name__ == "__main__":
-    parts = {"grid": partial(grid, 12_000), "speed": partial(speed, 10_000), "search": partial(search, 1500)}
+    parts = {"grid": partial(grid, 6000), "speed": partial(speed, 5000), "search": partial(search, 1000)}
     for name in sys.argv[1:] or parts:
         publish("master.md", name, parts[name]())

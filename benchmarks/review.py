@@ -109,4 +109,4 @@ if __name__ == "__main__":
     if "racks" not in sys.argv:
         publish("practice.md", "reviews", reviews(40))
     if "reviews" not in sys.argv:
-        publish("strategies.md", "racks", racks(1000))
+        publish("strategies.md", "racks", racks(500))
