@@ -10,7 +10,7 @@ players: 4
 jokers: 0
 
 # Cards dealt to each player. (5 to 10)
-hand_size: 7
+hand_size: 8
 
 # Which runs may hold an ace: A-2-3, Q-K-A and K-A-2; the first two; or only A-2-3. (round_the_corner, high_or_low, low)
 ace: round_the_corner
@@ -73,7 +73,7 @@ seven_multiplier: 2
 joker_multiplier: 3
 
 # Penalty factor for never having melded. (1 to 50)
-unregistered_multiplier: 1
+unregistered_multiplier: 2
 
 # Penalty factor when an opponent makes a hula. (1 to 50)
 hula_multiplier: 2
