@@ -115,7 +115,8 @@ def advise(
         drawn: In Hula, whether the hand includes the card just drawn.
         totals: In a Hula match, yours first and then the others' in turn order. Moves are then ranked by the chance
             of winning the match.
-        rounds_left: In a Hula match, 1 if this round is the last. Under a ``match_limit`` it is the most.
+        rounds_left: In a Hula match, 1 if this round is the last. Under a ``match_limit`` it is the most,
+            and by default ``match_rounds``.
         seat: In a Hula match under ``starter: next``, your seat in this round: 0 if you started it.
         opening: In Rummikub, True if you have not opened. An empty table says that too.
         opened: In Rummikub, whether each opponent has opened.

@@ -10,7 +10,6 @@ from rummy.game.analysis import Metric
 from rummy.game.move_race import BLOCK
 from rummy.game.player import Player
 from rummy.rules.definitions import Rules, plays_for_points
-from rummy.rules.loading import load_rules
 from rummy.simulation.games_table import PAYOFF_PARTS
 from rummy.simulation.match_rules import leaders, next_starters, reached_limit
 from rummy.simulation.matches import ROUNDS, play_matches
@@ -28,6 +27,8 @@ def read_match(rules: Rules, totals: Any, rounds_left: Any, seat: Any) -> Standi
     """Return the standing of the match, or None if the position is not in one."""
     if totals is None and rounds_left is None and seat is None:
         return None
+    if rounds_left is None and rules.match_limit:
+        rounds_left = rules.match_rounds
     if totals is None or rounds_left is None:
         raise RummyError(
             "For a match, give both the totals (yours first, then in turn order) and the rounds left, this one "
@@ -55,10 +56,10 @@ def read_match(rules: Rules, totals: Any, rounds_left: Any, seat: Any) -> Standi
 
 def _futures(rules: Rules, bot: Player, rounds: int, count: int, seed: int) -> np.ndarray:
     """Return scores and payoffs in sixtieths, by match, round and player. The first round's starter is player 0."""
-    unlimited = load_rules(rules, match_limit=0)
-    played = play_matches(unlimited, bot, count, seed, rounds=rounds, by_round=True, progress=False)
-    first = played["player"].to_numpy()[:: rounds * rules.players][played["match"]]
-    found = np.zeros((2, count, rounds, rules.players))
+    # Scores only add up, so a match that starts from nothing reaches its limit no sooner than the real one.
+    played = play_matches(rules, bot, count, seed, rounds=rounds, by_round=True, progress=False)
+    first = played.groupby("match")["player"].transform("first")
+    found = np.zeros((2, count, played["round"].max() + 1, rules.players))
     places = played["match"], played["round"], (played["player"] - first) % rules.players
     found[0][places], found[1][places] = played["score"], np.rint(played["payoff"] * PAYOFF_PARTS)
     return found
@@ -69,7 +70,7 @@ def match_chance(rules: Rules, bot: Player, standing: Standing, samples: int, se
     players, later, seats = rules.players, standing.later, np.arange(rules.players)
     blocks, size = -(-samples // BLOCK), BLOCK if later else 1
     futures = _futures(rules, bot, later, blocks * size, abs(seed - 1)) if later else np.zeros((2, blocks, 0, players))
-    futures = futures.reshape(2, blocks, size, later, players)
+    futures = futures.reshape(2, blocks, size, futures.shape[2], players)
     start = np.zeros((2, 1, 1, players))
     start[0 if plays_for_points(rules) else 1] = np.array(standing.totals) * (
         1 if plays_for_points(rules) else PAYOFF_PARTS
@@ -85,7 +86,7 @@ def match_chance(rules: Rules, bot: Player, standing: Standing, samples: int, se
         totals = (start + this_round[:, :, None]).repeat(size, axis=2)
         turned = (seats - starters[:, None, None]) % players  # a future is seen from its starter
         blocks_of = np.arange(len(outcomes)) // BLOCK
-        for round_ in range(later):
+        for round_ in range(futures.shape[3]):
             added = np.take_along_axis(futures[..., round_, :][:, blocks_of], turned[None], axis=3)
             totals += added * ~reached_limit(rules, totals[0])[..., None]
         winners = leaders(rules, *np.round(totals, 3))

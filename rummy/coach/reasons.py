@@ -1,5 +1,7 @@
 """Say in a sentence why the best move wins."""
 
+from dataclasses import replace
+
 from rummy.game.analysis import Event, Metric
 from rummy.game.move_race import MoveRace
 
@@ -41,7 +43,9 @@ def explain(race: MoveRace, moves: dict[int, str], rival: int | None, why: list[
     best, *others = moves
     sentences = []
     if unit == "chance":
-        sentences.append(f"At best you win the match {race.level(best, race.goal):%} of the time.")
+        chance = race.level(best, race.goal)
+        chance = replace(chance, low=max(chance.low, 0), high=min(chance.high, 1))
+        sentences.append(f"At best you win the match {chance:%} of the time.")
     if not others:
         sentences.append(f'"{moves[best]}" is the only move.')
     elif rival is None:

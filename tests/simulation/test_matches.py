@@ -103,6 +103,7 @@ def chance(totals, rounds_left, seat=None, **keys):
 
 def test_advice_follows_the_match_keys():
     assert chance([0, 5, 5, 5], 6, match_limit=6).chance == 1 > chance([0, 5, 5, 5], 6).chance_high
+    assert 0 < chance([100, 0, 0, 0], None, match_limit=150, match_rounds=100).chance < 1
     starting, last = (chance([200, 0, 0, 0], 2, seat, starter="next").chance for seat in (1, 0))
     assert chance([200, 0, 0, 0], 2).chance == starting > last  # seat 1 starts next, as the winner would
     for totals, keys, words in [
