@@ -86,7 +86,9 @@ def empty():
 
 def test_the_number_of_tasks_follows_the_workers(empty):
     submitted = []
-    futures = on_dask._finished(empty, lambda n: submitted.append(n) or empty.submit(abs, n), iter(range(10_000)))
+    futures = on_dask._completed_futures(
+        empty, lambda n: submitted.append(n) or empty.submit(abs, n), iter(range(10_000))
+    )
     ahead = []
     for workers in 1, 5:
         empty.cluster.scale(workers)
