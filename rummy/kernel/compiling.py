@@ -4,7 +4,7 @@
 entry point, which is compiled on first use, cached on disk, and runs without the GIL.
 
 Numba's own cache misses edits to other files and to constants, so each kernel's cache folder is named by a hash of
-all the files that its module imports.
+all the files that its module imports. Where those files lie, and when they were installed, does not matter.
 """
 
 import os
@@ -20,7 +20,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event
 from numba.extending import register_jitable
 
 from rummy.core.files import PACKAGE, cache_folder, fingerprint, prune
@@ -93,6 +93,17 @@ class _Announcer(event.Listener):
         pass
 
 
+class _Locator(caching.UserProvidedCacheLocator):
+    """Finds a cached function by its folder alone. Numba's own would miss it after a move or a fresh install."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, _: str) -> str:
+        return f"numba-{numba.__version__}"
+
+    def get_source_stamp(self) -> None:
+        return None
+
+
 @contextmanager
 def _checksummed(folder: Path, name: str) -> Iterator[None]:
     """Delete a function's cache files if their checksums have changed, and record the new checksums afterwards.
@@ -127,7 +138,9 @@ def cached(function: Callable[..., Any], what: str) -> Iterator[dict[str, Any]]:
     with suppress(OSError):
         os.utime(folder)
     config: Any = numba.config
+    locators = caching.CacheImpl._locator_classes  # noqa: SLF001
     usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    locators.insert(0, _Locator)
     try:
         # Processes that start together wait for one compile instead of each doing its own.
         with FileLock(folder / f"{function.__name__}.lock"), event.install_listener("numba:compile", _Announcer(what)):
@@ -135,6 +148,7 @@ def cached(function: Callable[..., Any], what: str) -> Iterator[dict[str, Any]]:
                 yield {"cache": True, **_OPTIONS}
     finally:
         config.CACHE_DIR = usual
+        locators.remove(_Locator)
 
 
 class _Kernel:

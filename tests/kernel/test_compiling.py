@@ -38,6 +38,9 @@ def test_the_cache_notices_damage_and_a_constant_in_another_file_and_lies_outsid
         seen.append((run.stdout.strip(), "Compiling a test" in run.stderr))
     assert seen == [("2", True), ("2", False), ("3", True), ("3", True), ("3", True), ("3", False)]
     assert not list((tmp_path / "rummy").rglob("*.nb?"))
+    shutil.copytree(tmp_path / "rummy", tmp_path / "moved" / "rummy", copy_function=shutil.copy)
+    run = subprocess.run(command, cwd=tmp_path / "moved", env=environment, capture_output=True, text=True)
+    assert (run.stdout.strip(), run.stderr) == ("3", "")
 
 
 def test_the_patch_finds_numbas_methods_and_restores_them_after_an_error():
