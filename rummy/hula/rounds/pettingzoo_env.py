@@ -1,5 +1,6 @@
 """The PettingZoo environment. A play is made by picking its cards and then its place, so that the actions stay few."""
 
+import secrets
 from typing import Any, ClassVar
 
 import numpy as np
@@ -24,6 +25,8 @@ ACTIONS = (
     *("meld", *(f"lay off on {number}" for number in range(names.MAX_MELDS))),
 )
 _NUMBERS = {name: number for number, name in enumerate(ACTIONS)}
+# Fresh seeds stay far below those that the masters trained on, and are exact as JSON numbers.
+_FRESH_SEEDS = 2**53
 
 
 def _counts(rows: list[Any], width: int, height: int | None = None) -> np.ndarray:
@@ -47,7 +50,9 @@ class HulaEnv(AECEnv):
         modes = Choice(tuple(self.metadata["render_modes"]))
         self.render_mode = None if render_mode is None else modes.read("render_mode", render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(rules.players)]
-        self.round, self._picked, self._seed, self._game = Round(rules), set[str](), 1, -1
+        self.round, self._picked = Round(rules), set[str]()
+        self.deal_seed: int | None = None
+        self.game = -1
         ends = np.cumsum([len(part) for part in self._parts(0).values()]).tolist()
         self.layout = {name: slice(*span) for name, *span in zip(self._parts(0), [0, *ends], ends, strict=False)}
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in self.possible_agents}
@@ -66,8 +71,12 @@ class HulaEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._seed, self._game = (self._seed, self._game + 1) if seed is None else (SEED.read("seed", seed), 0)
-        self.round, self.agents = Round(self.round.rules, self._seed, self._game), list(self.possible_agents)
+        if seed is not None:
+            self.deal_seed, self.game = SEED.read("seed", seed), -1
+        elif self.deal_seed is None:  # not in __init__, or copies sent to workers would share it
+            self.deal_seed = secrets.randbelow(_FRESH_SEEDS)
+        self.game += 1
+        self.round, self.agents = Round(self.round.rules, self.deal_seed, self.game), list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
