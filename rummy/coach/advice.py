@@ -1,12 +1,19 @@
-"""``Advice``: the ranked moves of a position, and how they are printed."""
+"""``Advice``: the ranked moves of a position, as text and as a table for a notebook."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 
 import pandas as pd
 
 from rummy.core.terminal import text_columns
+from rummy.plots.drawing import html_pieces
+from rummy.simulation.registry import get_game
 from rummy.stats.estimate import Estimate
+from rummy.stats.numbers import typeset
+
+_IN_LINE = "display:inline-block;vertical-align:middle;zoom:0.9;margin-right:-12px"  # a row ends in a margin
 
 
 def column_names(measure: str) -> list[str]:
@@ -19,6 +26,19 @@ def _cell(row: pd.Series, measure: str, style: str) -> str:
     return format(Estimate(value, low, high, row["n"]), style)
 
 
+def _with_pieces(game: str, words: str) -> str:
+    """Return a sentence as HTML, with each row of cards or tiles in it drawn."""
+    name = "|".join(get_game(game).pieces.values())
+    piece = rf"\b(?:{name})\b(?:=(?:{name})\b)?"
+    parts = re.split(rf"({piece}(?: (?:\| )?{piece})*)", words)
+    for place in range(0, len(parts), 2):
+        parts[place] = escape(parts[place]).replace("\n", "<br>")
+    for place in range(1, len(parts), 2):
+        drawn = html_pieces(game, [meld.split() for meld in parts[place].split("|")])
+        parts[place] = f'<span style="{_IN_LINE}">{drawn}</span>'
+    return "".join(parts)
+
+
 @dataclass(frozen=True, repr=False)
 class Advice:
     """``moves``, best first, the ``reason`` for the best, and what was ``assumed`` about the rest of the position.
@@ -29,8 +49,8 @@ class Advice:
     minus the best move's (``behind``), and that minus the others' mean (``against_table``). Each has its interval.
     A move that is clearly worse gets fewer samples, ``n``. In Rummikub a row also has the ``table`` after the move.
 
-    Printed, it has the rows that are ``shown``: the best few, and the best of each other kind. There is a
-    ``warning`` if the master, who plays the moves out, loses to a simple bot under these rules.
+    Printed or in a notebook, it has the rows that are ``shown``: the best few, and the best of each other kind.
+    There is a ``warning`` if the master, who plays the moves out, loses to a simple bot under these rules.
     """
 
     moves: pd.DataFrame
@@ -43,6 +63,7 @@ class Advice:
     shown: Sequence[int] = ()
     low_score_wins: bool = False
     warning: str = ""
+    game: str = "hula"
 
     def _columns(self, place: int, row: pd.Series) -> dict[str, str]:
         """Return one line of the table, by heading."""
@@ -60,14 +81,39 @@ class Advice:
         line["Samples"] = f"{row['n']:,}"
         return line
 
-    def __repr__(self) -> str:
+    def _lines(self) -> list[list[str]]:
+        """Return the table's headings, and then its rows."""
         lines = [self._columns(place, self.moves.iloc[place]) for place in self.shown]
-        text = [text_columns([list(lines[0]), *(list(line.values()) for line in lines)])]
-        if more := len(self.moves) - len(lines):
-            text.append(f"and {more} more, in .moves or with --json")
+        return [list(lines[0]), *(list(line.values()) for line in lines)]
+
+    def _more(self) -> str:
+        more = len(self.moves) - len(self.shown)
+        return f"and {more} more, in .moves or with --json" if more else ""
+
+    def _key(self) -> str:
         good = "A high payoff is good, and a low score." if self.low_score_wins else "A high payoff is good."
-        notes = f"{good} 95% intervals, seed {self.seed}."
-        text += ["", self.reason]
-        if self.warning:
-            text += ["", self.warning]
-        return "\n".join([*text, "", notes, f"Assumed: {'; '.join(self.assumed)}."])
+        return f"{good} 95% intervals, seed {self.seed}."
+
+    def __repr__(self) -> str:
+        table = f"{text_columns(self._lines())}\n{self._more()}".rstrip()
+        notes = f"{self._key()}\nAssumed: {'; '.join(self.assumed)}."
+        return "\n\n".join(filter(None, [table, self.reason, self.warning, notes]))
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, move: str, *numbers: str) -> str:
+            style = "padding:1px 0.7em;text-align:"
+            cells = [f'<{tag} style="{style}left">{_with_pieces(self.game, move)}</{tag}>']
+            cells += [f'<{tag} style="{style}right;white-space:nowrap">{escape(each)}</{tag}>' for each in numbers]
+            return f"<tr>{''.join(cells)}</tr>"
+
+        headings, *lines = self._lines()
+        body = "".join(row("td", move, *map(typeset, numbers)) for move, *numbers in lines)
+        table = f'<table style="margin:0;font-size:inherit;table-layout:auto"><thead>{row("th", *headings)}</thead>'
+        parts = [
+            f"<b>{escape(self.warning)}</b>" if self.warning else "",
+            f"{table}<tbody>{body}</tbody></table>{escape(self._more())}",
+            _with_pieces(self.game, self.reason),
+            _with_pieces(self.game, f"Assumed: {'; '.join(self.assumed)}. {self._key()}"),
+        ]
+        blocks = "".join(f'<div style="margin-bottom:0.6em">{part}</div>' for part in parts if part)
+        return f'<div class="tex2jax_ignore mathjax_ignore">{blocks}</div>'

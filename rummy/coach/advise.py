@@ -180,4 +180,6 @@ def advise(
     moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
     shown, weights = _shown([candidates[move] for move in listed]), network.name if network else ""
     warning = master_warning(loaded)
-    return Advice(moves, assumed, count, seed, reason, loaded.unit, weights, shown, game.low_score_wins, warning)
+    return Advice(
+        moves, assumed, count, seed, reason, loaded.unit, weights, shown, game.low_score_wins, warning, game.name
+    )

@@ -1,6 +1,7 @@
 """``diff``: what a change of rules does to a game."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import nan
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from rummy.core.settings import SEED, Count, is_on, written
+from rummy.experiments.measures import Reading
 from rummy.experiments.odds import opening_odds
 from rummy.experiments.sweep import sweep
 from rummy.experiments.trials import DEALS
@@ -20,6 +22,7 @@ from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning, marked
 
 HOARD_TURNS = 3
+HEADLINE_STEPS = 3  # the opening odds, the whole table, and the holder
 _PAYOFFS = ("hoarding_gain", "joker_holding_gain", "first_seat_gain")
 _SHARES = "opening pool_empties out hula stop failed_stop special exhausted blocked first_seat_wins".split()
 _SHARES += ["worst_round_decides"]
@@ -60,13 +63,20 @@ def headline(
     slower: float = 1,
     fewest: int = 20,
     matches: bool = False,
+    extra: dict[str, Reading] | None = None,
+    on_step: Callable[[], object] = lambda: None,
     **execution: Any,
 ) -> dict[str, Estimate]:
-    """Estimate the main reports' answers and a few more for one rule set. ``slower`` divides the number of games."""
+    """Estimate the main reports' answers and a few more for one rule set.
+
+    ``slower`` divides the number of games, and ``extra`` names further measures of the whole table. ``on_step`` is
+    called as each of the ``HEADLINE_STEPS`` begins.
+    """
     game = get_game(rules.game)
     plan = game.headline
 
     def played(share: float, player: BotLike, **options: Any) -> dict[str, Estimate]:
+        on_step()
         size = max(fewest, round(games * share * plan.share / slower))
         with warnings.catch_warnings(action="ignore", category=SmallSampleWarning):  # each estimate says so itself
             table = sweep(rules, {}, player, games=size, seed=seed, matches=matches, **options, **execution)
@@ -80,12 +90,13 @@ def headline(
         "first_seat_edge": "against_table",
         "first_seat_gain": _above_even,
     }
+    on_step()
     found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=execution.get("workers")).estimate}
     good = -1 if game.low_score_wins else 1
     if matches:
-        found |= played(1, bot, measures=_MATCH_MEASURES)
+        found |= played(1, bot, measures={**_MATCH_MEASURES, **(extra or {})})
     else:
-        found |= played(1, bot, measures=measures, by=_first_seat)
+        found |= played(1, bot, measures={**measures, **(extra or {})}, by=_first_seat)
         found["first_seat_edge"] *= good
     holder, twin = holders(rules.game, bot, turns)
     holding = played(plan.holder_share, holder, baseline=twin, field=bot)

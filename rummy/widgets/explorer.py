@@ -1,37 +1,51 @@
 """``explore``: controls for the rules and the bots, and the three answers beside the default rules' answers."""
 
-from functools import cache
+from collections.abc import Callable
+from dataclasses import replace
 from html import escape
+from itertools import count
 from math import inf
+from pathlib import Path
 from typing import Any
 
 import ipywidgets
+import pandas as pd
 
 from rummy.core.errors import RummyError
 from rummy.core.settings import Choice, Setting, Switch, written
-from rummy.experiments.diff import HOARD_TURNS, headline, holders
+from rummy.experiments.diff import HEADLINE_STEPS, HOARD_TURNS, headline, holders
+from rummy.experiments.measures import Reading
 from rummy.game.strategy import settings_of
-from rummy.rules.definitions import Rules
+from rummy.rules.definitions import MATCH_KEYS, Rules, plays_for_points
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import RulesLike, describe, load_rules, presets
-from rummy.rules.writing import save_rules
+from rummy.rules.writing import as_yaml, save_rules
 from rummy.simulation.lineup import read_bot
 from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
 from rummy.stats.numbers import typeset
 
 GAMES = 40_000
-_QUESTIONS = {
-    "opening": ("The deal holds an opening meld", True),
-    "exhausted": ("The stock runs out", True),
-    "blocked": ("The game blocks", True),
-    "hoarding_gain": (f"Your gain from hoarding 7s and jokers for {HOARD_TURNS} turns", False),
-    "joker_holding_gain": ("Your gain from holding jokers until going out", False),
+_GAINS = {
+    "hoarding_gain": f"hoarding 7s and jokers for {HOARD_TURNS} turns",
+    "joker_holding_gain": "holding jokers until going out",
+}
+_OF_ROUNDS = {
+    "opening": "The deal holds an opening meld",
+    "exhausted": "The stock runs out",
+    "blocked": "The game blocks",
+}
+_OF_MATCHES = {
+    "rounds": "Rounds in a match",
+    "winner_starts": "Rounds that the match's winner started",
+    "worst_round_decides": "The worst round decides the match",
+    "shared": "The match ends in a shared win",
 }
 _MORE, _MOST_GAMES = 4, GAMES * 4**4
 _LEFT_ARROW = "100% 0,100% 100%,6px 100%,0 50%,6px 0"
 _RIGHT_ARROW = "0 0,0 100%,calc(100% - 6px) 100%,100% 50%,calc(100% - 6px) 0"
 _LOOK: dict[str, Any] = {"style": {"description_width": "22em"}, "layout": {"width": "34em"}}
+_known: dict[tuple[Rules, str, int, bool], dict[str, Estimate]] = {}  # the answers so far
 
 
 def _control(label: str, setting: Setting, value: Any) -> Any:
@@ -54,7 +68,7 @@ def _text(words: str, style: str = "") -> str:
     return f'<span class="tex2jax_ignore mathjax_ignore" style="{style}">{escape(words)}</span>'
 
 
-def _alert(error: Exception) -> str:
+def _alert(error: Exception | str) -> str:
     return _text(str(error), "font-weight:bold;color:var(--jp-error-color1,#c8102e)")
 
 
@@ -62,22 +76,43 @@ def _flow(parts: Any) -> Any:
     return ipywidgets.HBox(list(parts), layout={"flex_flow": "row wrap", "flex": "none"})
 
 
-@cache
-def _answers(rules: Rules, bot: str, games: int) -> dict[str, Estimate]:
-    """Return the estimates to show. A slow bot plays fewer games, so that this takes about a second."""
+def _winner_starts(matches: pd.DataFrame) -> pd.Series:
+    return (matches.rounds_started / matches.rounds).where(matches.won)
+
+
+def _is_shared(matches: pd.DataFrame) -> pd.Series:
+    return matches.won.groupby(matches.match).transform("sum") > 1
+
+
+def _answers(rules: Rules, bot: str, games: int, matches: bool, on_step: Callable[[], object]) -> dict[str, Estimate]:
+    """Return the estimates to show. Slow bots and long matches get smaller samples, so that this takes a second."""
+    question = rules, bot, games, matches
+    if question in _known:
+        return _known[question]
     slower = max(read_bot(rules.game, bot).microseconds / read_bot(rules.game, "steady").microseconds, 1)
-    found = headline(rules, bot, games, 1, slower=slower, fewest=2, progress=False)
-    return {name: estimate for name, estimate in found.items() if name in _QUESTIONS}
+    extra: dict[str, Reading] = {}
+    if matches:
+        slower *= rules.match_rounds
+        extra = {"winner_starts": _winner_starts, "shared": _is_shared}
+    found = headline(
+        rules, bot, games, 1, slower=slower, fewest=2, matches=matches, extra=extra, on_step=on_step, progress=False
+    )
+    if matches and not rules.match_limit:
+        found["rounds"] = Estimate(rules.match_rounds, rules.match_rounds, rules.match_rounds, found["rounds"].n)
+    names = *_GAINS, *(_OF_MATCHES if matches else _OF_ROUNDS)
+    _known[question] = {name: found[name] for name in names if name in found}
+    return _known[question]
 
 
-def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
-    """Return a table cell with a bar. A share has no unit and starts at the left; a gain starts in the middle."""
-    sample = "exact" if not unit and estimate.low == estimate.high else f"n = {estimate.n:,}"
-    number = typeset(format(estimate, "+" if unit else "%"))
-    width, is_loss = (50 if unit else 100) * abs(estimate.value) / (largest or 1), estimate.value < 0
-    start = 50 - width * is_loss if unit else 0
+def _bar(estimate: Estimate, style: str, unit: str, largest: float, colour: str) -> str:
+    """Return a table cell with a bar. That of a gain, whose ``style`` is ``+``, starts in the middle."""
+    is_gain, is_loss = style == "+", estimate.value < 0
+    sample = "exact" if not is_gain and estimate.low == estimate.high else f"n = {estimate.n:,}"
+    number = typeset(format(estimate, style))
+    width = (50 if is_gain else 100) * abs(estimate.value) / (largest or 1)
+    start = 50 - width * is_loss if is_gain else 0
     paint, zero = f"background:{'#D55E00' if is_loss else colour}", ""
-    if unit:
+    if is_gain:
         paint += f";clip-path:polygon({_LEFT_ARROW if is_loss else _RIGHT_ARROW})"
         zero = f'<small style="position:absolute;line-height:10px;{"left" if is_loss else "right"}:51%">0</small>'
     hidden = ";display:none" if largest == inf else ""
@@ -89,31 +124,53 @@ def _bar(estimate: Estimate, unit: str, largest: float, colour: str) -> str:
     )
 
 
-def _answers_html(rules: Rules, bot: str, games: int) -> str:
+def _row(name: str, player: str, sides: list[tuple[Estimate, str]]) -> str:
+    """Return one question's row. ``sides`` has the estimate and the unit of payoffs, for your rules and the default."""
+    largest = max(abs(estimate.value) for estimate, _ in sides)
+    if name in _GAINS:
+        question, style = f"{player} gain from {_GAINS[name]}", "+"
+        if len({unit for _, unit in sides}) > 1:  # wins and points share no scale, and so get no bars
+            largest = inf
+    elif name == "rounds":
+        question, style = _OF_MATCHES[name], ""
+    else:
+        question, style, largest = (_OF_ROUNDS | _OF_MATCHES)[name], "%", 1
+    bars = (
+        _bar(estimate, style, unit if name in _GAINS else "", largest, colour)
+        for (estimate, unit), colour in zip(sides, ("#0072B2", "#999999"), strict=True)
+    )
+    return f'<tr><td style="line-height:1.3;width:19em">{question}</td>{"".join(bars)}</tr>'
+
+
+def _answers_html(rules: Rules, bot: str, games: int, matches: bool, on_step: Callable[[], object]) -> str:
     default = load_rules(rules.game)
-    yours, usual, rows = _answers(rules, bot, games), _answers(default, bot, games), []
-    shaky = any(each.shaky for each in (*yours.values(), *usual.values()))
-    for name in sorted(yours, key=lambda name: _QUESTIONS[name][1]):
-        question, percent = _QUESTIONS[name]
-        alike, bars = rules.unit == default.unit, ""  # wins and points share no scale, and so get no bars
-        largest = 1 if percent else max(abs(yours[name].value), abs(usual[name].value)) if alike else inf
-        for table, estimate, colour in (rules, yours[name], "#0072B2"), (default, usual[name], "#999999"):
-            bars += _bar(estimate, "" if percent else table.unit, largest, colour)
-        rows.append(f'<tr><td style="line-height:1.3;width:14em">{question}</td>{bars}</tr>')
-    note = " Its time model is an assumption." if bot.startswith("fallible") else ""
-    note += f" The gain is that of {escape(holders(rules.game, bot)[0].label)}."
-    warning = SHAKY if shaky else ""
+    yours, usual = (_answers(each, bot, games, matches, on_step) for each in (rules, default))
+    holder = holders(rules.game, bot)[0]
+    is_own = type(holder.strategy) is type(read_bot(rules.game, bot).strategy) or bot == "steady"
+    player = "Your" if is_own else "A steady player's"
+    rows = [_row(name, player, [(yours[name], rules.unit), (usual[name], default.unit)]) for name in yours]
+    notes = [f"{describe(rules)}, at a table of {bot}."]
+    if bot.startswith("fallible"):
+        notes.append("Its time model is an assumption.")
+    if not is_own:
+        notes.append("That bot cannot hoard, so a steady player takes one seat.")
+    notes.append(f"The gain is that of {holder.label}, in a {'whole match' if matches else 'single game'}.")
+    if matches and rules.match_tie == "points" and plays_for_points(rules):
+        notes.append("Under these stakes the scores already decide a match, so match_tie breaks no tie.")
+    notes.append("Seed 1, 95% intervals.")
+    if any(each.shaky for each in (*yours.values(), *usual.values())):
+        notes.append(SHAKY)
     return (
-        '<div class="tex2jax_ignore mathjax_ignore"><table>'
+        '<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.4"><table>'
         f"<tr><th></th><th>Your rules</th><th>Default rules</th></tr>{''.join(rows)}</table>"
-        f"{escape(describe(rules))}, at a table of {escape(bot)}.{note} Seed 1, 95% intervals. {warning}</div>"
+        f"{escape(' '.join(notes))}</div>"
     )
 
 
 class Explorer(ipywidgets.VBox):
     """The widget that ``explore`` returns. Its ``rules`` are those that the controls show now."""
 
-    _games: int
+    _next_games: int | None  # what the button that plays would play
 
     def __init__(self, rules: Rules) -> None:
         starts = {describe(rules): rules} | {name: load_rules(name) for name in presets() if name != describe(rules)}
@@ -121,17 +178,23 @@ class Explorer(ipywidgets.VBox):
         self._preset.observe(lambda change: self._start_from(starts[change["new"]]), "value")
         self._more = ipywidgets.Button(description="Play more games")
         self._button = ipywidgets.Button(description="Save rules")
-        self._more.on_click(lambda _: self._redraw(games=self._games * _MORE))
+        self._more.on_click(lambda _: self._redraw(games=self._next_games or GAMES))
         self._button.on_click(self._save)
-        self._answers, self._message = ipywidgets.HTML(), ipywidgets.HTML()
+        self._answers, self._message, self._progress = ipywidgets.HTML(), ipywidgets.HTML(), ipywidgets.HTML()
+        self._matches = ipywidgets.Checkbox(description="Whole matches", indent=False, layout={"width": "10em"})
+        self._matches.value = any(getattr(rules, key) != rules.settings()[key].default for key in MATCH_KEYS)
+        self._matches.observe(self._redraw, "value")
+        self._saved: dict[tuple[str, Rules], Path] = {}
         self._file = ipywidgets.Text(description="File")
         self._file.observe(lambda _: setattr(self._message, "value", ""), "value")
         self._controls = ipywidgets.VBox(
-            layout={"max_height": "36vh", "overflow": "hidden auto", "border": "1px solid #8888"}
+            layout={"max_height": "30vh", "overflow": "hidden auto", "border": "1px solid #8888"}
         )
         saving = _flow([self._file, self._button, self._message])
-        super().__init__([_flow([self._preset, self._more]), self._answers, self._controls, saving])
+        super().__init__()
         self._start_from(rules)
+        top = _flow([self._preset, self._matches, self._more, self._progress])
+        self.children = [top, self._answers, self._controls, saving]
 
     @property
     def rules(self) -> Rules:
@@ -146,7 +209,7 @@ class Explorer(ipywidgets.VBox):
                 control = self._rule_controls[key] = _control(
                     f"{key} ({term})", rules.settings()[key], getattr(rules, key)
                 )
-                control.observe(self._redraw, "value")
+                control.observe(self._change_match if key in MATCH_KEYS else self._redraw, "value")
                 parts.append(_with_help(control, rules.settings()[key]))
         bots = Setting("steady", Choice(tuple(get_game(rules.game).bots)), "The bot in every seat.")
         self._bot = _control("the table plays as", bots, "steady")
@@ -167,22 +230,50 @@ class Explorer(ipywidgets.VBox):
             control.observe(self._redraw, "value")
         self._redraw()
 
-    def _redraw(self, _: object = None, games: int = GAMES) -> None:
+    def _change_match(self, _: object) -> None:
+        if self._matches.value:
+            self._redraw()
+        else:
+            self._matches.value = True  # which redraws; a single round would show no change
+
+    def _chosen_bot(self) -> str:
         bot = read_bot(self._start.game, self._bot.value)
         chosen = {key: control.value for key, control in self._bot_controls.items()}
         settings = settings_of(bot.strategy)
         changed = {key: value for key, value in chosen.items() if written(value) != written(settings[key].default)}
-        self._games, self._message.value, self._more.disabled = games, "", True
-        self._answers.value = f'<div style="opacity:0.35">{self._answers.value}</div>'  # fade the stale answers
+        return bot.with_parameters(changed).label
+
+    def _show_step(self, done: int) -> None:
+        steps = 2 * HEADLINE_STEPS  # under your rules, and under the default ones
+        self._progress.value = f'<progress value="{done}" max="{steps}"></progress> step {done + 1} of {steps}'
+
+    def _redraw(self, _: object = None, games: int = GAMES) -> None:
+        answers, next_games, done = "", None, count()
         try:
-            self._answers.value = _answers_html(self.rules, bot.with_parameters(changed).label, games)
-            self._more.disabled = games >= _MOST_GAMES
+            self._message.value, self._more.description, self._more.disabled = "", "Playing…", True
+            self._answers.value = f'<div style="opacity:0.25">{self._answers.value}</div>'  # fade the stale answers
+            bot, matches = self._chosen_bot(), self._matches.value
+            answers = _answers_html(self.rules, bot, games, matches, lambda: self._show_step(next(done)))
+            next_games = games * _MORE if games < _MOST_GAMES else None
         except RummyError as error:
-            self._answers.value = _alert(error)
+            answers = _alert(error)
+        except KeyboardInterrupt:
+            if not self.children:  # it is not on show yet, so the interrupt is for the cell that makes it
+                raise
+            answers, next_games = _alert("Interrupted. Change a rule or a bot, or press Play again."), GAMES
+        finally:
+            self._answers.value, self._progress.value = answers, ""
+            self._more.description = "Play again" if next_games == GAMES else "Play more games"
+            self._next_games, self._more.disabled = next_games, next_games is None
 
     def _save(self, _: object) -> None:
         try:
-            self._message.value = _text(f"Saved {save_rules(self.rules, self._file.value)}")
+            rules = replace(self.rules, name=self._start.game)  # with no name of its own, a file goes by its file name
+            typed = self._file.value
+            path = self._saved.get((typed, rules))
+            if not (path and path.is_file() and path.read_bytes() == as_yaml(rules).encode()):  # a second click
+                path = self._saved[typed, rules] = save_rules(rules, typed)
+            self._message.value = _text(f"Saved {path}")
         except (RummyError, OSError) as error:
             self._message.value = _alert(error)
 

@@ -1,3 +1,4 @@
+import dataclasses
 import re
 
 import numpy as np
@@ -166,3 +167,22 @@ def test_a_draw_is_worth_the_same_whether_or_not_the_discard_could_be_taken():
     )
     # Each rule set has its own fitted guess at the last card of the stock, so the two agree only roughly.
     assert allowed["draw"] == pytest.approx(forbidden["draw"], abs=2.5) and allowed["draw"] > allowed["take AC"] + 0.5
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        {"rules": "hula-jokers", "hand": "5H 6H JK 9C 9D KS 10D QC"},
+        {"rack": "B8 J R12 K2 K1", "table": "B1 B2 B3 B4 B5 B6 B7 | O7 K7 B7", "opponents": "19 14 12"},
+    ],
+)
+def test_a_notebook_gets_a_table_with_every_piece_drawn(position):
+    advice = dataclasses.replace(rummy.advise(**position, samples=4), warning="<b>$x$")
+    page = advice._repr_html_()
+    rows = re.findall("<tr><td.*?</tr>", page)
+    assert len(rows) == len(advice.shown) and "&lt;b&gt;$x$" in page
+    for row, place in zip(rows, advice.shown, strict=True):
+        move = advice.moves.iloc[place]
+        drawn = {name.partition("=")[0] for name in re.findall('title="(.*?)"', row)}
+        assert drawn == {*move.laid, move.discard} - {None} or "back" in move.move
+        assert not set(re.sub("<span title.*?</span></span>|<.*?>", " ", row).split()) & drawn

@@ -10,8 +10,8 @@ from rummy.rules.loading import RulesLike
 def env(rules: RulesLike = "hula", render_mode: str | None = None) -> Any:
     """Return a PettingZoo AEC environment with action masks. An episode is a round, and its reward the payoff.
 
-    ``reset(seed=s)`` deals game 0 of that seed, and each ``reset()`` after it the next game. A first ``reset()`` with no
-    seed takes a fresh one from the operating system. ``deal_seed`` and ``game`` say which deal is being played.
+    ``reset(seed=s)`` deals game 0 of that seed, and each ``reset()`` after it the next game. A first ``reset()`` with
+    no seed takes a fresh one from the operating system. ``deal_seed`` and ``game`` say which deal is being played.
 
     ``action_names`` says what each action does, and ``layout`` which part of an observation holds what.
     ``unwrapped.round`` is the ``Round``.
