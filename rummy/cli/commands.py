@@ -1,6 +1,7 @@
 """One function for each command: call the package, and word the result. Each imports only what it needs."""
 
 import json
+import os
 import warnings
 from argparse import Namespace
 from collections.abc import Iterable
@@ -20,7 +21,6 @@ from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import describe, differences, load_rules, parse_overrides, presets
 
 _RUN_FLAGS = ("games", "seed", "workers", "client")
-SHOWN_CHANGES = 20
 
 
 class Outcome(NamedTuple):
@@ -50,33 +50,57 @@ def _assumptions(bots: Iterable[str]) -> str:
     return ""
 
 
-def _check(options: Namespace, arguments: dict[str, Any]) -> Outcome:
-    if options.param:
-        raise RummyError("--check uses the recorded parameters. Leave out --param.")
-    if options.lang == "ko" and options.out is None:
-        arguments["out"] = Path("reports", "ko")
-    changes = rummy.reports.check_reports(options.names, **arguments)
-    first = list({change.file: change for change in reversed(changes)}.values())[::-1]
-    shown = changes if len(changes) <= SHOWN_CHANGES else first[:SHOWN_CHANGES]
-    table = text_columns([("File", "Place", "Stored", "Now"), *shown])
-    summary = f"Differences: {len(changes):,}, in {len(first)} files. If they are meant, write the reports again."
-    text = f"{table}\n{summary}" if changes else "The reports match a fresh run."
-    return Outcome(text, {"changes": [change._asdict() for change in changes]}, int(bool(changes)))
+def _check(names: list[str], arguments: dict[str, Any]) -> Outcome:
+    found = rummy.reports.check_reports(names, **arguments)
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with open(summary, "a", encoding="utf-8") as file:
+                file.write(f"## Rummy Lab reports\n\n{found.to_markdown()}\n\n")
+        except OSError as error:  # the check's own result matters more
+            warnings.warn(f"Cannot write GITHUB_STEP_SUMMARY, {summary}: {error.strerror}.", stacklevel=1)
+    return Outcome(found.to_text(), found.to_dict(), int(bool(found)))
 
 
 def report(options: Namespace) -> Outcome:
-    arguments = _given(options, "rules", "out", *_RUN_FLAGS) | {"overrides": parse_overrides(options.set)}
-    if options.check:
-        return _check(options, arguments)
     from rummy.reports.parameters import typed_parameters
+    from rummy.reports.running.writing import update_reports
 
-    extra = {"quick": options.quick, "parameters": typed_parameters(options.param), **_given(options, "lang")}
-    folders = rummy.reports.write_reports(options.names, **arguments, **extra)
+    arguments = _given(options, "rules", "out", *_RUN_FLAGS)
+    arguments["overrides"] = parse_overrides(options.set)
+    if options.check and options.update:
+        raise RummyError("--check changes nothing, and --update writes the reports. Choose one.")
+    if options.check or options.update:
+        if options.param or (options.update and options.quick):
+            flag = "--param" if options.param else "--quick"
+            raise RummyError(f"Each report is run with its recorded parameters. Leave out {flag}.")
+        if options.lang == "ko" and options.out is None:
+            arguments["out"] = Path("reports", "ko")
+    if options.check:
+        return _check(options.names, arguments)
+    if options.update:
+        folders = update_reports(options.names, **arguments)
+    else:
+        extra = {"quick": options.quick, "parameters": typed_parameters(options.param), **_given(options, "lang")}
+        folders = rummy.reports.write_reports(options.names, **arguments, **extra)
     lines = [
         *(f"Wrote {folder}" for folder in folders),
         f"Each has README.md and report.html; {folders[0].parent} has an index.",
     ]
     return Outcome("\n".join(lines), {"reports": list(map(str, folders))})
+
+
+def init(options: Namespace) -> Outcome:
+    from rummy.reports.requirement import requirement
+    from rummy.reports.scaffold import write_repository
+
+    folder = as_path("The folder", options.folder)
+    chosen, pin = _rules(options), requirement(options.source)
+    wrote, kept = write_repository(folder, chosen, pin)
+    lines = [f"Wrote {path}" for path in wrote] + [f"Kept your own {path}" for path in kept]
+    if folder / "requirements.txt" in kept:
+        lines.append(f"The workflow installs requirements.txt, so that needs a line like: {pin}")
+    lines.append(f"Next, in {folder}: rummy report notebooks/our-table.ipynb --rules rules.yml")
+    return Outcome("\n".join(lines), {"wrote": list(map(str, wrote)), "kept": list(map(str, kept)), "requirement": pin})
 
 
 def rules(options: Namespace) -> Outcome:

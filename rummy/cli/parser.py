@@ -45,8 +45,14 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--out", metavar="DIR", help="default: reports, or reports/ko for Korean")
     add("--quick", action="store_true", help="few games, wide intervals")
     add("--check", action="store_true", help="recompute the reports in DIR, change nothing, and exit 1 if any moved")
+    add("--update", action="store_true", help="write the reports in DIR again, each as it was first asked for")
     add("--lang", help="en or ko")
     add("--param", action="append", default=[], metavar="KEY=VALUE", help="another parameter of the notebook")
+
+    add = command("init", "start your own repository, with rules, a notebook and a GitHub workflow", "--set --json")
+    add("folder", metavar="DIR", help="where to write it; no file is overwritten")
+    add("--rules", default="hula", help=f"{_RULES} (default: hula)")
+    add("--source", metavar="URL[@REF]", help="the lab's git repository (default: where this copy came from)")
 
     add = command("rules", "show the rules in force, or list the presets", "--set --json")
     add("rules", nargs="?", metavar="RULES", help=_RULES)

@@ -331,4 +331,4 @@ def test_an_interrupted_training_goes_on_from_its_last_round(cli, own_folder, mo
     assert code == 130 and "same command" in err and "--resume" not in err
     code, _, err = cli("train", "hula", "--rounds", 2)
     assert code == 0 and "from round 1" in err and not list(own_folder.rglob("*.npz"))
-    assert starts == [(2, networks.shipped(HULA).name), (1, Fit("table", None, 1e-3, 1).network.name)]
+    assert starts == [(2, networks.shipped(HULA).name), (1, Fit("hula", None, 1e-3, 1).network.name)]

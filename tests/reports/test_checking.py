@@ -9,14 +9,17 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import rummy
+from rummy.reports.running.table_diff import largest_first, moved_numbers
 from tests.helpers import contents
 
 REPORT = Path("reports", "mine")
 TABLE = "share,n\n0.123456789012,1000000000\n"
 
 
-def store(printed="7 wins\nWall time: 5 ms\n", table=TABLE, drawn="abc", **note):
+def store(printed="7 wins\nWall time: 5 ms\n", table=TABLE, drawn="abc", answers=(), **note):
     outputs = [new_output("stream", text=printed)]
+    for each in answers:
+        outputs.append(new_output("display_data", {"text/markdown": each}, metadata={"rummy": {"answer": True}}))
     if table:
         outputs.append(new_output("display_data", {"text/markdown": "A table", "text/csv": table}))
     outputs.append(new_output("display_data", {"image/png": "AAAA"}, metadata={"rummy": {"drawn": drawn, **note}}))
@@ -109,3 +112,87 @@ def test_a_newer_or_damaged_record_is_refused(new, said):
     edit(REPORT / "record.json", '"format": 1', new)
     with pytest.raises(rummy.RummyError, match=said):
         changes()
+
+
+BEFORE = """players,measure,value,low,high,n
+4,won,0.258,0.252,0.264,9
+4,turns,12.2,11.9,12.5,9
+5,exhausted,0.167,0.162,0.172,9
+6,out,1,1,1,9
+"""
+AFTER = """players,measure,value,low,high,n
+3,won,0.3,0.2,0.4,9
+4,won,0.239,0.234,0.245,9
+4,turns,12.5,12.2,12.8,9
+5,exhausted,0.0149,0.0132,0.0166,9
+"""
+LONG = "The starter wins {} of the rounds, which is a sentence that is far longer than forty letters."
+
+
+def test_rows_are_matched_by_label_and_ranked_by_how_far_their_intervals_are_apart():
+    found = sorted(moved_numbers("r", "t", BEFORE, AFTER), key=largest_first)
+    assert [each[2:7] for each in found] == [
+        ("players: 5", "exhausted", "0.167 (0.162 to 0.172)", "0.0149 (0.0132 to 0.0166)", "beyond its intervals"),
+        ("players: 4", "won", "0.258 (0.252 to 0.264)", "0.239 (0.234 to 0.245)", "beyond its intervals"),
+        ("players: 4", "turns", "12.2 (11.9 to 12.5)", "12.5 (12.2 to 12.8)", "within noise"),
+        ("players: 3", "won", "", "0.30 (0.20 to 0.40)", "new or gone"),
+        ("players: 6", "out", "1", "", "new or gone"),
+    ]
+    assert [round(each.size, 2) for each in found[1:3]] == [1.58, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (
+            "value,low,high\n0.5,0.5,0.5",
+            "value,low,high\n0.51,0.51,0.51",
+            ("", "value", "0.5", "0.51", "beyond its intervals"),
+        ),
+        ("who,wins\nMina,3\nJoon,4", "who,wins\nJoon,5\nMina,3", ("who: Joon", "wins", "4", "5", "no interval")),
+        ("value,low,high\n1,1,1\n2,2,2", "value,low,high\n1,1,1\n,,", ("(row 2)", "value", "2", "", "no interval")),
+        ("a\n1", "a,b\n1,x", ("", "b", "", "x", "new or gone")),
+        ("", "a\n1", ("", "a", "", "1", "new or gone")),
+    ],
+)
+def test_exact_counts_and_tables_without_intervals(before, after, expected):
+    assert [each[2:7] for each in moved_numbers("r", "t", before, after)] == [expected]
+
+
+def test_the_summary_has_whole_answers_then_numbers_then_rules(cli, monkeypatch):
+    store(table=BEFORE, answers=["Same.", f"**{LONG.format('25.8%')}**"])
+    rummy.reports.write_reports("mine.ipynb", rules="house.yml")
+    store(table=AFTER, answers=["New: &lt;b&gt;\\*x\\*", "Same.", f"**{LONG.format('23.9%')}**"])
+    edit(Path("house.yml"), "jokers: 1", "jokers: 1\nreshuffles: 1")
+    Path("summary.md").write_text("An earlier step.\n")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    code, out, _ = cli("report", "--check")
+    markdown = Path("summary.md").read_text(encoding="utf-8")
+    parts = ["Answers that moved", LONG.format("25.8%"), LONG.format("23.9%"), "exhausted", "turns", "reshuffles"]
+    for text in out, markdown:
+        places = [text.index(part) for part in parts]
+        assert places == sorted(places) and "Same." not in text and "Other differences" not in text
+    assert code == 1 and out.startswith(parts[0]) and "New: <b>*x*" in out
+    assert markdown.startswith("An earlier step.") and "New: &lt;b&gt;\\*x\\*" in markdown
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "no/such/folder")
+    code, out, err = cli("report", "--check", "--json")
+    found = json.loads(out)
+    assert code == 1 and "GITHUB_STEP_SUMMARY" in err and found["answers"][1]["after"] == LONG.format("23.9%")
+    assert found["rules"] == [{"report": "mine", "game": "hula", "key": "reshuffles", "before": "0", "after": "1"}]
+    assert found["numbers"][0]["measure"] == "exhausted"
+
+
+def test_an_edited_sentence_is_shown_whole_and_alone(cli):
+    store(printed=f"A new line\n7 wins\n{LONG}\nWall time: 5 ms\n")
+    code, out, _ = cli("report", "--check")
+    assert code == 1 and LONG in out and "7 wins" not in out
+
+
+def test_update_writes_each_report_again_as_it_was_asked_for(cli):
+    rummy.reports.write_reports("mine.ipynb", rules="hoola", overrides={"players": 3}, out="reports/ko")
+    store(table=BEFORE)
+    assert cli("report", "--check")[1].count("exhausted") == 1  # the second report's numbers are the same
+    assert cli("report", "--check", "--update")[0] == 2 and changes()
+    assert cli("report", "--update")[0] == 0 and changes() == []
+    rules = [json.loads(path.read_text())["rules"][0] for path in sorted(Path("reports").rglob("record.json"))]
+    assert [(each["players"], each["jokers"]) for each in rules] == [(3, 0), (4, 1)]

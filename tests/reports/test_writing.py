@@ -36,7 +36,7 @@ def test_a_check_passes_until_a_rule_is_changed(project, cli):
     assert cli("report", "--check")[0] == 0 and contents(project) == before
     edit(project / "house.yml", "jokers: 1", "jokers: 2")
     code, out, _ = cli("report", "--check")
-    assert code == 1 and "jokers" in out and "effects.csv" in out
+    assert code == 1 and "jokers" in out and " effects " in out
 
 
 def test_a_check_catches_a_changed_bot(project, cli, monkeypatch):
@@ -46,7 +46,7 @@ def test_a_check_catches_a_changed_bot(project, cli, monkeypatch):
     )
     monkeypatch.setenv("PYTHONPATH", str(project))
     code, out, _ = cli("report", "--check")
-    assert code == 1 and "effects.csv" in out
+    assert code == 1 and " effects " in out
 
 
 def test_a_second_run_writes_the_same_and_keeps_a_users_files(project, cli):

@@ -1,64 +1,60 @@
 """``check_reports``, which runs stored reports again and lists what differs."""
 
 import csv
-import math
 import os
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from rummy.core.errors import RummyError
+from bs4 import BeautifulSoup
+
 from rummy.core.files import as_path, read_text
-from rummy.core.language import LANGUAGES
-from rummy.reports.parameters import as_parameter, sample_parameters
+from rummy.core.settings import written
+from rummy.reports.parameters import as_parameter
 from rummy.reports.running import execution
+from rummy.reports.running.differences import Change, Differences, MovedAnswer, MovedRule
 from rummy.reports.running.index import index_markdown, index_path
 from rummy.reports.running.notebook_export import TIMING
-from rummy.reports.running.records import RECORD, Record, from_record, read_record, records_in
-from rummy.reports.running.report_spec import Names, ReportSpec, notebooks_of, rules_source
+from rummy.reports.running.pages import markdown_to_html
+from rummy.reports.running.records import RECORD, Record, read_record, records_in, stored_specs
+from rummy.reports.running.report_spec import Names
+from rummy.reports.running.table_diff import MovedNumber, moved_numbers, same_cell
 from rummy.reports.running.writing import export_report
-from rummy.rules.loading import RulesLike, load_rules, parse_overrides
+from rummy.rules.loading import RulesLike, load_rules
 
 _MAX_FILE_BYTES = 10**9
+_DRAWN = "what it draws"
 
 
-class Change(NamedTuple):
-    """One thing that differs between a stored report and a fresh run."""
-
-    file: str
-    place: str
-    stored: str
-    now: str
+def _text_of(path: Path) -> str:
+    return read_text(path, _MAX_FILE_BYTES)
 
 
-def _same_cell(stored: str, now: str) -> bool:
-    """Compare two cells of a CSV file. Only floats may differ, and only in their last digits."""
-    try:
-        is_close = math.isclose(float(stored), float(now), rel_tol=1e-8, abs_tol=1e-11)
-    except ValueError:
-        is_close = False
-    are_integers = stored.lstrip("-").isdigit() and now.lstrip("-").isdigit()
-    return stored == now or (is_close and not are_integers)
+def _changed_lines(stored: list[str], now: list[str]) -> Iterator[tuple[int, str, str]]:
+    """Yield the number of each line that differs, and its two versions. An added line does not shift the rest."""
+    for kind, old_start, old_end, start, end in SequenceMatcher(None, stored, now).get_opcodes():
+        if kind != "equal":
+            pairs = zip_longest(stored[old_start:old_end], now[start:end], fillvalue="")
+            yield from ((line, old, new) for line, (old, new) in enumerate(pairs, old_start + 1))
 
 
 def _diff_csv(file: str, stored: str, now: str) -> Iterator[Change]:
     old_rows, new_rows = list(csv.reader(stored.splitlines())), list(csv.reader(now.splitlines()))
     for line, (old_row, new_row) in enumerate(zip_longest(old_rows, new_rows, fillvalue=list[str]()), 1):
         for column, old, new in zip_longest(new_rows[0], old_row, new_row, fillvalue=""):
-            if not _same_cell(old, new):
+            if not same_cell(old, new):
                 yield Change(file, f"line {line}, {column}", old, new)
 
 
 def _diff_text(file: str, stored: str, now: str) -> Iterator[Change]:
-    pairs = zip_longest(stored.rstrip().splitlines(), now.rstrip().splitlines(), fillvalue="")
-    for line, (old, new) in enumerate(pairs, 1):
-        if old.rstrip() != new.rstrip() and not (TIMING.fullmatch(old) and TIMING.fullmatch(new)):
-            common = os.path.commonprefix([old, new])  # noqa: RUF071 (these are no paths)
-            start = max(len(common) - 12, 0)
-            yield Change(file, f"line {line}", old[start : start + 40], new[start : start + 40])
+    lines = ([line.rstrip() for line in text.rstrip().splitlines()] for text in (stored, now))
+    for line, old, new in _changed_lines(*lines):
+        if old != new and not (TIMING.fullmatch(old) and TIMING.fullmatch(new)):
+            yield Change(file, f"line {line}", old, new)
 
 
 def _diff_file(stored: Path, fresh: Path) -> Iterator[Change]:
@@ -67,32 +63,32 @@ def _diff_file(stored: Path, fresh: Path) -> Iterator[Change]:
         yield Change(stored.as_posix(), "", "missing", "written")
     elif fresh.suffix in (".md", ".csv", ".yml"):
         diff = _diff_csv if fresh.suffix == ".csv" else _diff_text
-        yield from diff(stored.as_posix(), read_text(stored, _MAX_FILE_BYTES), read_text(fresh, _MAX_FILE_BYTES))
+        yield from diff(stored.as_posix(), _text_of(stored), _text_of(fresh))
 
 
-def _diff_sources(file: str, stored: Record, now: Record) -> Iterator[Change]:
-    """Compare the rules in force, the rule files that the notebook read, and the master's weights."""
+def _diff_rules(stored: Record, now: Record) -> Iterator[tuple[str, str, Any, Any]]:
+    """Yield the game, key and two values of each rule that differs, also in a rule file that the notebook read."""
     pairs = [("", old, new) for old, new in zip_longest(stored["rules"], now["rules"], fillvalue=dict[str, Any]())]
     for name, old in stored.get("rule_files", {}).items():
-        pairs.append((f" in {name}", old, now["rule_files"].get(name, {})))
+        if old not in stored["rules"]:  # or the same changes would be listed twice
+            pairs.append((f" in {name}", old, now["rule_files"].get(name, {})))
     for where, old, new in pairs:
         old = as_parameter(load_rules(old)) if old else old  # an older record lacks the newer keys
-        for key in old | new:
+        for key in old | new if old.get("game") == new.get("game") else ["game"]:
             if old.get(key) != new.get(key):
-                yield Change(file, f"{key}{where}", str(old.get(key)), str(new.get(key)))
+                yield (new or old)["game"], f"{key}{where}", old.get(key), new.get(key)
+
+
+def _diff_outputs(folder: Path, fresh: Path, stored: Record, now: Record) -> Iterator[Change]:
+    record_file = (folder / RECORD).as_posix()
     if stored.get("weights") != now.get("weights"):
         names = (", ".join(map(str, record.get("weights", ["none"]))) for record in (stored, now))
-        yield Change(file, "master's weights", *names)
-
-
-def _diff_report(folder: Path, fresh: Path) -> Iterator[Change]:
-    stored, now, record_file = read_record(folder), read_record(fresh), (folder / RECORD).as_posix()
-    yield from _diff_sources(record_file, stored, now)
+        yield Change(record_file, "master's weights", *names)
     # The oldest records have no hashes of figures, and nor has an image that Matplotlib did not draw.
     old_hashes = {name: old for name in now["drawn"] if (old := stored.get("drawn", {}).get(name))}
     for name, old in old_hashes.items():
         if old != now["drawn"][name]:
-            yield Change((folder / name).as_posix(), "what it draws", old, now["drawn"][name])
+            yield Change((folder / name).as_posix(), _DRAWN, old, now["drawn"][name])
     if not now["has_numbers"] and not any(now["drawn"][name] for name in old_hashes):
         yield Change(record_file, "its numbers", "none to compare", "write it again, with a table")
     for name in now["files"]:
@@ -100,6 +96,33 @@ def _diff_report(folder: Path, fresh: Path) -> Iterator[Change]:
             yield from _diff_file(folder / name, fresh / name)
     for name in sorted(set(stored["files"]) - set(now["files"])):
         yield Change((folder / name).as_posix(), "", "there", "no longer written")
+
+
+def _answers_in(record: Record) -> list[str]:
+    """Return a report's answers as plain text. The first entry of the record is the line of rules, and no answer."""
+    pages = (BeautifulSoup(markdown_to_html(answer), "html.parser") for answer in record["answers"][1:])
+    return [" ".join(page.get_text().split()) for page in pages]
+
+
+def _add_report(found: Differences, name: str, folder: Path, fresh: Path) -> None:
+    stored, now = read_record(folder), read_record(fresh)
+    for game, key, old, new in _diff_rules(stored, now):
+        found.append(Change((folder / RECORD).as_posix(), key, str(old), str(new)))
+        found.rules.append(MovedRule(name, game, key, written(old), written(new)))
+    changes = list(_diff_outputs(folder, fresh, stored, now))
+    found += changes
+    answers = [MovedAnswer(name, old, new) for _, old, new in _changed_lines(_answers_in(stored), _answers_in(now))]
+    found.answers += answers
+    inside_files = [change for change in changes if change.place.startswith(("line ", _DRAWN))]
+    numbers: list[MovedNumber] = []
+    for file in dict.fromkeys(Path(change.file) for change in inside_files if change.file.endswith(".csv")):
+        numbers += moved_numbers(name, file.stem, _text_of(file), _text_of(fresh / file.name))
+    original = [each[4:] for each in found.numbers if each.report == folder.name]
+    if [each[4:] for each in numbers] != original:  # a translation would repeat them
+        found.numbers += numbers
+    # The page's other lines and its figures move with its numbers, so they are news only if no number moved.
+    accounted_for = set(inside_files) if answers or numbers else set()
+    found.others += [change for change in changes if change not in accounted_for]
 
 
 def check_reports(
@@ -113,7 +136,7 @@ def check_reports(
     workers: int | None = None,
     client: Any = None,
     progress: bool = True,
-) -> list[Change]:
+) -> Differences:
     """Run stored reports again from their records, playing every game anew, and compare. No report is changed.
 
     Args:
@@ -128,7 +151,8 @@ def check_reports(
         progress: Whether to show progress on stderr.
 
     Returns:
-        The differences. Each has its ``file``, its ``place`` there, the ``stored`` value and the value ``now``.
+        The differences, as a list. Each has its ``file``, its ``place`` there, the ``stored`` value and the value
+        ``now``. A notebook shows the list as a summary, which ``to_text()`` and ``to_markdown()`` return too.
 
     Raises:
         RummyError: If an argument is bad, a report is not in ``out``, a record is damaged, or a notebook fails.
@@ -137,33 +161,27 @@ def check_reports(
     >>> check_reports(progress=False)
     []
     """
-    root, wanted = as_path("out", out), {ReportSpec(notebook).name for notebook in notebooks_of(names)}
-    records = {parent: records_in(parent) for parent in [root, *(root / language for language in LANGUAGES)]}
-    folders = [parent / name for parent in records for name in records[parent] if name in wanted or not wanted]
-    missing = ", ".join(sorted(wanted - {folder.name for folder in folders}))
-    if missing or not folders:
-        fix = "Run rummy report first, or name the folder with --out."
-        raise RummyError(f"{root} holds no {missing or 'reports'} to check. {fix}")
-    specs, changes = [], []
-    for folder in folders:
-        record = records[folder.parent][folder.name]
-        spec = from_record(record, folder)
-        source = spec.rules if rules is None else rules_source(rules)
-        if rules is None and isinstance(source, Path) and not source.exists():
-            changes.append(Change(Path(os.path.relpath(source)).as_posix(), "rule file", "there", "missing"))
-            source = record["rules"][0]
-        all_overrides = spec.overrides | parse_overrides(overrides)
-        parameters = spec.parameters | sample_parameters(games, seed)
-        specs.append(replace(spec, rules=source, overrides=all_overrides, parameters=parameters))
+    root, found = as_path("out", out), Differences()
+    specs = stored_specs(names, root, rules, overrides, games, seed)
+    for folder, spec in specs.items():
+        if rules is None and isinstance(spec.rules, Path) and not spec.rules.exists():
+            found.append(Change(Path(os.path.relpath(spec.rules)).as_posix(), "rule file", "there", "missing"))
+            specs[folder] = replace(spec, rules=read_record(folder)["rules"][0])
+    found.others += dict.fromkeys(found)
+    records = {folder.parent: records_in(folder.parent) for folder in specs}
     with tempfile.TemporaryDirectory(prefix="rummy-check-") as scratch:
-        executed = execution.execute_all(specs, workers, client, progress, result_cache=Path(scratch, "results"))
-        for number, folder in enumerate(folders):
+        no_cache = Path(scratch, "results")
+        executed = execution.execute_all(list(specs.values()), workers, client, progress, result_cache=no_cache)
+        for number, (folder, spec) in enumerate(specs.items()):
             fresh = Path(scratch, str(number))
-            export_report(executed[number], specs[number], fresh, folder)
-            changes += _diff_report(folder, fresh)
+            export_report(executed[number], spec, fresh, folder)
+            _add_report(found, folder.relative_to(root).as_posix(), folder, fresh)
             records[folder.parent][folder.name] = read_record(fresh)
-        for parent in dict.fromkeys(folder.parent for folder in folders):
+        reports_differ = bool(found)
+        for parent in records:
             fresh_index = Path(scratch, "README.md")
             fresh_index.write_text(index_markdown(records[parent]), encoding="utf-8")
-            changes += _diff_file(index_path(parent), fresh_index)
-    return changes
+            found += _diff_file(index_path(parent), fresh_index)
+        if not reports_differ:  # otherwise the index only repeats them
+            found.others += found
+    return found

@@ -2,15 +2,19 @@
 
 import json
 import os
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rummy.core.errors import RummyError
 from rummy.core.files import check_format, read_text
+from rummy.core.language import LANGUAGES
 from rummy.reports.catalogue import REPORTS
-from rummy.reports.parameters import as_parameter
+from rummy.reports.parameters import as_parameter, sample_parameters
 from rummy.reports.running.notebook_export import NotebookExport
-from rummy.reports.running.report_spec import ReportSpec, notebook_of
+from rummy.reports.running.report_spec import Names, ReportSpec, notebook_of, notebooks_of, rules_source
+from rummy.rules.loading import RulesLike, parse_overrides
 
 FORMAT, RECORD = 1, "record.json"
 Record = dict[str, Any]
@@ -96,3 +100,34 @@ def from_record(record: Record, folder: Path) -> ReportSpec:
     notebook, rules = _from_json(record["notebook"], folder), _from_json(record["source"], folder)
     notebook = notebook if isinstance(notebook, Path) else notebook_of(notebook)
     return ReportSpec(notebook, rules, record["overrides"], record["parameters"])
+
+
+def stored_specs(
+    names: Names,
+    root: Path,
+    rules: RulesLike | None,
+    overrides: Mapping[str, Any] | None,
+    games: float | None,
+    seed: int | None,
+) -> dict[Path, ReportSpec]:
+    """Return, by folder, the specs that run the reports in ``root`` and their translations again.
+
+    The other arguments, where given, replace what was recorded.
+    """
+    wanted, specs = {ReportSpec(notebook).name for notebook in notebooks_of(names)}, {}
+    for parent in root, *(root / language for language in LANGUAGES):
+        for name, record in records_in(parent).items():
+            if wanted and name not in wanted:
+                continue
+            spec = from_record(record, parent / name)
+            specs[parent / name] = replace(
+                spec,
+                rules=spec.rules if rules is None else rules_source(rules),
+                overrides=spec.overrides | as_parameter(parse_overrides(overrides), "overrides"),
+                parameters=spec.parameters | sample_parameters(games, seed),
+            )
+    missing = ", ".join(sorted(wanted - {folder.name for folder in specs}))
+    if missing or not specs:
+        fix = "Run rummy report first, or name the folder with --out."
+        raise RummyError(f"{root} holds no {missing or 'reports'} to run again. {fix}")
+    return specs

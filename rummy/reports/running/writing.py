@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from rummy.reports.running import execution
 from rummy.reports.running.index import report_menu, write_index
 from rummy.reports.running.notebook_export import NotebookExport
 from rummy.reports.running.pages import PAGE, render_page
-from rummy.reports.running.records import RECORD, make_record, records_in
+from rummy.reports.running.records import RECORD, make_record, records_in, stored_specs
 from rummy.reports.running.report_spec import Names, ReportSpec, default_reports, notebooks_of, rules_source
 from rummy.reports.running.staging import clear_abandoned, staged
 from rummy.rules.loading import RulesLike, parse_overrides
@@ -52,6 +53,42 @@ def _check_destination(folder: Path, spec: ReportSpec) -> None:
         raise RummyError(f"{folder} exists and is not a report. Choose another folder with --out.")
     if folder.resolve() == spec.path.resolve().parent:
         raise RummyError(f"The report would replace {spec.path}. Copy the notebook out of {folder} first.")
+
+
+def _write(specs: dict[Path, ReportSpec], workers: int | None, client: Any, progress: bool) -> list[Path]:
+    """Run the specs, and write each one's report into its folder. Return the folders."""
+    roots = dict.fromkeys(folder.parent for folder in specs)
+    for folder, spec in specs.items():
+        spec.prepared  # noqa: B018 (this refuses bad input before anything is written)
+        _check_destination(folder, spec)
+    for root in roots:
+        check_writable(root / "README.md")
+        clear_abandoned(root)
+        records_in(root)  # a damaged record would otherwise stop the index, after all the work
+    executed = dict(zip(specs, execution.execute_all(list(specs.values()), workers, client, progress), strict=True))
+    with ExitStack() as stack:
+        for root in roots:
+            folders = [folder for folder in specs if folder.parent == root]
+            for folder, scratch in zip(folders, stack.enter_context(staged(root, folders)), strict=True):
+                export_report(executed[folder], specs[folder], scratch, folder)
+    for root in roots:
+        write_index(root)
+    return list(specs)
+
+
+def update_reports(
+    names: Names = (),
+    *,
+    out: str | os.PathLike[str] = "reports",
+    rules: RulesLike | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    games: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    client: Any = None,
+) -> list[Path]:
+    """Write stored reports again from their records. The arguments are those of ``check_reports``."""
+    return _write(stored_specs(names, as_path("out", out), rules, overrides, games, seed), workers, client, True)
 
 
 def write_reports(
@@ -108,15 +145,4 @@ def write_reports(
     destinations = [root / spec.name for spec in specs]
     if len(set(destinations)) < len(destinations):
         raise RummyError("Two of these notebooks have the same name, so their reports would too. Rename one.")
-    for spec, destination in zip(specs, destinations, strict=True):
-        spec.prepared  # noqa: B018 (this refuses bad input before anything is written)
-        _check_destination(destination, spec)
-    check_writable(root / "README.md")
-    clear_abandoned(root)
-    records_in(root)  # a damaged record would otherwise stop the index, after all the work
-    executed = execution.execute_all(specs, workers, client, progress)
-    with staged(root, destinations) as scratches:
-        for notebook, spec, scratch in zip(executed, specs, scratches, strict=True):
-            export_report(notebook, spec, scratch, root / spec.name)
-    write_index(root)
-    return destinations
+    return _write(dict(zip(destinations, specs, strict=True)), workers, client, progress)

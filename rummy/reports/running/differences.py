@@ -1,0 +1,109 @@
+"""What a check found, and its summary as plain text, Markdown or JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from rummy.core.terminal import text_columns
+from rummy.reports.markup import markdown_table, plain
+from rummy.reports.running.table_diff import MovedNumber, largest_first
+
+_NUMBER_HEADER = ("Report", "Table", "Row", "Measure", "Before", "After", "Change")
+_FIX = "If the changes are meant, run `rummy report --update` with the same flags, and commit the reports."
+
+
+class Change(NamedTuple):
+    """One thing that differs between a stored report and a fresh run."""
+
+    file: str
+    place: str
+    stored: str
+    now: str
+
+
+class MovedAnswer(NamedTuple):
+    report: str
+    before: str
+    after: str
+
+
+class MovedRule(NamedTuple):
+    report: str
+    game: str
+    key: str
+    before: str
+    after: str
+
+
+class _Section(NamedTuple):
+    """A heading, and under it either a table or labelled pairs of sentences."""
+
+    heading: str
+    rows: Sequence[Sequence[Any]]
+    header: Sequence[str] = ()
+
+
+class Differences(list[Change]):
+    """Every ``Change`` that a check found. The attributes sort them out for a reader."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.answers: list[MovedAnswer] = []
+        self.numbers: list[MovedNumber] = []
+        self.rules: list[MovedRule] = []
+        self.others: list[Change] = []  # those that the three lists above do not account for
+
+    def _sections(self) -> Iterator[_Section]:
+        yield _Section("Answers that moved", self.answers)
+        ranked = sorted(self.numbers, key=largest_first)
+        counts = "; ".join(f"{verdict}: {n:,}" for verdict, n in Counter(each.verdict for each in ranked).items())
+        numbers = [each[: len(_NUMBER_HEADER)] for each in ranked]
+        yield _Section(f"Numbers that moved, largest first ({counts})", numbers, _NUMBER_HEADER)
+        reports: dict[tuple[str, ...], list[str]] = {}
+        for rule in self.rules:
+            reports.setdefault(rule[1:], []).append(rule.report)
+        rules = [(*rule, ", ".join(names)) for rule, names in reports.items()]
+        yield _Section("Rules that differ", rules, ("Game", "Rule", "Before", "After", "Reports"))
+        others = [(f"{file}, {place}" if place else file, stored, now) for file, place, stored, now in self.others]
+        yield _Section("Other differences", others)
+
+    def _summary(self, most: int, markdown: bool) -> str:
+        if not self:
+            return "The reports match a fresh run."
+        blocks = []
+        for heading, rows, header in self._sections():
+            if not rows:
+                continue
+            blocks.append(f"### {heading}" if markdown else f"{heading}:")
+            shown = rows if rows is self.answers else rows[:most]
+            if header:
+                blocks.append(markdown_table(header, shown) if markdown else text_columns([header, *shown]))
+            else:
+                blocks += [_pair(label, before, after, markdown) for label, before, after in shown]
+            if len(rows) > len(shown):
+                blocks.append(f"And {len(rows) - len(shown):,} more, which --json lists.")
+        return "\n\n".join([*blocks, _FIX])
+
+    def to_text(self) -> str:
+        return self._summary(20, markdown=False)
+
+    def to_markdown(self) -> str:
+        return self._summary(100, markdown=True)
+
+    _repr_markdown_ = to_markdown
+
+    def to_dict(self) -> dict[str, Any]:
+        lists: dict[str, Sequence[Any]] = {
+            "answers": self.answers,
+            "numbers": sorted(self.numbers, key=largest_first),
+            "rules": self.rules,
+            "changes": self,
+        }
+        return {name: [each._asdict() for each in items] for name, items in lists.items()}
+
+
+def _pair(label: str, before: str, after: str, markdown: bool) -> str:
+    before, after = before or "(nothing)", after or "(nothing)"
+    if markdown:
+        return f"**{plain(label)}**\n\n- Before: {plain(before)}\n- After: {plain(after)}"
+    return f"{label}\n  Before: {before}\n  After:  {after}"

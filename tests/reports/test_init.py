@@ -1,0 +1,112 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import yaml
+
+import rummy
+from rummy.reports import requirement
+from tests.helpers import contents
+
+COMMIT = "a" * 40
+
+
+def git(*arguments):
+    command = ["git", "-C", "lab", "-c", "user.name=a", "-c", "user.email=a@example.org", *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+@pytest.fixture(autouse=True)
+def installed(tmp_path, monkeypatch):
+    """What pip recorded of the installation. A test may change it."""
+    monkeypatch.chdir(tmp_path)
+    origin = {"url": "https://example.org/lab.git", "vcs_info": {"commit_id": COMMIT}}
+    found = SimpleNamespace(read_text=lambda _: json.dumps(origin))
+    monkeypatch.setattr(requirement, "metadata", SimpleNamespace(distribution=lambda _: found))
+    return origin
+
+
+@pytest.fixture
+def clone(installed, monkeypatch):
+    """A clone that the lab was installed from. Returns its commit."""
+    Path("lab/rummy").mkdir(parents=True)
+    Path("lab/rummy/__init__.py").write_text("1")
+    for command in ["init"], ["add", "."], ["commit", "-m", "a"]:
+        git(*command)
+    monkeypatch.setattr(requirement, "PACKAGE", shutil.copytree("lab/rummy", Path("site/rummy").resolve()))
+    installed.clear()
+    installed["url"] = Path("lab").resolve().as_uri()
+    return git("rev-parse", "HEAD")
+
+
+def pinned(cli, *flags):
+    code, out, err = cli("init", "ours", "--json", *flags)
+    assert code == 0, err
+    return json.loads(out)["requirement"].removeprefix("rummy-lab @ "), err
+
+
+@pytest.mark.parametrize(
+    ("source", "pin"),
+    [
+        (None, f"git+https://example.org/lab.git@{COMMIT}"),
+        ("https://me:secret@example.org/fork", f"git+https://example.org/fork@{COMMIT}"),
+        ("git+https://example.org/fork.git@v2", "git+https://example.org/fork.git@v2"),
+        ("git@example.org:me/fork.git", f"git+ssh://git@example.org/me/fork.git@{COMMIT}"),
+    ],
+)
+def test_the_lab_is_pinned_to_a_commit(cli, source, pin):
+    assert pinned(cli, *(["--source", source] if source else []))[0] == pin
+    assert Path("ours/requirements.txt").read_text() == f"rummy-lab @ {pin}\n"
+
+
+def test_a_clone_is_pinned_to_its_origin_and_what_would_fail_in_ci_is_said(cli, clone, installed):
+    for flags in [], ["--source", "lab"], ["--source", f"{installed['url']}@{clone[:9]}"]:
+        pin, err = pinned(cli, *flags)
+        assert pin == f"git+{installed['url']}@{clone}" and "GitHub cannot reach" in err
+    git("remote", "add", "origin", "https://token@example.org/lab.git")
+    pin, err = pinned(cli)
+    assert pin == f"git+https://example.org/lab.git@{clone}" and "not pushed" in err
+    git("update-ref", "refs/remotes/origin/main", clone)
+    assert pinned(cli)[1] == ""
+    Path("site/rummy/__init__.py").write_text("22")
+    assert "differs from commit" in pinned(cli)[1]
+
+
+@pytest.mark.parametrize("flags", [["--source", "nowhere"], ["--source", "https://a b/c"], ["--rules", "holla"], []])
+def test_bad_input_and_an_unknown_source_write_nothing(cli, installed, flags):
+    installed.clear()
+    assert cli("init", "ours", *flags)[0] == 2 and not Path("ours").exists()
+
+
+def test_nothing_is_overwritten(cli):
+    Path("ours").mkdir()
+    for name in "README.md", "requirements.txt":
+        Path("ours", name).write_text("mine")
+    code, out, _ = cli("init", "new/../ours", "--rules", "hoola", "--set", "players=5")
+    assert code == 0 and out.count("Kept") == 2 and "rummy-lab @" in out
+    assert rummy.load_rules("ours/rules.yml") == rummy.load_rules("hoola", players=5)
+    before = contents(Path("ours"))
+    assert cli("init", "ours")[0] == 0 and contents(Path("ours")) == before
+    assert Path("ours/README.md").read_text() == "mine" and cli("init", "ours/README.md")[0] == 2
+
+
+@pytest.mark.slow
+def test_the_workflows_steps_write_the_report_and_notice_a_changed_rule(cli):
+    assert cli("init", ".")[0] == 0
+    notebook = Path("notebooks/our-table.ipynb")
+    notebook.write_text(notebook.read_text().replace("20_000", "100"))
+    Path(".venv").symlink_to(sys.prefix)
+    steps = yaml.safe_load(Path(".github/workflows/reports.yml").read_text())["jobs"]["reports"]["steps"]
+    check, write = [step["run"] for step in steps if "rummy report" in step.get("run", "")]
+
+    def run(script):
+        return subprocess.run(["bash", "-e", "-c", script], env=os.environ | {"GITHUB_STEP_SUMMARY": "summary.md"})
+
+    assert run(write).returncode == 0 and Path("reports/index.html").exists()
+    Path("rules.yml").write_text("extends: hula-jokers\n")
+    assert run(check).returncode == 1 and "The first seat wins" in Path("summary.md").read_text()
