@@ -13,9 +13,10 @@ dependencies:
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - lark>=1.2
   - latex2mathml>=3.77
   - matplotlib-base>=3.9
-  - nbconvert>=7.16
+  - nbconvert>=7.16.5
   - nbformat>=5.10
   - numba>=0.61,<0.69
   - numpy>=2
