@@ -50,6 +50,11 @@ def settings() -> Any:
     }
 
 
+def add_korean_font() -> None:
+    """Let the user's own figures fall back on this style's fonts for letters that their own fonts lack."""
+    mpl.rcParams["font.family"] = list(dict.fromkeys([*mpl.rcParams["font.family"], *settings()["font.family"]]))
+
+
 def as_png(figure: Figure) -> bytes:
     """Render a figure in this style."""
     buffer = io.BytesIO()

@@ -16,7 +16,7 @@ REPORTS = {
     "rummikub-checks": ("rummikub",),
     "rule-diff": (),
 }
-ONE_GAME_AT_A_TIME = {"rule-search"}  # if no rules are named, such a report runs for its first game only
+ONE_GAME_AT_A_TIME = {"rule-search", "rule-diff"}  # given no rules, these play the first game that takes the settings
 FORMER_NAMES = {"hold-or-register": "strategy-card"}  # such a report is still written under the name asked for
 OTHER_GAME = {
     "hula": "This report is about Hula. For Rummikub, run `rummy report rummikub-tactics`.",

@@ -35,10 +35,17 @@ def csv_text(frame: pd.DataFrame) -> str:
     return str(cells.to_csv(index=False, float_format="%.12g", lineterminator="\n"))
 
 
+def _column_name(levels: Iterable[object], values: Iterable[object]) -> str:
+    """Join a column's labels, each after the name of its level, like "players: 3" in a pivot table."""
+    pairs = zip(levels, values, strict=True)
+    return " ".join(str(value) if level is None else f"{level}: {value}" for level, value in pairs if str(value))
+
+
 def with_index(table: pd.DataFrame | pd.Series) -> pd.DataFrame:
     """Return the table with one level of columns, the index among them unless it only numbers the rows."""
     frame = table.to_frame() if isinstance(table, pd.Series) else table.copy()
-    if isinstance(frame.columns, pd.MultiIndex):
-        frame.columns = [" ".join(map(str, names)).strip() for names in frame.columns]
+    if frame.columns.nlevels > 1 or frame.columns.name is not None:
+        labels = frame.columns if frame.columns.nlevels > 1 else zip(frame.columns)
+        frame.columns = [_column_name(frame.columns.names, values) for values in labels]
     counts_rows = not any(frame.index.names) and frame.index.equals(pd.RangeIndex(len(frame)))
     return frame if counts_rows else frame.reset_index(allow_duplicates=True)

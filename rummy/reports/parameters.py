@@ -4,16 +4,18 @@ import ast
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from rummy.core.errors import RummyError, nearest, quoted
-from rummy.core.settings import GAMES, SEED, read_pairs
+from rummy.core.settings import GAMES, SEED, read_pairs, word
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.glossary import help_with
+from rummy.rules.loading import RulesLike, load_rules
 
 RULE_KEYS = tuple({key: None for kind in RULE_CLASSES.values() for key in kind.settings()})
+LEFT_OUT = "RUMMY_GAMES_LEFT_OUT"  # an environment variable: the games whose sections of a notebook are not run
 
 
 def assigned(source: str) -> dict[str, Any]:
@@ -65,6 +67,54 @@ def refuse_unused(notebook: Any, name: str) -> None:
     for each in declared(notebook).keys() - {*RULE_KEYS, "rules", "overrides", "lang", "games", "seed"}:
         if len(re.findall(rf"\b{each}\b", uncommented)) == 1:
             raise RummyError(f"{name} sets {each}, which is no rule and is never used. {help_with(each, RULE_KEYS)}")
+
+
+def _objection(game: str, key: str, value: Any) -> str:
+    """Return why a game cannot take a setting, or an empty text if it can."""
+    definitions = RULE_CLASSES[game].settings()
+    if key not in definitions:
+        return f"there is no rule {quoted(key)}."
+    try:
+        definitions[key].kind.read(key, value)
+    except RummyError as error:
+        return str(error)
+    return ""
+
+
+def taken_by(game: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings for which the game has the key and allows the value."""
+    return {key: value for key, value in settings.items() if not _objection(game, key, value)}
+
+
+def refuse_untaken(games: Collection[str], settings: Mapping[str, Any]) -> None:
+    """Raise ``RummyError`` for a setting that none of the games can take."""
+    for key, value in settings.items():
+        if key not in RULE_KEYS:
+            raise RummyError(f"Unknown rule {quoted(key)}. {help_with(key, RULE_KEYS)}")
+        objections = {game: _objection(game, key, value) for game in games}
+        if all(objections.values()):
+            raise RummyError(" ".join(f"In {game.title()}, {why}" for game, why in objections.items()))
+
+
+def is_both(source: object) -> bool:
+    """Return whether ``rules`` asks for each game's default rules."""
+    return isinstance(source, str) and word(source) == "both"
+
+
+def rules_by_game(source: RulesLike, settings: Mapping[str, Any], games: Collection[str] = ()) -> dict[str, Rules]:
+    """Return the rules of each of the games, with the settings that it can take.
+
+    A game that ``source`` is not about starts from its defaults. But unless several games are asked for, rules of one
+    game are returned alone, and must take every setting.
+    """
+    if not is_both(source) and len(games) < 2:
+        rules = load_rules(source, **settings)
+        return {rules.game: rules}
+    refuse_untaken(RULE_CLASSES, settings)
+    bases: dict[str, RulesLike] = {game: game for game in games or RULE_CLASSES}
+    if not is_both(source):
+        bases[load_rules(source).game] = source
+    return {game: load_rules(base, **taken_by(game, settings)) for game, base in bases.items()}
 
 
 def parse_value(text: str) -> Any:

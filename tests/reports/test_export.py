@@ -55,6 +55,7 @@ def test_the_page_is_whole_and_still_and_a_warning_names_each_thing_left_out(eve
     (folder,) = rummy.reports.write_reports("mine.ipynb")
     named = [
         "Markdown cell 1: the image gone.png",
+        "the notebook other",
         "the file data.csv",
         r"Markdown cell 2: the formula \bad{x}",
         "<iframe>",
@@ -65,6 +66,7 @@ def test_the_page_is_whole_and_still_and_a_warning_names_each_thing_left_out(eve
         "an output (text/plain)",
         "<iframe>",
         "stderr, which is left out: e.",
+        "the notebook other.ipynb",
         "the name Named is used twice",
         "raw cell 1",
     ]
@@ -83,6 +85,7 @@ def test_the_page_is_whole_and_still_and_a_warning_names_each_thing_left_out(eve
 @pytest.mark.parametrize("stem", ["훌라%20패", "%ED%9B%8C%EB%9D%BC%20%ED%8C%A8", "%ed%9b%8c라%20패"])
 def test_an_address_may_be_partly_percent_encoded(stem, capsys):
     Path("훌라 패.png").write_bytes(png("red"))
+    Path("훌라 패.ipynb").touch()
     source = f"![hand]({stem}.png) ![pasted](attachment:{stem}.png) [more]({stem}.ipynb)"
     for key in "훌라 패.png", f"{stem}.png":
         markdown, page = export(new_markdown_cell(source, attachments={key: png_bundle("blue")}))
@@ -92,6 +95,14 @@ def test_an_address_may_be_partly_percent_encoded(stem, capsys):
         )
         embedded = [base64.b64decode(image["src"].partition(",")[2]) for image in page("img")]
         assert embedded == [png("red"), png("blue")] and not capsys.readouterr().err
+
+
+@pytest.mark.parametrize("start", ["![a](", "![a](attachment:", "[a](", "[a](attachment:"])
+@pytest.mark.parametrize("suffix", ["png", "ipynb"])
+def test_a_warning_names_an_image_or_a_link_that_leads_nowhere(start, suffix, capsys):
+    export(new_markdown_cell(f"{start}없는%20패.{suffix}) [bundled](rare-endings.ipynb)"))
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert f"없는 패.{suffix}" in warning
 
 
 def test_an_address_that_cannot_be_replaced_gets_a_warning(capsys):
@@ -105,6 +116,16 @@ def test_a_retina_figure_has_the_width_that_it_has_in_the_notebook():
     markdown, page = export(new_code_cell("plot()", outputs=[retina, new_output("display_data", png_bundle("red"))]))
     assert [image.get("width") for image in page("img")] == ["2", None]
     assert markdown == "![Figure](figure-1.png)\n\n![Figure](figure-2.png)\n"
+    assert [Image.open(f"reports/mine/figure-{n}.png").size for n in (1, 2)] == [(2, 2), (4, 4)]
+    assert base64.b64decode(page.img["src"].partition(",")[2]) == png("red")
+
+
+@pytest.mark.parametrize(("times", "said"), [(1, "Shaky."), (2, "Shaky, often."), (3, "Shaky, often.")])
+def test_a_remark_that_several_cells_make_is_made_once(times, said):
+    note = {"rummy": {"if_repeated": "Shaky, often."}}
+    remark = new_output("display_data", {"text/markdown": "Shaky."}, metadata=note)
+    markdown, page = export(*(new_code_cell("play()", outputs=[remark]) for _ in range(times)))
+    assert markdown == f"{said}\n" and [each.get_text() for each in page("p")] == [said]
 
 
 @pytest.mark.parametrize(

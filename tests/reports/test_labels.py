@@ -110,3 +110,13 @@ def test_the_record_is_small_and_survives_a_parquet_file(tmp_path):
     found.to_parquet(tmp_path / "found.parquet")
     assert pd.read_parquet(tmp_path / "found.parquet").attrs == found.attrs
     assert len(json.dumps(found.attrs)) < 2000 and "players" not in found.attrs["experiment"]["rules"]
+
+
+def test_a_pivot_keeps_the_name_of_its_columns_and_a_large_number_its_digits(shown):
+    rows = pd.DataFrame({"seat": 0, "players": [3, 4, 5], "sum": [1234567.0, -999999.7, 1 / 3]})
+    table(rows.pivot(index="seat", columns="players", values="sum"), "one")
+    table(rows.pivot(index="seat", columns="players"), "two")
+    one, two = shown
+    assert one["text/markdown"].startswith("| seat | players: 3 | players: 4 | players: 5 |")
+    assert "| 0 | 1234567 | -1000000 | 0.333333 |" in one["text/markdown"]
+    assert two["text/csv"].startswith("seat,sum players: 3,sum players: 4,")

@@ -1,10 +1,27 @@
 """``start`` finds the rules in force, whichever cells were run before it."""
 
+import io
+import warnings
+from types import SimpleNamespace
+
+import matplotlib as mpl
 import pytest
+from matplotlib.figure import Figure
 
 import rummy
+from rummy.reports.page import prose
+from rummy.stats.estimate import SHAKY, SmallSampleWarning
 
 FIRST = "rules = 'hoola'\nplayers = 5\njokers = None"
+BOTH = ("hula", "rummikub")
+
+
+@pytest.fixture
+def said(monkeypatch):
+    paragraphs = []
+    monkeypatch.setattr(prose, "display", lambda data, **_: paragraphs.append(data["text/markdown"]))
+    monkeypatch.setattr("rummy.reports.page.start.master_warning", lambda _: None)
+    return paragraphs
 
 
 def started(*cells, games=("hula",)):
@@ -49,3 +66,43 @@ def test_papermills_parameters_outlast_a_scratch_cell():
     injected = "# Parameters\nace = 'low'"
     assert started(FIRST, injected, "rules = 'hula'") == rummy.load_rules("hula", players=5, ace="low")
     assert started(FIRST, injected, FIRST) == rummy.load_rules("hoola", players=5)
+
+
+def test_a_setting_reaches_the_other_game_of_a_notebook(said):
+    assert [rules.players for rules in started("rules = 'hula'\nplayers = 5", games=BOTH)] == [5, 5]
+    assert "hula (players=5), rummikub (players=5)." in said[0]
+
+
+def test_the_page_says_that_a_rule_file_is_for_one_game(said, tmp_path):
+    (tmp_path / "ours.yml").write_text("extends: hula\nplayers: 5\n")
+    assert [rules.players for rules in started(f"rules = {str(tmp_path / 'ours.yml')!r}", games=BOTH)] == [5, 4]
+    assert "ours (players=5), rummikub." in said[0] and "Rummikub starts from its defaults, and has 4" in said[0]
+
+
+def test_the_page_says_which_setting_a_game_cannot_take(said):
+    assert [rules.stakes for rules in started("rules = 'both'\nstakes = 'places'", games=BOTH)] == ["places", "scores"]
+    assert "Rummikub cannot take stakes=places, and is played with stakes=scores." in said[0]
+    with pytest.raises(rummy.RummyError, match=r"In Hula, .*0 to 2.* In Rummikub, .*0 to 4"):
+        started("rules = 'both'\njokers = 5", games=BOTH)
+
+
+def test_a_users_own_figure_can_show_korean():
+    with mpl.rc_context({"font.family": "serif"}), warnings.catch_warnings(action="error"):
+        started("rules = 'hula'")
+        figure = Figure()
+        figure.subplots().set_title("훌라 승률")
+        figure.savefig(io.BytesIO())  # it would warn of each missing glyph
+        assert mpl.rcParams["font.family"][0] == "serif"
+
+
+def test_a_small_sample_is_a_sentence_once_in_each_cell(said, monkeypatch):
+    shell, others = SimpleNamespace(execution_count=1), []
+    monkeypatch.setattr(prose, "get_ipython", lambda: shell)
+    with warnings.catch_warnings():
+        warnings.resetwarnings()
+        warnings.showwarning = lambda message, *_: others.append(str(message))
+        started("rules = 'hula'")
+        for shell.execution_count in 2, 2, 3:
+            warnings.warn("Play more games.", SmallSampleWarning, stacklevel=1)
+        warnings.warn("Another matter.", stacklevel=1)
+    assert said[1:] == [f"*{SHAKY}*"] * 2 and others == ["Another matter."]

@@ -4,7 +4,6 @@ import hashlib
 import logging
 import re
 import traceback
-import warnings
 from typing import Any
 
 import numpy as np
@@ -12,23 +11,25 @@ import pandas as pd
 import zmq
 from IPython.display import display
 
-from rummy.core.language import translate
 from rummy.experiments.result_cache import remember
 from rummy.reports.markup import csv_text, markdown_table, with_index
-from rummy.reports.page.prose import show
+from rummy.reports.page.prose import show_small_samples
 from rummy.reports.parameters import as_parameter
-from rummy.stats.estimate import SHAKY, SmallSampleWarning
 
 SHOWN_ROWS = 40
+
+
+def _rounded(cell: object) -> object:
+    """Return a float as text with six significant digits, or with all those of its whole part if they are more."""
+    if not isinstance(cell, float | np.floating):
+        return cell
+    return f"{cell:.0f}" if 1e5 <= abs(float(cell)) < 1e15 else f"{cell:.6g}"
 
 
 def table_bundle(table: pd.DataFrame | pd.Series, **_: Any) -> dict[str, str]:
     """Return a table's MIME bundle, which has its first rows as Markdown and all of them as CSV."""
     frame = with_index(table)
-    rows = (
-        [f"{cell:.6g}" if isinstance(cell, float) else cell for cell in row]
-        for row in frame.head(SHOWN_ROWS).itertuples(index=False)
-    )
+    rows = (map(_rounded, row) for row in frame.head(SHOWN_ROWS).itertuples(index=False))
     more = f"\n\nThe first {SHOWN_ROWS} of {len(frame):,} rows." if len(frame) > SHOWN_ROWS else ""
     return {"text/markdown": markdown_table(frame.columns, rows) + more, "text/csv": csv_text(frame)}
 
@@ -86,21 +87,6 @@ class _Sources(logging.Handler):
             self.rule_files, self.weights = {}, set()
 
 
-def _show_small_samples(shell: Any) -> None:
-    """Turn the warning about a small sample into a sentence on the page, once for each cell."""
-    usual, noted_cells = warnings.showwarning, set[int]()
-
-    def show_warning(message: Warning | str, category: type[Warning], *details: Any) -> None:
-        if category is not SmallSampleWarning:
-            usual(message, category, *details)
-        elif shell.execution_count not in noted_cells:
-            noted_cells.add(shell.execution_count)
-            show(f"*{translate(SHAKY)}*")
-
-    warnings.showwarning = show_warning  # type: ignore[assignment]
-    warnings.simplefilter("always", SmallSampleWarning)
-
-
 def load_ipython_extension(shell: Any) -> None:
     """Set a kernel up for a report run. IPython calls this when the kernel starts."""
     # ZeroMQ would drop the outputs of a cell that prints faster than they are read. This makes the cell wait.
@@ -118,5 +104,5 @@ def load_ipython_extension(shell: Any) -> None:
     log.setLevel(logging.DEBUG)
     log.propagate = False
     shell.events.register("post_run_cell", sources.note)
-    _show_small_samples(shell)
+    show_small_samples()
     remember()

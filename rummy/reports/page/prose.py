@@ -1,18 +1,20 @@
 """Sentences that carry a computed number or verdict."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Number
 from string import Formatter
 from typing import Any, TypeAlias
 
 import pandas as pd
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.language import singular, translate
 from rummy.plots.labels import label, metadata
 from rummy.reports.markup import plain
-from rummy.stats.estimate import Estimate
+from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning
 from rummy.stats.numbers import typeset
 
 Result: TypeAlias = pd.DataFrame | pd.Series
@@ -68,6 +70,29 @@ def show(markdown: str, data: dict[str, str] | None = None, display_id: str | No
     """Display Markdown, with any other ``data`` by media type. ``about`` is for whoever makes a report of it."""
     bundle = {"text/markdown": markdown, "text/plain": markdown, **(data or {})}
     display(bundle, raw=True, metadata={"rummy": about}, display_id=display_id)
+
+
+class _WarningPrinter:
+    """Shows the warning about a small sample as a sentence, once for each cell, and leaves others to ``usual``."""
+
+    def __init__(self, shell: Any, usual: Any) -> None:
+        self._shell, self._usual, self._noted_cell = shell, usual, None
+
+    def __call__(self, message: Warning | str, category: type[Warning], *details: Any, **options: Any) -> None:
+        if category is not SmallSampleWarning:
+            self._usual(message, category, *details, **options)
+        elif self._noted_cell != self._shell.execution_count:
+            self._noted_cell = self._shell.execution_count
+            later = translate("The same goes for some figures further down.")
+            show(f"*{translate(SHAKY)}*", if_repeated=f"*{translate(SHAKY)} {later}*")
+
+
+def show_small_samples() -> None:
+    """In a notebook, say in a sentence that a sample is too small, without Python's path and line of source."""
+    shell = get_ipython()
+    if shell is not None and not isinstance(warnings.showwarning, _WarningPrinter):
+        warnings.showwarning = _WarningPrinter(shell, warnings.showwarning)
+        warnings.simplefilter("always", SmallSampleWarning, append=True)  # a user's own filter comes first
 
 
 def text(template: str, result: Result | None = None, /, **values: Any) -> str:

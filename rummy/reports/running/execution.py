@@ -25,6 +25,7 @@ from rummy.core.errors import RummyError
 from rummy.core.files import PACKAGE, cache_folder
 from rummy.core.machine import cores
 from rummy.core.settings import WORKERS, is_on
+from rummy.reports.parameters import LEFT_OUT
 from rummy.reports.running.notebook_export import COMPILING
 from rummy.reports.running.report_spec import ReportSpec
 from rummy.rules.definitions import RULE_CLASSES
@@ -73,8 +74,9 @@ class _Runner:
         self._managers: list[Any] = []
         self._is_stopping = False
 
-    def _manager_class(self, folder: Path) -> type[AsyncKernelManager]:
-        environment, managers = self.environment, self._managers
+    def _manager_class(self, spec: ReportSpec) -> type[AsyncKernelManager]:
+        folder, managers = spec.path.resolve().parent, self._managers
+        environment = self.environment | {LEFT_OUT: " ".join(spec.prepared.left_out)}
 
         class Manager(AsyncKernelManager):
             def __init__(self, **options: Any) -> None:
@@ -107,7 +109,7 @@ class _Runner:
                     request_save_on_cell_execute=False,
                     iopub_timeout=_OUTPUT_SECONDS,
                     extra_arguments=["--ext=rummy.reports.page.kernel", "--log-level=CRITICAL"],
-                    kernel_manager_class=self._manager_class(spec.path.resolve().parent),
+                    kernel_manager_class=self._manager_class(spec),
                     on_cell_executed=partial(self._on_cell_executed, name),
                     stderr_file=SimpleNamespace(write=self._on_stderr, flush=lambda: None),
                 )

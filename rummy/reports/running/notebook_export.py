@@ -1,7 +1,9 @@
 """Convert an executed notebook's text and outputs to Markdown and HTML, and warn of what a report cannot hold."""
 
 import base64
+import io
 import mimetypes
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -15,9 +17,11 @@ from urllib.parse import quote, unquote, urlsplit
 from bs4 import BeautifulSoup
 from nbconvert.filters import strip_ansi
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor, TagRemovePreprocessor
+from PIL import Image
 
+from rummy.reports.catalogue import REPORTS
 from rummy.reports.markup import plain
-from rummy.reports.running.pages import markdown_to_html
+from rummy.reports.running.pages import data_url, markdown_to_html
 from rummy.reports.running.report_spec import report_name
 
 TIMING = re.compile(r"CPU times: .*|Wall time: .*|.* per loop \(mean ± std.*")  # from %time and %timeit
@@ -48,6 +52,15 @@ def _code_block(text: str) -> str:
 def _image_bytes(encoded: str) -> bytes:
     """Decode an image from a notebook, which holds SVG as text and the other formats in Base64."""
     return encoded.encode() if "<" in encoded else base64.b64decode(encoded)
+
+
+def _narrowed(png: bytes, width: int) -> bytes:
+    """Return a PNG that is at most ``width`` pixels wide."""
+    image, buffer = Image.open(io.BytesIO(png)), io.BytesIO()
+    if not 0 < width < image.width:
+        return png
+    image.resize((width, max(image.height * width // image.width, 1))).save(buffer, "png")
+    return buffer.getvalue()
 
 
 class NotebookExport:
@@ -89,6 +102,14 @@ class NotebookExport:
         if markdown.strip():
             self.markdown.append(markdown)
             self.html.append(html or self._sanitise(markdown_to_html(markdown, self._warn)))
+
+    def _add_once(self, markdown: str, if_repeated: str) -> None:
+        """Add a remark the first time that it comes. If it comes again, reword the first to cover the others."""
+        if markdown in self.markdown:
+            place = self.markdown.index(markdown)
+            self.markdown[place], self.html[place] = if_repeated, markdown_to_html(if_repeated)
+        elif if_repeated not in self.markdown:
+            self._add(markdown)
 
     def _sanitise(self, html: str) -> str:
         """Remove whatever would run code or load anything but an image."""
@@ -144,8 +165,10 @@ class NotebookExport:
                 source = self._replace_address(source, address, name)
         for address in (str(link["href"]) for link in soup.select("a[href]")):
             url = urlsplit(address)
-            path = "" if url.scheme else unquote(url.path)
+            path = unquote(url.path) if url.scheme in ("", "attachment") else ""
             if path.endswith(".ipynb"):
+                if Path(path).stem not in REPORTS and not os.path.exists(self._folder / path):
+                    self._warn(f"the notebook {path[:80]} is linked to, and is not there")
                 source = self._replace_address(source, address, f"../{quote(report_name(Path(path)))}/README.md")
             elif path:
                 self._warn(f"the file {path[:80]} is linked to, and is not copied into the report")
@@ -193,6 +216,8 @@ class NotebookExport:
         elif "application/yaml" in data and note:
             name = self._add_file("rules", ".yml", data["application/yaml"].encode(), note.get("name"))
             self._add(f"{text} [{plain(name)}]({quote(name)})")
+        elif "if_repeated" in note:
+            self._add_once(data["text/markdown"], note["if_repeated"])
         elif "text/markdown" in data and csv_link:
             separator = " " if note else "\n\n"  # the link after a named table shares a line with its sample size
             self._add(data["text/markdown"] + separator + csv_link)
@@ -222,6 +247,10 @@ class NotebookExport:
         self._add(f"![{plain(note.get('title') or 'Figure')}]({quote(name)})")
         if width:
             self.html[-1] = self.html[-1].replace("<img ", f'<img width="{escape(str(width))}" ')
+        if isinstance(width, int) and media_type == "image/png" and "name" not in note:
+            # Markdown has no widths, so the file is scaled down. The page keeps every pixel.
+            self.html[-1] = self.html[-1].replace(f'src="{name}"', f'src="{data_url(name, self.files[name])}"')
+            self.files[name] = _narrowed(self.files[name], width)
 
     def _add_html(self, html: str) -> None:
         """Add HTML, without the blank lines that would end it in Markdown. Only the page gets its styles."""

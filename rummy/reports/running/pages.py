@@ -73,7 +73,8 @@ def _fit_to_phone(soup: Any, table: Any) -> None:
             cell.append(soup.new_tag("small", string=found[2]))
 
 
-def _data_url(name: str, content: bytes) -> str:
+def data_url(name: str, content: bytes) -> str:
+    """Return an address that holds the content of a file with this name."""
     own_types = {".csv": "text/csv", ".yml": "application/yaml"}  # systems differ on these: Windows says Excel
     media_type = own_types.get(Path(name).suffix) or mimetypes.guess_type(name)[0]
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
@@ -88,10 +89,10 @@ def render_page(body: str, title: str, language: str, files: dict[str, bytes], m
         wide.wrap(soup.new_tag("div", attrs={"class": "wide"}))
     for image in soup.select("img[src]"):
         if (name := unquote(image["src"])) in files:
-            image["src"] = _data_url(name, files[name])
+            image["src"] = data_url(name, files[name])
     for link in soup.select("a[href]"):
         if (name := unquote(link["href"])) in files:
-            link.attrs.update(download=name, href=_data_url(name, files[name]))
+            link.attrs.update(download=name, href=data_url(name, files[name]))
         elif re.fullmatch(r"\.\./[^/]+/README\.md", name):
             link.attrs = {"data-to": link["href"].replace("README.md", PAGE)}
     return _TEMPLATES.get_template("page.html.j2").render(body=str(soup), title=title, language=language, menu=menu)

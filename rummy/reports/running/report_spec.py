@@ -17,9 +17,19 @@ from rummy.core.files import as_path, bundled, read_text
 from rummy.core.language import translate
 from rummy.core.settings import several
 from rummy.reports.catalogue import FORMER_NAMES, ONE_GAME_AT_A_TIME, OTHER_GAME, REPORTS
-from rummy.reports.parameters import as_parameter, declared, parse_value, refuse_unknown, refuse_unused
+from rummy.reports.parameters import (
+    as_parameter,
+    declared,
+    is_both,
+    parse_value,
+    refuse_unknown,
+    refuse_untaken,
+    refuse_unused,
+    rules_by_game,
+    taken_by,
+)
 from rummy.rules.definitions import RULE_CLASSES, Rules
-from rummy.rules.loading import load_both, load_rules, parse_overrides, preset_name, presets
+from rummy.rules.loading import load_rules, parse_overrides, preset_name, presets
 
 MAX_NOTEBOOK_BYTES = 100_000_000
 QUICK_GAMES = 4000
@@ -28,11 +38,12 @@ RulesSource = str | Path | dict[str, Any] | None
 
 
 class PreparedNotebook(NamedTuple):
-    """The cells to run, the parameters for Papermill to inject, and the rules that were asked for."""
+    """The cells to run, the parameters for Papermill to inject, the rules in force, and the games that were cut."""
 
     notebook: Any
     parameters: dict[str, Any]
     rules: list[Rules]
+    left_out: list[str]
 
 
 def report_name(notebook: Path) -> str:
@@ -117,6 +128,10 @@ class ReportSpec:
         return {key: value for key, value in quickly.items() if key in self._defaults} | self.parameters
 
     @property
+    def _values(self) -> dict[str, Any]:
+        return self._defaults | self._given
+
+    @property
     def recorded_parameters(self) -> dict[str, Any]:
         """The given parameters, with the games and the seed even when those are the notebook's own."""
         own = {key: value for key, value in self._defaults.items() if key in ("games", "seed") and value is not None}
@@ -135,27 +150,30 @@ class ReportSpec:
     def _rules_source(self) -> RulesSource:
         if self.rules is not None:
             return self.rules
-        if self._catalogue_games:
+        is_bundled = isinstance(self.notebook, str)
+        if is_bundled and "rules" not in self.parameters and (self._catalogue_games or self.overrides):
             return "both"
-        if isinstance(self.notebook, str) and self.overrides:
-            return None  # as in the other bundled reports, the changes are to the default rules
-        own = rules_source(self._defaults["rules"] or None)
+        own = rules_source(self._values["rules"] or None)
         return self.path.parent / own if isinstance(own, Path) else own
 
     def _resolve_rules(self) -> tuple[list[Rules], dict[str, Any]]:
         """Return the rule sets in force, and the parameters that hand them to the notebook."""
         source = self._rules_source() or load_rules().name
-        loaded = [rules for rules in load_both(source, self.overrides) if rules]
-        loaded = [rules for rules in loaded if rules.game in self._catalogue_games] or loaded
-        if self.notebook in ONE_GAME_AT_A_TIME:
-            loaded = loaded[:1]
+        games = self._catalogue_games if is_both(source) else ()
+        if is_both(source) and self.notebook in ONE_GAME_AT_A_TIME:
+            games = (max(RULE_CLASSES, key=lambda game: len(taken_by(game, self.overrides))),)
+        loaded = list(rules_by_game(source, self.overrides, games).values())
         # What the command asks for wins over what the notebook's own cell says of the same rule.
-        asked = {key: getattr(rules, key) for rules in loaded for key in self.overrides if key in rules.settings()}
+        asked = {key: getattr(rules, key) for rules in loaded for key in taken_by(rules.game, self.overrides)}
+        # Given "both", the notebook shares the settings out itself, and says which of them its games cannot take.
+        as_both = len(loaded) > 1 or (len(asked) < len(self.overrides) and self.notebook not in ONE_GAME_AT_A_TIME)
+        if as_both:
+            asked = self.overrides | asked
         parameters = {key: value for key, value in asked.items() if key in self._defaults}
-        if asked and (len(loaded) > 1 or "overrides" in self._defaults):
+        if asked and (as_both or "overrides" in self._defaults):
             refuse_unknown(["overrides"], self._defaults, self.path.name)
-            parameters["overrides"] = parse_overrides(self._defaults["overrides"]) | asked
-        if len(loaded) > 1:
+            parameters["overrides"] = parse_overrides(self._values["overrides"]) | asked
+        if as_both:
             parameters["rules"] = "both"
         elif isinstance(source, str) and not self.overrides and loaded[0].name in presets():
             parameters["rules"] = loaded[0].name
@@ -176,8 +194,9 @@ class ReportSpec:
             parameters = parameters | rule_parameters if has_given_rules else rule_parameters | parameters
         games = {each.game for each in rules}
         has_sections = any(_tags(cell) & set(RULE_CLASSES) for cell in notebook.cells)
-        if has_sections and not games and self._defaults.get("rules"):
+        if has_sections and not games and self._values.get("rules"):
             games = {each.game for each in self._resolve_rules()[0]}
+        left_out = [game for game in RULE_CLASSES if has_sections and games and game not in games]
         notebook.cells = _cells_for(notebook, games or set(RULE_CLASSES))
         if self._catalogue_games and games.isdisjoint(self._catalogue_games):  # it only points to another report
             notebook.cells, parameters = notebook.cells[:1], {}
@@ -185,7 +204,14 @@ class ReportSpec:
         for cell in notebook.cells:
             if self.language != "en" and cell.cell_type == "markdown" and "remove_cell" not in _tags(cell):
                 cell.source = "\n\n".join(translate(each, self.language) for each in paragraphs(cell.source))
-        return PreparedNotebook(notebook, parameters, rules)
+        return PreparedNotebook(notebook, parameters, rules, left_out)
+
+
+def refuse_idle_settings(specs: Sequence[ReportSpec]) -> None:
+    """Raise ``RummyError`` for a setting that no game in any of these reports can take."""
+    games = dict.fromkeys(rules.game for spec in specs for rules in spec.prepared.rules)
+    for spec in specs:
+        refuse_untaken(games, spec.overrides)
 
 
 def notebook_of(name: str | os.PathLike[str]) -> str | Path:
@@ -216,5 +242,5 @@ def rules_source(rules: Any) -> RulesSource:
 
 def default_reports(rules: Any, overrides: dict[str, Any]) -> Sequence[str]:
     """Return the bundled reports about the game of these rules, or about any game if there are none."""
-    games = {each.game for each in load_both("both" if rules is None else rules, overrides) if each}
+    games = set(rules_by_game("both" if rules is None else rules, overrides))
     return [name for name, own in REPORTS.items() if games & set(own)]

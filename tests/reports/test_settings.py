@@ -1,0 +1,75 @@
+"""A setting goes to the games that the chosen reports cover and that can take it, and each page says what it used."""
+
+import pytest
+
+import rummy
+from rummy.reports.catalogue import REPORTS
+from rummy.reports.page import prose
+from rummy.reports.parameters import LEFT_OUT
+from rummy.reports.running.report_spec import ReportSpec, default_reports, refuse_idle_settings
+
+
+@pytest.fixture
+def rules_line(monkeypatch):
+    """Return a function that runs a report as far as its start, and returns the line that states the rules."""
+    said = []
+    monkeypatch.setattr(prose, "display", lambda data, **_: said.append(data["text/markdown"]))
+    monkeypatch.setattr("rummy.reports.page.start.remember", lambda: None)
+    monkeypatch.setattr("rummy.reports.page.start.master_warning", lambda _: None)
+
+    def run(*spec, **options):
+        prepared, names = ReportSpec(*spec, **options).prepared, {}
+        parameters, setup, *_ = (cell.source for cell in prepared.notebook.cells if cell.cell_type == "code")
+        monkeypatch.setenv(LEFT_OUT, " ".join(prepared.left_out))
+        exec(parameters, names)
+        exec(setup, names | prepared.parameters)
+        return said.pop().removeprefix("*Rules: ").partition(" Seed")[0]
+
+    return run
+
+
+def test_every_report_runs_with_stakes_that_only_hula_has(rules_line):
+    places = {"stakes": "places"}
+    assert len(default_reports(None, places)) == len(REPORTS) - 1
+    refuse_idle_settings([ReportSpec(name, None, places) for name in REPORTS])
+    for name, games in REPORTS.items():
+        line = rules_line(name, None, places)
+        assert ("hula (stakes=places)" in line) == (games != ("rummikub",))
+        assert ("Rummikub cannot take stakes=places" in line) == ("rummikub" in games and name != "rule-search")
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "line"),
+    [
+        ("deck-checks", {"overrides": {"players": "5"}}, "hula (players=5), rummikub (players=5)."),
+        ("deck-checks", {"overrides": {"ace": "low", "copies": 3}}, "hula (ace=low), rummikub (copies=3)."),
+        ("deck-checks", {"rules": "hoola", "overrides": {"players": 5}}, "hoola (players=5)."),
+        ("deck-checks", {"parameters": {"rules": "hoola", "players": 5}}, "hoola (players=5)."),
+        ("deck-checks", {"parameters": {"rules": "hoola"}, "overrides": {"players": 5}}, "hoola (players=5)."),
+        ("rummikub-checks", {"overrides": {"jokers": 4}}, "rummikub (jokers=4)."),
+        ("rule-search", {"overrides": {"copies": 3}}, "rummikub (copies=3)."),
+        ("rule-diff", {"overrides": {"copies": 3}}, "rummikub (copies=3)."),
+    ],
+)
+def test_the_rules_in_force(rules_line, name, asked, line):
+    assert rules_line(name, **asked) == line
+
+
+def test_a_half_that_the_rules_line_does_not_name_is_not_run():
+    cells = ReportSpec("deck-checks", parameters={"rules": "hoola"}).prepared.notebook.cells
+    headings = [cell.source.split("\n")[0] for cell in cells if cell.source.startswith("## ")]
+    assert headings == ["## Hula"]
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "said"),
+    [
+        ("rummikub-tactics", {"stakes": "places"}, "In Rummikub, stakes cannot be 'places'"),
+        ("strategy-card", {"copies": 3}, "In Hula, there is no rule 'copies'"),
+        ("deck-checks", {"jokres": 1}, "Did you mean 'jokers'"),
+        ("deck-checks", {"players": 6, "hand_size": 10}, "leaves no stock"),
+    ],
+)
+def test_a_setting_that_no_chosen_report_can_take_is_refused(name, setting, said):
+    with pytest.raises(rummy.RummyError, match=said):
+        refuse_idle_settings([ReportSpec(name, None, setting)])
