@@ -91,6 +91,7 @@ def test_the_readmes_answers_are_the_reports(readme, folder):
     reports = "".join(path.read_text(encoding="utf-8") for path in (ROOT / folder).glob("*/README.md"))
     assert len(INTERVAL.findall(text)) == len(re.findall(r"\d (?:to|~) \S+\d%?\)", text)) > 0  # none is passed over
     assert quoted - set(INTERVAL.findall(reports.replace("\\", ""))) == set()
+    assert [size for size in re.findall(r"\d+(?:,\d{3})+", text.split("\n## ")[1]) if size not in reports] == []
 
 
 def test_the_conda_environment_has_every_dependency():
