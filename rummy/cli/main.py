@@ -13,6 +13,7 @@ from typing import Any
 
 from rummy.cli import commands
 from rummy.cli.parser import parse
+from rummy.core.arguments import naming_flags
 from rummy.core.errors import RummyError, reason_for
 
 _AFTER_INTERRUPT = {
@@ -33,7 +34,8 @@ def _finite(value: Any) -> Any:
 def _run(arguments: list[str]) -> int:
     options = parse(arguments)
     as_json = getattr(options, "json", False)
-    with redirect_stdout(sys.stderr if as_json else sys.stdout), warnings.catch_warnings():  # a strategy may print
+    # A strategy may print, which must not spoil the JSON.
+    with redirect_stdout(sys.stderr if as_json else sys.stdout), warnings.catch_warnings(), naming_flags():
         warnings.showwarning = lambda message, *_: print(f"rummy: {message}", file=sys.stderr)
         outcome: commands.Outcome = getattr(commands, options.command)(options)
     print(json.dumps(_finite(outcome.data)) if as_json else outcome.text, flush=True)

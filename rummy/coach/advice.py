@@ -7,6 +7,7 @@ from html import escape
 
 import pandas as pd
 
+from rummy.core.arguments import on_command_line
 from rummy.core.terminal import text_columns
 from rummy.plots.drawing import html_pieces
 from rummy.simulation.registry import get_game
@@ -88,7 +89,7 @@ class Advice:
 
     def _more(self) -> str:
         more = len(self.moves) - len(self.shown)
-        return f"and {more} more, in .moves or with --json" if more else ""
+        return f"and {more} more, {'with --json' if on_command_line() else 'in .moves'}" if more else ""
 
     def _key(self) -> str:
         good = "A high payoff is good, and a low score." if self.low_score_wins else "A high payoff is good."

@@ -9,6 +9,7 @@ import pandas as pd
 from rummy.coach.advice import Advice, column_names
 from rummy.coach.match_chance import match_chance, read_match
 from rummy.coach.reasons import advantages, explain
+from rummy.core.arguments import argument, on_command_line
 from rummy.core.errors import RummyError
 from rummy.core.notation import Typed, TypedTable
 from rummy.core.settings import SEED, Count
@@ -28,11 +29,13 @@ def _check_arguments(game: Game, given: dict[str, Any]) -> None:
     needed, *optional = game.position_arguments
     if game.advises_on_matches:
         optional += ["totals", "rounds_left", "seat"]
+    example = f"Give your {needed}, like {argument(needed, game.example_hand)}."
     for name, value in given.items():
         if value is not None and name not in (needed, *optional):
-            raise RummyError(f"{name} is for the other game, and these rules are {game.name}. Give your {needed}.")
+            fix = example if given[needed] is None else "Leave it out."
+            raise RummyError(f"{argument(name)} is for the other game, and these rules are {game.name}. {fix}")
     if given[needed] is None:
-        raise RummyError(f"Give your {needed}, like --{needed} '{game.example_hand}'.")
+        raise RummyError(example)
 
 
 def _shown(candidates: list[Candidate]) -> list[int]:
@@ -101,7 +104,7 @@ def advise(
     """Rank the moves of a position by payoff. Each is played out on the same samples of the hidden cards or tiles.
 
     In Hula the moves before the draw are stop, take and draw, and after it, what to lay down and throw. Whatever you
-    leave out is guessed, and listed in the result's ``assumed``.
+    leave out is guessed, and listed in the result's ``assumed``. What you give must be able to arise in a game.
 
     Args:
         rules: As ``load_rules`` takes them. By default Hula's, or Rummikub's if a ``rack`` is given.
@@ -118,7 +121,7 @@ def advise(
         rounds_left: In a Hula match, 1 if this round is the last. Under a ``match_limit`` it is the most,
             and by default ``match_rounds``.
         seat: In a Hula match under ``starter: next``, your seat in this round: 0 if you started it.
-        opening: In Rummikub, True if you have not opened. An empty table says that too.
+        opening: In Rummikub, True if you have not opened. A whole rack with no table says that too.
         opened: In Rummikub, whether each opponent has opened.
         field: In Rummikub, the built-in bot that plays on for all the opponents, or one for each. By default it is
             ``master``, which always plays on for you.
@@ -137,10 +140,10 @@ def advise(
     """
     if rules is None:
         rules = "hula" if rack is None else "rummikub"
-    loaded, seed = load_rules(rules), SEED.read("seed", seed)
+    loaded, seed = load_rules(rules), SEED.read(argument("seed"), seed)
     game = get_game(loaded.game)
     usual = round(game.advice_samples / game.slowness(loaded) ** 0.5)
-    count = Count(2, 10**6).read("samples", usual if samples is None else samples)
+    count = Count(2, 10**6).read(argument("samples"), usual if samples is None else samples)
     given = {
         "hand": hand,
         "rack": rack,
@@ -179,7 +182,7 @@ def advise(
     rows = [_row(race, move, candidates[move], game.low_score_wins) for move in listed]
     moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
     shown, weights = _shown([candidates[move] for move in listed]), network.name if network else ""
-    warning = master_warning(loaded)
+    warning = master_warning(loaded, in_python=not on_command_line())
     return Advice(
         moves, assumed, count, seed, reason, loaded.unit, weights, shown, game.low_score_wins, warning, game.name
     )

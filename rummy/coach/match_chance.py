@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rummy.core.errors import RummyError, quoted
-from rummy.core.settings import Amount, Count, read_list
+from rummy.core.arguments import argument, read_by_seat, rule_change
+from rummy.core.errors import RummyError
+from rummy.core.settings import Amount, Count
 from rummy.game.analysis import Metric
 from rummy.game.move_race import BLOCK
 from rummy.game.player import Player
@@ -32,26 +33,28 @@ def read_match(rules: Rules, totals: Any, rounds_left: Any, seat: Any) -> Standi
     if totals is None or rounds_left is None:
         raise RummyError(
             "For a match, give both the totals (yours first, then in turn order) and the rounds left, this one "
-            "included: like --totals 130,50,95,110 --rounds-left 1."
+            f"included: like {argument('totals', [130, 50, 95, 110])} and {argument('rounds_left', 1)}."
         )
-    read = read_list("totals", totals, Amount(-(10**9), 10**9))
+    read = read_by_seat("totals", totals, Amount(-(10**9), 10**9), rules.players, "numbers, yours first")
     if plays_for_points(rules) and min(read, default=0) < 0:
-        raise RummyError("Under these stakes, totals are scores, and low wins. If you trail by 80, give 80,0,0,0.")
-    if len(read) != rules.players:
-        raise RummyError(f"totals needs {rules.players} numbers, yours first, not {quoted(totals)}. Or set players.")
-    later = ROUNDS.read("rounds_left", rounds_left) - 1
+        trailing = argument("totals", [80] + [0] * (rules.players - 1))
+        raise RummyError(f"Under these stakes, totals are scores, and low wins. If you trail by 80, give {trailing}.")
+    later = ROUNDS.read(argument("rounds_left"), rounds_left) - 1
     if not plays_for_points(rules) and (rules.match_tie == "points" or (later and rules.match_limit)):
         raise RummyError(
             "Under these stakes the totals are payoffs, but match_limit and match_tie: points go by scores, which "
-            "advice is not told. Set match_limit=0 and match_tie=shared, and give the rounds that you expect."
+            f"advice is not told. Use {rule_change(match_limit=0, match_tie='shared')}, and give the rounds that you "
+            f"expect as {argument('rounds_left')}."
         )
     if plays_for_points(rules) and reached_limit(rules, np.array(read)):
         raise RummyError(
             f"A total has reached match_limit={rules.match_limit}, so the match is over. Check the totals."
         )
     if seat is None and later and rules.starter == "next":
-        raise RummyError("Under starter: next, give your seat in this round, like --seat 0 if you started it.")
-    return Standing(read, later, Count(0, rules.players - 1).read("seat", 0 if seat is None else seat))
+        raise RummyError(
+            f"Under starter: next, give your seat in this round, like {argument('seat', 0)} if you started it."
+        )
+    return Standing(read, later, Count(0, rules.players - 1).read(argument("seat"), 0 if seat is None else seat))
 
 
 def _futures(rules: Rules, bot: Player, rounds: int, count: int, seed: int) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from rummy.core.arguments import argument
 from rummy.core.errors import RummyError
 from rummy.core.language import singular
 from rummy.core.notation import Typed, TypedTable
@@ -83,7 +84,7 @@ def solve(
     loaded, opening = load_rules(rules), is_on("opening", opening)
     if not isinstance(loaded, RummikubRules):
         raise RummyError("solve is for Rummikub. For a Hula position, use advise.")
-    by_points = Choice(("tiles", "points")).read("maximise", maximise) == "points"
+    by_points = Choice(("tiles", "points")).read(argument("maximise"), maximise) == "points"
     position = read_position(loaded, rack, table, opening)
     turn = best_turn(loaded, position, by_points)
     played = places_on(turn.table) - places_on(position.table)

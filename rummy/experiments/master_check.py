@@ -31,15 +31,19 @@ def _gains_over_master(rules: Rules) -> dict[str, Estimate]:
     return {bot: estimate_in(sums, place, CHANGE, (), "payoff") for place, bot in enumerate(bots, 1)}
 
 
-def _train_command(rules: Rules) -> str:
+def _train_command(rules: Rules, in_python: bool) -> str:
     changes = differences(load_rules(rules.game), rules)
+    if in_python:
+        arguments = [repr(rules.game), *(f"{key}={new!r}" for key, (_, new) in changes.items())]
+        return f"rummy.train(rummy.load_rules({', '.join(arguments)}))"
     return " ".join(["rummy train", rules.game, *(f"--set {key}={written(new)}" for key, (_, new) in changes.items())])
 
 
-def master_warning(rules: Rules) -> str:
+def master_warning(rules: Rules, in_python: bool = False) -> str:
     """Return a warning if a simple bot clearly beats ``master`` under these rules, and otherwise an empty text.
 
-    The presets are not checked, since the benchmarks measure the master under those.
+    The presets are not checked, since the benchmarks measure the master under those. The warning says how to train
+    it: by a command, or by a call ``in_python``.
     """
     if _is_preset(rules):
         return ""
@@ -56,5 +60,5 @@ def master_warning(rules: Rules) -> str:
         unit=say(rules.unit),
     )
     if game.trainable:
-        warning += " " + say("To train it for them, run `{command}`.", command=_train_command(rules))
+        warning += " " + say("To train it for them, run `{command}`.", command=_train_command(rules, in_python))
     return warning

@@ -48,7 +48,9 @@ def test_the_command_trains_exactly_these_rules():
 def test_advice_reviews_hints_and_reports_carry_the_warning(cli, tmp_path, monkeypatch):
     spoil(RULES)
     warning = master_warning(RULES)
-    assert "beats it by" in warning and warning in repr(rummy.advise(RULES, hand=HAND, samples=20))
+    advice = rummy.advise(RULES, hand=HAND, samples=20)
+    assert "beats it by" in advice.warning and advice.warning in repr(advice)
+    assert eval(re.search(r"`rummy.train\((.*)\)`", advice.warning)[1]) == RULES
     flags = ["hoola", "--set", "players=3", "--set", "lone_seven=false"]
     assert json.loads(cli("advise", *flags, "--hand", HAND, "--samples", 20, "--json")[1])["warning"] == warning
 

@@ -102,7 +102,8 @@ def test_advice_ranks_the_real_choices_by_playing_them_out():
     assert "J" in pressed.laid[0] and pressed.set_index("move").loss_low["draw"] > 0
     out = rummy.advise({"extends": "rummikub", "stakes": "win"}, rack="B8", table=TABLE, samples=50)
     assert (out.moves.move[0], out.moves.payoff[0]) == ("play B8 (go out)", 1)
-    assert rummy.advise(rack="R1 R2 R3", samples=2).moves.move.tolist() == ["draw"]  # an empty table: not opened
+    unopened = rummy.advise(rack="R1 R2 R3 B5 B7 B9 B11 B13 K4 K6 K8 K10 K12 O1", samples=2)  # no table: not opened
+    assert unopened.moves.move.tolist() == ["draw"]
 
 
 def test_an_opponent_who_has_not_opened_has_a_whole_rack():

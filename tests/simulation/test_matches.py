@@ -107,7 +107,7 @@ def test_advice_follows_the_match_keys():
     starting, last = (chance([200, 0, 0, 0], 2, seat, starter="next").chance for seat in (1, 0))
     assert chance([200, 0, 0, 0], 2).chance == starting > last  # seat 1 starts next, as the winner would
     for totals, keys, words in [
-        ([0] * 4, {"starter": "next"}, "--seat"),
+        ([0] * 4, {"starter": "next"}, "seat=0"),
         ([0, 0, 0, 9], {"match_limit": 9}, "is over"),
         ([0] * 4, {"stakes": "win", "match_tie": "points"}, "go by scores"),
     ]:

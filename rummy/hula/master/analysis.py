@@ -12,6 +12,7 @@ from rummy.hula.master.candidates import options_of
 from rummy.hula.master.search import PlayOuts, Sampler
 from rummy.hula.master.strategy import Master
 from rummy.hula.text.notation import write_hand
+from rummy.hula.text.position_checks import check_position
 from rummy.hula.text.position_parser import read_position
 from rummy.rules.definitions import HulaRules
 
@@ -35,6 +36,7 @@ _EVENTS = {
 def analyse(rules: HulaRules, typed: Mapping[str, Any], in_match: bool) -> Analysis:
     """Read a typed position and list its moves. In a match, holding on for a hula is tried as well."""
     position = read_position(rules, **typed)
+    check_position(position, typed)
     master = Player(Master()).seated(rules)
     sampler = Sampler(rules, master.network)
     options = options_of(position, sampler, in_match)

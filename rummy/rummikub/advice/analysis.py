@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rummy.core.errors import RummyError, quoted
-from rummy.core.settings import Count, Switch, read_list
+from rummy.core.arguments import argument, read_by_seat
+from rummy.core.errors import RummyError
+from rummy.core.settings import Count, Switch
 from rummy.game.analysis import Analysis, Candidate
 from rummy.game.player import Player
 from rummy.rules.definitions import RummikubRules
@@ -17,7 +18,30 @@ from rummy.rummikub.engine.actions import box_size
 from rummy.rummikub.engine.conversions import places_on
 from rummy.rummikub.solver.turn import Position
 from rummy.rummikub.text.notation import listed, write_hand, write_table
+from rummy.rummikub.text.position_checks import check_position, missing_tiles
 from rummy.rummikub.text.position_parser import read_position
+
+
+def _shared(tiles: int, racks: int) -> list[int]:
+    return [(tiles + seat) // racks for seat in range(racks)]
+
+
+def _guess_sizes(
+    rules: RummikubRules, position: Position, opened: list[bool], unseen: int, pool: int | None
+) -> list[int]:
+    """Return rack sizes like the mover's, or that leave this pool. Whoever has not ``opened`` gets a whole rack."""
+    others, usual = rules.players - 1, position.rack.total()
+    if position.opening and position.table:
+        usual = min(usual, rules.rack_size)
+    sizes = _shared(min(usual * others, unseen) if pool is None else unseen - pool, others)
+    grown = [size if answer else max(size, rules.rack_size) for size, answer in zip(sizes, opened, strict=True)]
+    if grown == sizes or (pool is None and sum(grown) <= unseen):
+        return grown
+    left = (unseen - (pool or 0)) - rules.rack_size * opened.count(False)
+    if not 0 < sum(opened) <= left:
+        return sizes  # which the checks refuse
+    shares = iter(_shared(left, sum(opened)))
+    return [next(shares) if answer else rules.rack_size for answer in opened]
 
 
 def _opponents(
@@ -27,39 +51,25 @@ def _opponents(
     others, sets = rules.players - 1, len(position.table)
     unseen = box_size(rules) - position.rack.total() - places_on(position.table).total()
     if unseen < others:
-        raise RummyError("The rack and the table leave too few tiles for the opponents. Check them, or set players.")
-
-    def each(name: str, typed: Any, kind: Count | Switch, what: str) -> list[Any]:
-        if len(values := read_list(name, typed, kind)) != others:
-            raise RummyError(f"{name} needs {others} {what}, in turn order, not {quoted(typed)}. Or set players.")
-        return values
-
-    pool = None if pool is None else Count(0, unseen - others).read("stock", pool)
+        raise RummyError("The rack and the table leave too few tiles for the opponents. Check them, and the rules.")
+    if pool is not None:  # it never grows
+        pool = Count(0, min(unseen - others, box_size(rules) - rules.players * rules.rack_size)).read(
+            argument("stock"), pool
+        )
+    if opened is not None:
+        opened = read_by_seat("opened", opened, Switch(), others, "answers, yes or no")
     if opponents is not None:
-        sizes = each("opponents", opponents, Count(1, unseen), "rack sizes")
+        sizes = read_by_seat("opponents", opponents, Count(1, unseen), others, "rack sizes")
         if sum(sizes) > unseen or pool not in (None, unseen - sum(sizes)):
             raise RummyError(
-                f"Only {unseen} tiles are left for the opponents' racks and the pool. Check opponents, stock and table."
+                f"The opponents' racks and the pool share the {unseen} tiles that you do not see. "
+                f"Check {argument('opponents')}, {argument('stock')} and {argument('table')}."
             )
     else:
-        usual = min(position.rack.total(), rules.rack_size) if position.opening and sets else position.rack.total()
-        held = min(usual * others, unseen) if pool is None else unseen - pool
-        sizes = [(held + seat) // others for seat in range(others)]
-        if opened is not None and pool is None:
-            answers = each("opened", opened, Switch(), "answers, yes or no")
-            grown = [
-                size if answer else max(size, rules.rack_size) for size, answer in zip(sizes, answers, strict=True)
-            ]
-            sizes = grown if sum(grown) <= unseen else sizes
+        sizes = _guess_sizes(rules, position, opened or [True] * others, unseen, pool)
         assumed.append(f"the opponents hold {', '.join(map(str, sizes))} tiles")
     if opened is not None:
-        answers = each("opened", opened, Switch(), "answers, yes or no")
-        if any(size < rules.rack_size and not answer for size, answer in zip(sizes, answers, strict=True)):
-            raise RummyError(
-                f"A player who has not opened holds at least {rules.rack_size} tiles, and the opponents hold "
-                f"{', '.join(map(str, sizes))}. Check opened, and give opponents."
-            )
-        return sizes, answers, unseen - sum(sizes)
+        return sizes, opened, unseen - sum(sizes)
     # Only playing shortens a rack, and a table's sets are somebody's.
     laying = min(max(sets // 2, min(sets, 1)) - (not position.opening), others)
     shortest = sorted(range(others), key=sizes.__getitem__)[: max(laying, 0)]
@@ -69,19 +79,29 @@ def _opponents(
 
 
 def analyse(rules: RummikubRules, typed: Mapping[str, Any]) -> Analysis:
-    """Read the position. Unless ``opening`` is given, an empty table means that the mover has not opened."""
+    """Read the position. Unless ``opening`` is given, a whole rack with no table has not opened."""
     position = read_position(rules, typed["rack"], "" if typed["table"] is None else typed["table"], False)
-    opening = not position.table if typed["opening"] is None else Switch().read("opening", typed["opening"])
+    opening = not position.table and position.rack.total() >= rules.rack_size
+    if typed["opening"] is not None:
+        opening = Switch().read("opening", typed["opening"])
     position = position._replace(opening=opening)
     assumed = [
         f"your rack is {listed(position.rack.elements())}",
         "you have not opened" if opening else "you have opened",
     ]
     sizes, opened, pool = _opponents(rules, position, typed["opponents"], typed["opened"], typed["stock"], assumed)
+    check_position(rules, position, sizes, opened, typed)
+    if missing := missing_tiles(rules, position, sizes):
+        assumed.append(
+            f"the table has only what you gave, though by the racks' sizes it lacks {missing} or more, "
+            "which are counted in the pool"
+        )
     master = Player(Master()).seated(rules)
     field = typed["field"] or [master] * (rules.players - 1)
     if any(each.decisions for each in field):
-        raise RummyError("Advice plays thousands of games out, so its field must be built-in bots. Try a tactician.")
+        raise RummyError(
+            f"Advice plays thousands of games out, so {argument('field')} must be built-in bots. Try a tactician."
+        )
     labels = dict.fromkeys(each.label for each in field)
     assumed += [f"the pool has {pool} tiles", f"you go on as master, and the others play as {', '.join(labels)}"]
     assumed.append("each player has drawn an equal share of what has left the pool")
