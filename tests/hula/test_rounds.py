@@ -87,8 +87,8 @@ def test_random_legal_moves_make_rounds_that_the_referee_accepts(seed):
         ("draw, meld 7S", "lay off JK on 3", "no meld 3"),
         ("draw, meld 7S", "lay off JK on 2D", "No meld on the table has 2D"),
         ("draw, meld 7S, meld 4H 5H 6H", "lay off AS", "fits on no one meld"),
-        ("draw", "discard 1X", "Cannot read '1X' as a card"),
-        ("draw", "dsicard AS", "Cannot read 'dsicard AS' as a move"),
+        ("draw", "discard 1X", "Cannot read '1X'. Expected a card"),
+        ("draw", "dsicard AS", "Cannot read 'dsicard'. Expected a move"),
     ],
 )
 def test_a_refusal_says_why_and_changes_nothing(before, move, reason):

@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 
 from rummy.core.errors import RummyError
+from rummy.core.language import say
 from rummy.core.notation import JOKER
 from rummy.hula.engine import actions
 from rummy.hula.engine.scoring import face_sum, hand_sum
 from rummy.hula.engine.state import JOKERS, SEVENS
 from rummy.hula.rounds.round_state import RoundState
 from rummy.hula.text import legality
-from rummy.hula.text.notation import CARDS, pick, write_hand
+from rummy.hula.text.notation import CARDS, read_places, write_hand
+from rummy.hula.text.readings import Request
 from rummy.kernel.bits import count, indexes, lowest
 from rummy.rules.definitions import HulaRules
+
+
+def _bits(place: int) -> int:
+    return JOKERS if place == JOKER else 1 << place
 
 
 class PartialRound(RoundState):
@@ -25,8 +31,11 @@ class PartialRound(RoundState):
         self._guess = guess
         self.known_seat, left, order = seat, actions.full_deck(rules), list[int]()
         for place in *hand, upcard:
-            jokers = f", and the rules have jokers: {rules.jokers}" if place == JOKER else ""
-            card = pick([place], left, f"left in the deck: each card is named once{jokers}")
+            if not (cards := left & _bits(place)):
+                if place == JOKER:
+                    raise RummyError(say("The rules have too few jokers for that. Add a line like 'jokers: 2'."))
+                raise RummyError(say("{card} is not left in the deck: each card is named once.", card=CARDS[place]))
+            card = cards & -cards
             left, order = left ^ card, [*order, lowest(card)]
         rest, before, dealt = list(indexes(left)), seat * rules.hand_size, (rules.players - 1) * rules.hand_size
         self.deal([*rest[:before], *order[:-1], *rest[before:dealt], order[-1], *rest[dealt:]][::-1])
@@ -56,24 +65,57 @@ class PartialRound(RoundState):
         return 0
 
     def _where(self, place: int) -> str:
-        card, view = JOKERS if place == JOKER else 1 << place, self.public
+        card = _bits(place)
         if place == JOKER and not self.rules.jokers:
-            return "the rules have no jokers. Add a line like 'jokers: 2' at the top"
+            return say("the rules have no jokers. Add a line like 'jokers: 2' at the top")
         if card & self._unseen():
-            return "the reshuffle rules that out"
-        held, laid = card & self.record.hands[self.known_seat], card & view.laid
-        return f"it is {'in your hand' if held else 'on the table' if laid else 'among the discards'}"
+            return say("the reshuffle rules that out")
+        if card & self.record.hands[self.known_seat]:
+            return say("it is in your hand")
+        return say("it is on the table") if card & self.public.laid else say("it is among the discards")
+
+    def prepared(self, request: Request, later: Sequence[Request]) -> Request:
+        """Put the cards that a move shows where it needs them, and return the move."""
+        mine, places = self.seat == self.known_seat, [piece.place for piece in request.pieces]
+        if request.do == "out":
+            return request
+        if reason := legality.why_not_now(self.public, "meld" if request.do == "play" else request.do):
+            raise RummyError(reason)
+        if request.do == "draw":
+            if len(places) > 1 or (mine and not places):
+                raise RummyError(say("Name the one card that you drew, like 'draw 5H'."))
+            if mine or (places and not _bits(places[0]) & self._unseen()):  # another's is only checked
+                self.stack(places[0])
+            return Request("draw")
+        if mine:
+            return request
+        if request.do == "take":  # they hold what they go on to play it with
+            shown = [piece.place for each in later if each.do != "discard" for piece in each.pieces]
+            top = read_places(card := legality.top_card(self.public))[0]
+            if top not in shown and places in ([], [top]):
+                raise RummyError(
+                    say("Say what {card} was played with, on the same line. Name it there too.", card=card)
+                )
+            if top in shown:
+                shown.remove(top)
+            self.show(shown[: self.hand.bit_count()])
+        elif request.do in ("stop", "special"):
+            self.allow(legality.Move(request.do))
+        else:
+            self.show(places)
+        return request
 
     def show(self, places: Sequence[int]) -> None:
         """Put these cards in the hand of the seat in turn."""
         shown = 0
         for place in places:
-            cards = (JOKERS if place == JOKER else 1 << place) & ~shown
+            cards = _bits(place) & ~shown
             if not self.hand & ~shown:
-                raise RummyError(f"That player holds only {count(self.hand)} cards.")
+                raise RummyError(say("That player holds only {count} cards.", count=count(self.hand)))
             if not (card := self._swap_in(cards, self.hand & ~shown)):
-                why = self._where(place) if cards & self._unseen() or not shown & (1 << place) else "it is named twice"
-                raise RummyError(f"That player cannot hold {CARDS[place]}: {why}.")
+                twice = shown & (1 << place) and not cards & self._unseen()
+                why = say("it is named twice") if twice else self._where(place)
+                raise RummyError(say("That player cannot hold {card}: {why}.", card=CARDS[place], why=why))
             shown |= card
         if spare := self.hand & JOKERS & ~shown:  # the engine might play it in place of the one that was shown
             self._swap_in(self._unseen() & ~self.hand & ~JOKERS, spare & -spare)
@@ -81,8 +123,8 @@ class PartialRound(RoundState):
     def stack(self, place: int) -> None:
         """Put this card on top of the stock."""
         top = 1 << int(self.record.deck[self.public.stock_size - 1])
-        if not self._swap_in(JOKERS if place == JOKER else 1 << place, top):
-            raise RummyError(f"{CARDS[place]} cannot be drawn: {self._where(place)}.")
+        if not self._swap_in(_bits(place), top):
+            raise RummyError(say("{card} cannot be drawn: {why}.", card=CARDS[place], why=self._where(place)))
 
     def allow(self, move: legality.Move) -> None:
         """Give the seat in turn a hand that may stop or declare, if the unseen cards hold one."""
@@ -95,7 +137,8 @@ class PartialRound(RoundState):
                 chosen |= self._swap_in(card, self.hand & ~chosen)
             if not legality.why_not(view, self.hand, move):
                 return
-        raise RummyError(
-            f"No {count(self.hand)} of the unseen cards allow that, not even {' '.join(write_hand(self.hand))}. "
-            f"{legality.why_not(view, self.hand, move)}"
+        cards = " ".join(write_hand(self.hand))
+        refusal = say(
+            "No {count} of the unseen cards allow that, not even {cards}.", count=count(self.hand), cards=cards
         )
+        raise RummyError(f"{refusal} {legality.why_not(view, self.hand, move)}")

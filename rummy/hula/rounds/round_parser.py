@@ -1,53 +1,35 @@
-"""Parse a round that a person typed, one turn a line. The format is in ``docs/practice.md``."""
+"""Play through a round that a person typed, one turn a line. The format is in ``docs/typed-rounds.md``."""
 
-import difflib
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path, check_format
-from rummy.core.language import speaking
-from rummy.core.settings import Count, tidy, word
+from rummy.core.language import say, speaking
+from rummy.core.settings import Count, tidy, written
 from rummy.hula.engine import state as names
+from rummy.hula.rounds import round_lines
 from rummy.hula.rounds.partial_round import PartialRound
+from rummy.hula.rounds.round_lines import Line, seat_of
 from rummy.hula.rounds.round_state import hula_rules
 from rummy.hula.text import legality
-from rummy.hula.text.move_parser import VERB, Request, read_requests
+from rummy.hula.text.grammar import too_long
 from rummy.hula.text.notation import read_places
+from rummy.hula.text.readings import Request, read_hand, readings_of
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import load_rules, preset_name, presets
 
 FORMAT, MAX_BYTES = 1, 100_000
-_ME = ("me", "i", "you", "나", "저")
-_KEYS = ("format", "rules", "players", "hand", "upcard", *HulaRules.settings())
-_SYNONYMS = {
-    "my_hand": "hand",
-    "up_card": "upcard",
-    "손패": "hand",
-    "내_패": "hand",
-    "첫_장": "upcard",
-    "규칙": "rules",
-    "인원": "players",
-}
-_BULLET = re.compile(r"^\s*(?:[-*•>]+|\d+[.)])\s+")
-_ENDED = re.compile(r"(?:(?:goes|went|go|is|am)\s+)?\b(?:out|hula|훌라|끝)\b[\s.!]*$")
-
-
-class Line(NamedTuple):
-    number: int
-    name: str
-    text: str
 
 
 class _LineError(RummyError):
     """A refusal that knows its line's number, which is 0 for the top of the record."""
 
     def __init__(self, number: int, reason: RummyError) -> None:
-        super().__init__(f"{f'line {number}' if number else 'at its top'}: {reason}")
+        super().__init__(f"{say('line {number}', number=number) if number else say('at its top')}: {reason}")
         self.number = number
 
 
@@ -59,24 +41,39 @@ def _at(line: Line | None) -> Iterator[None]:
         raise _LineError(line.number if line else 0, error) from None
 
 
-def _lines(text: str) -> Iterator[Line]:
-    for number, raw in enumerate(text.splitlines(), 1):
-        line = "".join(c for c in unicodedata.normalize("NFKC", raw) if unicodedata.category(c) != "Cf")
-        line = _BULLET.sub("", re.split(r"#|//|^\s*(?:```|---)", line)[0]).strip()
-        if not line.strip(",;"):
-            continue
-        verb, colon = VERB.search(line.lower()), re.search(r"[:\t]|(?<!jk)(?<!조커)=", line, re.IGNORECASE)
-        if colon:
-            yield Line(number, line[: colon.start()].strip(" '\""), line[colon.end() :].strip())
-        else:
-            cut = verb.start() if verb else len(line.split()[0])
-            yield Line(number, line[:cut].strip(" ,;-–—>→"), line[cut:].strip())
+def _sort(lines: list[Line]) -> tuple[dict[str, Line], list[Line]]:
+    """Return the header's lines by key, and the turns. A list of the players has the key "names"."""
+    header: dict[str, Line] = {}
+    turns: list[Line] = []
+    for line in lines:
+        with _at(line):
+            if len(line.whole) > round_lines.MAX_LINE:
+                raise too_long(line.whole)
+            if setting := round_lines.as_setting(line):
+                key, line = setting
+                if key == "players" and not re.fullmatch(r"[\d.]+", tidy(round_lines.amount_in(line.text))):
+                    key = "names"
+                if key != "title" and header.setdefault(key, line) is not line:
+                    raise RummyError(say("{key} is given twice. Keep one round in a file.", key=line.label))
+            elif not round_lines.is_title(line, at_top=not header and not turns):
+                turns.append(round_lines.as_turn(line))
+    return header, turns
 
 
-def _key(line: Line) -> str | None:
-    key = _SYNONYMS.get(word(line.name), word(line.name))
-    is_player = key not in ("rules", "players") and VERB.match(line.text.lower())  # one who is called Ace
-    return key if key in _KEYS and not is_player else None
+def _value(key: str, line: Line, typed: object) -> object:
+    rule = HulaRules.settings()[key]
+    try:
+        return rule.kind.read(key, typed)
+    except RummyError:
+        allowed = f"{rule.kind.low}–{rule.kind.high}" if isinstance(rule.kind, Count) else str(rule.kind)
+        sentence = say(
+            "{key} cannot be {text}. Expected {allowed}, as in '{key}: {example}'.",
+            key=line.label,
+            text=quoted(typed),
+            allowed=allowed,
+            example=written(rule.default),
+        )
+        raise RummyError(sentence) from None
 
 
 def _rules(header: dict[str, Line], folder: Path) -> tuple[HulaRules, list[str]]:
@@ -85,151 +82,122 @@ def _rules(header: dict[str, Line], folder: Path) -> tuple[HulaRules, list[str]]
         if line:
             check_format("The record", Count(1, 10**6).read("format", line.text), FORMAT)
     with _at(line := header.get("rules")):
-        source = line.text.strip("'\"") if line else "hula"
+        source = line.text.strip("'\"") if line and line.text != "훌라" else "hula"
         rules = hula_rules(source if preset_name(source) in presets() else folder / as_path("rules", source))
-    changes = {key: line for key, line in header.items() if key in rules.settings()}
+    changes = {key: line for key, line in header.items() if key in (*rules.settings(), "names")}
     values: dict[str, object] = {}
     seated: list[str] = []
     for key, line in changes.items():
         with _at(line):
-            if key == "players" and not re.fullmatch(r"[\d.]+", tidy(line.text)):
-                seated = [_who(name) for name in line.text.strip("[]").split("," if "," in line.text else None) if name]
+            if key == "names":
+                key, seated = "players", round_lines.names_in(line.text)
                 if "me" not in seated or len(set(seated)) < len(seated):
-                    raise RummyError("List each player once, from the first to play, and yourself as me.")
-            values[key] = rules.settings()[key].kind.read(
-                key, len(seated) if seated and key == "players" else line.text
-            )
+                    raise RummyError(say("List each player once, from the first to play, and yourself as me."))
+                value = _value(key, line, len(seated))
+            else:
+                value = _value(key, line, round_lines.amount_in(line.text))
+            if values.setdefault(key, value) != value:
+                raise RummyError(say("The number of players is not that of the names. Keep one of the two lines."))
     with _at(max(changes.values(), default=None)):
         return load_rules(rules, **values), seated
 
 
-def _who(name: str) -> str:
-    return "me" if tidy(name) in _ME else " ".join(tidy(name).split())
-
-
 def _shown(who: str) -> str:
-    return who if who == "me" else who.title()
-
-
-def _requests(line: Line) -> list[Request]:
-    if not VERB.search(line.text.lower()) or not line.name:
-        close = difflib.get_close_matches(word(line.name), _KEYS, n=1, cutoff=0.7)
-        usage = "Write a turn like 'me: draw 5H, discard KD', and a note after #."
-        advice = f"Did you mean {close[0]!r}?" if close else usage
-        raise RummyError(f"Cannot read {quoted(f'{line.name} {line.text}'.strip())}. {advice}")
-    text = re.sub(r"(draws?|drew|뽑기)\s*\?+|\?+\s*(뽑기|뽑음)", r"\1\2", line.text.lower())
-    if "?" in text:
-        raise RummyError("A card that was laid or thrown cannot be left unknown. End the record before this turn.")
-    return read_requests(_ENDED.sub("", text))
+    return say("me") if who == "me" else who.title()
 
 
 def _seat_by_first_turns(rules: HulaRules, turns: list[Line]) -> list[str]:
     seated: list[str] = []
     for line in turns:
+        if len(seated) == rules.players:
+            break
         with _at(line):
-            takes = _requests(line)[0].do == "take"
-            if _who(line.name) in seated and len(seated) < rules.players:
-                raise RummyError(
-                    f"{quoted(line.name)} plays again before all {rules.players} have had a turn. If no line is "
-                    "missing, list the players at the top, in turn order, like 'players: Mina, me, Joon'."
+            takes = any(reading.requests[0].do == "take" for reading in readings_of(line.text))
+            advice = say("List the players at the top, in turn order, like 'players: Mina, me, Joon'.")
+            if not round_lines.is_surely_a_name(line):
+                raise RummyError(f"{say('Cannot read {text}.', text=quoted(line.label))} {advice}")
+            if seat_of(line.label, seated) is not None:
+                reason = say(
+                    "{who} plays again before all {count} have had a turn. Is a line missing?",
+                    who=quoted(line.label),
+                    count=rules.players,
                 )
-            if _who(line.name) not in seated and len(seated) < rules.players:
-                if takes and rules.thank_you == "anyone" and len(seated) < rules.players - 1:
-                    raise RummyError(
-                        "Anyone may take a discard here, so list the seats, like 'players: Mina, me, Joon'."
-                    )
-                seated.append(_who(line.name))
+                raise RummyError(f"{reason} {advice}")
+            if takes and rules.thank_you == "anyone" and len(seated) < rules.players - 1:
+                raise RummyError(f"{say('Anyone may take a discard here, so the seats are not clear.')} {advice}")
+            seated.append(round_lines.who(line.label))
     if "me" not in seated:
         with _at(None):
             raise RummyError(
-                f"None of the first {rules.players} players is you. Write your turns like 'me: draw 5H, discard KD'."
+                say(
+                    "None of the first {count} players is you. Write your turns like 'me: draw 5H, discard KD'.",
+                    count=rules.players,
+                )
             )
     return seated
 
 
-def _make(played: PartialRound, request: Request, later: list[Request]) -> None:
-    mine, places = played.seat == played.known_seat, [piece.place for piece in request.pieces]
-    if reason := legality.why_not_now(played.public, "meld" if request.do == "play" else request.do):
-        raise RummyError(reason)
-    if request.do == "draw" and mine:
-        if len(places) != 1:
-            raise RummyError("Name the one card that you drew, like 'draw 5H'.")
-        played.stack(places[0])
-    elif request.do == "take" and not mine:  # they hold what they go on to play it with
-        shown = [piece.place for each in later if each.do != "discard" for piece in each.pieces]
-        top = read_places(legality.top_card(played.public))[0]
-        if top not in shown and places in ([], [top]):
-            raise RummyError(f"Say what {legality.top_card(played.public)} was played with, on the same line.")
-        if top in shown:
-            shown.remove(top)
-        played.show(shown[: played.hand.bit_count()])
-    elif request.do in ("stop", "special") and not mine:
-        played.allow(legality.Move(request.do))
-    elif request.do != "draw" and not mine:
-        played.show(places)
-    played.request([Request("draw") if request.do == "draw" else request])
-
-
-def _play_turn(played: PartialRound, line: Line, seated: list[str]) -> None:
-    if played.over:
-        raise RummyError("The round is over by now. Keep one round in a file.")
-    if _who(line.name) not in seated:
-        raise RummyError(f"{quoted(line.name)} is none of the players, who are {', '.join(map(_shown, seated))}.")
-    seat, requests = seated.index(_who(line.name)), [each for each in _requests(line) if each.do != "pass"]
-    if not requests:
+def _play_turn(seat: int, seated: list[str], played: PartialRound, typed: Sequence[Request]) -> None:
+    for cards in (each.pieces for each in typed if each.do == "pass" and each.pieces):
+        if [piece.place for piece in cards] != read_places(top := legality.top_card(played.public)):
+            raise RummyError(say("The top discard is {card}.", card=top))
+    if not (requests := [each for each in typed if each.do != "pass"]):
         return
     played.pass_until(seat, requests[0].do)
     view = played.public
     if view.seat != seat:
-        whose = _shown(seated[view.seat]) if view.seat < len(seated) else "another player"
+        whose = _shown(seated[view.seat]) if view.seat < len(seated) else say("another player")
         if legality.has_drawn(view):
-            raise RummyError(f"The turn before this one, of {whose}, has no discard. Add it there.")
-        raise RummyError(f"It is the turn of {whose}, not of {quoted(line.name)}. Is a line missing?")
+            raise RummyError(say("The turn before this one, of {who}, has no discard. Add it there.", who=whose))
+        raise RummyError(
+            say("It is the turn of {who}, not of {other}. Is a line missing?", who=whose, other=_shown(seated[seat]))
+        )
     if view.stage == names.DECLARING and requests[0].do not in ("draw", "take", "stop", "special"):
         requests.insert(0, Request("draw"))  # another player's draw goes without saying
-    for place, request in enumerate(requests):
-        if place and played.seat != seat and not played.over:
-            raise RummyError("A turn ends with its discard. Put the moves in the order they were made.")
-        _make(played, request, requests[place + 1 :])
-    if _ENDED.search(line.text.lower()) and (played.over, played.hand) != (True, 0):
-        raise RummyError(
-            f"{quoted(line.name)} is not out: {len(played.view(seat).hand)} cards are left. Is a play missing?"
-        )
+    played.request_turn(requests)
 
 
-def _read(text: str, folder: Path, guess: bool | None) -> PartialRound:
-    header: dict[str, Line] = {}
-    turns: list[Line] = []
-    for line in _lines(text):
-        with _at(line):
-            if (key := _key(line)) is None:
-                _requests(line)
-                turns.append(line)
-            elif header.setdefault(key, line) is not line:
-                raise RummyError(f"{key} is given twice. Keep one round in a file.")
+def _read(lines: list[Line], folder: Path, guess: bool | None) -> PartialRound:
+    header, turns = _sort(lines)
     rules, seated = _rules(header, folder)
-    cards = {}
-    for key, size, example in ("hand", rules.hand_size, "AS 2C 5S 6S 7H 10D QC"), ("upcard", 1, "3D"):
-        with _at(header.get(key)):
-            cards[key] = read_places(header[key].text) if key in header else []
-            if len(cards[key]) != size:
-                raise RummyError(f"Give the {key} as it was dealt, {size} in all, on a line like '{key}: {example}'.")
+    with _at(line := header.get("hand")):
+        if len(hand := read_hand(line.text) if line else []) != rules.hand_size:
+            raise RummyError(
+                say(
+                    "Give the hand as it was dealt, {count} in all, on a line like 'hand: AS 2C 5S 6S 7H 10D QC'.",
+                    count=rules.hand_size,
+                )
+            )
+    with _at(line := header.get("upcard")):
+        if len(upcard := read_hand(line.text) if line else []) != 1:
+            raise RummyError(say("Give the upcard, which began the discard pile, on a line like 'upcard: 3D'."))
     seated = seated or _seat_by_first_turns(rules, turns)
     with _at(max(header["hand"], header["upcard"])):
-        played = PartialRound(rules, seated.index("me"), cards["hand"], cards["upcard"][0], guess)
+        played = PartialRound(rules, seated.index("me"), hand, upcard[0], guess)
     for line in turns:
         with _at(line):
-            _play_turn(played, line, seated)
+            readings = readings_of(line.text)
+            if played.over:
+                raise RummyError(say("The round is over by now. Keep one round in a file."))
+            if (seat := seat_of(line.label, seated)) is None:
+                players = ", ".join(map(_shown, seated))
+                raise RummyError(
+                    say("{who} is none of the players, who are {players}.", who=quoted(line.label), players=players)
+                )
+            played.choose(readings, partial(_play_turn, seat, seated), played.known_seat)
     return played
 
 
 def read_round(text: str, path: Path | None = None) -> PartialRound:
-    """Return the round that the text records. If it cannot be played, the error names the furthest line reached."""
-    refusals = []
-    for guess in None, False, True:  # after a reshuffle, the text does not say which of two jokers was played
-        try:
-            with speaking("en"):
-                return _read(text, path.parent if path else Path(), guess)
-        except _LineError as error:
-            refusals.append(error)
-    raise RummyError(f"{path or 'The record'}, {max(refusals, key=lambda error: error.number)}")
+    """Return the round that the text records. If it cannot be played, the error names the furthest line reached.
+
+    The error is in Korean if the record is, and otherwise in the current language.
+    """
+    lines, refusals = round_lines.split_lines(text), []
+    with speaking("ko" if round_lines.is_korean(lines) else None):
+        for guess in None, False, True:  # after a reshuffle, the text does not say which of two jokers was played
+            try:
+                return _read(lines, path.parent if path else Path(), guess)
+            except _LineError as error:
+                refusals.append(error)
+        raise RummyError(f"{path or say('The record')}, {max(refusals, key=lambda error: error.number)}")

@@ -1,12 +1,13 @@
 """One round, a move at a time. It runs the engine as plain Python, so it compiles nothing."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from rummy.core.errors import RummyError, quoted
+from rummy.core.language import say
 from rummy.game.interface import TRANSCRIPT_FORMAT, Outcome
 from rummy.hula.engine import actions, game_loop
 from rummy.hula.engine import state as names
@@ -14,8 +15,9 @@ from rummy.hula.engine.scoring import settle
 from rummy.hula.rounds.view import HulaObservation, View
 from rummy.hula.text import legality
 from rummy.hula.text.legality import Move
-from rummy.hula.text.move_parser import Request, in_steps, read_requests, request_for, resolve
+from rummy.hula.text.move_parser import Ambiguous, in_steps, read_requests, request_for, resolve, words
 from rummy.hula.text.notation import CARDS, pick, read_places, write_hand, write_meld
+from rummy.hula.text.readings import Reading, Request
 from rummy.kernel.bits import count, indexes
 from rummy.kernel.compiling import Record
 from rummy.rules.definitions import HulaRules, as_numbers
@@ -30,6 +32,10 @@ class Step(NamedTuple):
 
     seen: HulaObservation
     move: Move
+
+
+def _told(steps: Sequence[Step]) -> str:
+    return ", ".join(words(move, View(seen).table) for seen, move in steps if move != legality.PASS)
 
 
 def write_events(state: Record) -> list[dict[str, Any]]:
@@ -167,10 +173,53 @@ class RoundState:
         """Make the moves that were asked for or, if one is refused, none. ``in_order`` is as for ``resolve``."""
         trial = self.copy()
         for request in requests:
-            for part in in_steps(trial.public, request):
-                trial.make(resolve(trial.public, trial.hand, part, in_order))
-                trial.advance()
+            if request.do == "either":
+                seat = int(trial.public.seat)
+                trial.choose(request.readings, lambda each, turn: each.request_turn(turn, in_order), seat)
+            elif request.do == "out":
+                if not trial.over or trial.hand:
+                    raise RummyError(say("That player is not out: cards are left. Is a play missing?"))
+            else:
+                for part in in_steps(trial.public, request):
+                    trial.make(resolve(trial.public, trial.hand, part, in_order))
+                    trial.advance()
         self.array, self.history = trial.array, trial.history
+
+    def request_turn(self, requests: Sequence[Request], in_order: bool = True) -> None:
+        """Make moves of one turn, up to the first that is refused."""
+        for place, request in enumerate(requests):
+            if place and requests[place - 1].do == "discard" and request.do != "out":
+                raise RummyError(say("A turn ends with its discard. Put the moves in the order they were made."))
+            self.request([self.prepared(request, requests[place + 1 :])], in_order)
+
+    def prepared(self, request: Request, later: Sequence[Request]) -> Request:
+        """Get ready for a move that the ``later`` ones follow, and return it. Known hands need nothing."""
+        return request
+
+    def choose(self, readings: Sequence[Reading], play: Callable[[Self, Sequence[Request]], None], seat: int) -> None:
+        """Play the one reading that is legal. Readings are the same if they leave the ``seat`` the same view."""
+        legal: dict[str, Self] = {}
+        refusals = []
+        for number, reading in enumerate(readings):
+            if legal and reading.oddities > readings[number - 1].oddities:
+                break
+            trial = self.copy()
+            try:
+                play(trial, reading.requests)
+                legal.setdefault(repr(trial.view(seat)), trial)
+            except Ambiguous:
+                raise
+            except RummyError as error:
+                refusals.append((len(trial.history), error))
+        if not legal:
+            raise max(refusals, key=lambda refusal: refusal[0])[1]  # that of the reading which got furthest
+        chosen, *others = legal.values()
+        if others:
+            first, second = (_told(each.history[len(self.history) :]) for each in (chosen, others[0]))
+            raise RummyError(
+                say("That may mean '{first}' or '{second}'. Write one of these.", first=first, second=second)
+            )
+        self.array, self.history = chosen.array, chosen.history
 
     def make(self, move: Move) -> None:
         """Make exactly this move, and nothing that follows from it."""

@@ -1,43 +1,21 @@
 """Parse moves as people type them, and describe moves in the reader's language."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
-from itertools import permutations
-from typing import Any, NamedTuple
+from itertools import pairwise, permutations
+from typing import Any
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.language import say
-from rummy.core.notation import JOKER, MAX_TEXT, Piece, as_meld
+from rummy.core.notation import JOKER, Piece, as_meld
 from rummy.hula.engine.melds import is_meld
 from rummy.hula.engine.state import NEW_MELD
 from rummy.hula.text.legality import PLAYS, Move, bits_of, distinct, why_not, why_not_held, why_not_now, why_not_there
 from rummy.hula.text.notation import CARDS, NOTATION
+from rummy.hula.text.readings import Reading, Request, readings_of
 from rummy.kernel.bits import indexes, same_lane, same_rank
 from rummy.kernel.compiling import Record
 
-_VERBS = {  # "play" is a meld or a lay-off, whichever the cards allow
-    "layoff": r"(?:lays?|laid)[ _-]?off|adds?|added|붙이기|붙임|붙였다",
-    "meld": r"melds?|melded|(?:registers?|registered)(?: with)?|등록",
-    "play": r"(?:lays?|laid|puts?)(?: down)?|plays?|played",
-    "draw": r"(?:draws?|drew)(?: a card)?|뽑기|뽑음|뽑았다|드로우",
-    "take": r"takes?|took|thank[ -]?you|땡큐|가져옴",
-    "discard": r"discards?|discarded|throws?|threw|버리기|버림|버렸다",
-    "stop": r"(?:calls? |called )?stop(?:s|ped)?|스톱|스탑",
-    "special": r"(?:declares? |declared )?(?:a )?special|declares?|declared|특수 ?패(?: 선언)?",
-    "pass": r"pass(?:es|ed)?|패스",
-}
-VERB = re.compile("(?<![a-z])(?:" + "|".join(f"(?P<{do}>{words})" for do, words in _VERBS.items()) + ")(?![a-z])")
-_FILLER = re.compile(r"(?<![a-z])(?:then|and|the|meld(?= *\d+ *$))(?![a-z])|그리고|[을를;:&]")
-_ONTO = re.compile(r"(?<![a-z])(?:onto|on|to)(?![a-z])|->|→")
-
-
-class Request(NamedTuple):
-    """A move as it was asked for. Jokers may have no names, and ``onto`` is a meld's number or some of its cards."""
-
-    do: str
-    pieces: Sequence[Piece] = ()
-    onto: int | Sequence[Piece] | None = None
+_KINDS = (*PLAYS, "play", "draw", "take", "discard", "stop", "special", "pass")
 
 
 class Ambiguous(RummyError):
@@ -50,39 +28,28 @@ def _card_names(pieces: Sequence[Piece]) -> tuple[str, ...]:
     return tuple(CARDS[place] if name is None else f"JK={CARDS[name]}" for place, name in pieces)
 
 
-def _requests(do: str, text: str) -> list[Request]:
-    cards, *targets = _ONTO.split(text, maxsplit=1) if "에" not in text else text.split("에", 1)[::-1]
-    target = "".join(targets).strip(" ,.[]()번")
-    onto = (int(target) if re.fullmatch("[0-9]{1,3}", target) else NOTATION.read(target)) if target else None
-    groups = [pieces for _, pieces in NOTATION.read_melds(cards.replace("+", "|"))] or [[]]
-    do = "layoff" if onto is not None and do in ("meld", "play") else do
-    if do in (*PLAYS, "play"):
-        return [Request(do, pieces, onto) for pieces in groups]
-    return [Request(do, NOTATION.read(cards), onto)]
+def _turns(requests: Sequence[Request]) -> list[tuple[Request, ...]]:
+    ends = [place for place, request in enumerate(requests[:-1], 1) if request.do == "discard"]
+    return [tuple(requests[start:end]) for start, end in pairwise([0, *ends, len(requests)])]
 
 
 def read_requests(typed: str) -> list[Request]:
-    """Parse one move or several, like ``draw, meld 7H, discard KD``. In Korean the verb may follow its cards."""
-    text = unicodedata.normalize("NFKC", typed[: MAX_TEXT + 1]).lower()
-    text = " ".join(_FILLER.sub(" ", text).split())
-    verbs, clauses = list(VERB.finditer(text)), text.split(",")
-    if not verbs or len(typed) > MAX_TEXT:
-        raise RummyError(say("Cannot read {text} as a move. Write one like: draw, or discard KD.", text=quoted(typed)))
-    if not text.isascii() and len(verbs) > 1 and all(len(VERB.findall(each)) == 1 for each in clauses):
-        return [request for each in clauses for request in read_requests(each)]  # each may have its own order
-    edges = [0, *(edge for verb in verbs for edge in verb.span()), len(text)]
-    between = [text[start:end].strip(" ,.") for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    verb_last = not between[-1] and not text.isascii() and (between[0] or verbs[-1].lastgroup in (*PLAYS, "discard"))
-    if between[0] and not verb_last:
-        raise RummyError(
-            say("Cannot read {text} as a move. Write one like: draw, or discard KD.", text=quoted(between[0]))
+    """Parse one move or several, like ``draw, meld 7H, discard KD``. A turn with rival readings is one "either"."""
+    readings = readings_of(typed)
+    turns = [_turns(each.requests) for each in readings]
+    if len(set(map(len, turns))) > 1:
+        return [Request("either", readings=readings)]
+    requests: list[Request] = []
+    for rivals in zip(*turns, strict=True):
+        either = Request(
+            "either", readings=[Reading(each.oddities, turn) for each, turn in zip(readings, rivals, strict=True)]
         )
-    objects = between[:-1] if verb_last else between[1:]
-    return [each for verb, rest in zip(verbs, objects, strict=True) for each in _requests(str(verb.lastgroup), rest)]
+        requests += rivals[0] if len(set(rivals)) == 1 else [either]
+    return requests
 
 
 def request_for(move: Move) -> Request:
-    if move.do not in _VERBS or not isinstance(move.meld, int | None):
+    if move.do not in _KINDS or not isinstance(move.meld, int | None):
         raise RummyError(f"{quoted(move)} is not a Hula move. Take one from the legal moves, or type it as text.")
     return Request(move.do, NOTATION.read(move.cards), move.meld)
 
@@ -95,6 +62,11 @@ def _targets(view: Record, request: Request) -> list[int]:
         if request.do == "meld":
             return [NEW_MELD]
         return [*range(len(table))] if request.do == "layoff" else [NEW_MELD, *range(len(table))]
+    if isinstance(request.onto, str):
+        rank = same_rank(NOTATION.read(f"{request.onto} S")[0].place)
+        if found := [number for number, meld in enumerate(table) if (meld.naturals | meld.wilds) & rank]:
+            return found
+        raise RummyError(say("No meld on the table has {cards}.", cards=request.onto))
     shown = sum(bits_of(Move("", _card_names(request.onto))))
     for held_by in (table["naturals"], table["naturals"] | table["wilds"]):
         if shown and (found := [number for number, cards in enumerate(held_by.tolist()) if not shown & ~cards]):
