@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +25,15 @@ def as_yaml(rules: Rules, comment: str = _COMMENT) -> str:
 
 
 def save_rules(rules: Rules, file: str | os.PathLike[str]) -> Path:
-    """Write the rules to a new file, and return its path. Raises ``RummyError`` if the file exists."""
+    """Write the rules to a new file, and return its path. Raises ``RummyError`` if the file exists.
+
+    The file has no ``name``, so it goes by its own, and not by that of the file that the rules came from.
+    """
     path = as_path("file", file)
     if preset_name(path.name) in (*presets(), "both"):  # by that name alone, the preset would be loaded
         path = path.with_name(f"{path.name}.yml")
     check_new(path)
-    write_text(path, as_yaml(rules))
+    write_text(path, as_yaml(replace(rules, name=rules.game)))
     return path
 
 

@@ -100,6 +100,8 @@ def test_saved_rules_open_and_are_never_overwritten(cli, tmp_path):
     path = tmp_path / "mine.yml"
     assert cli("rules", "hoola", "--set", "jokers=1", "--save", path)[0] == 0
     assert cli("rules", "hula", "--save", path)[0] == 2
+    assert cli("rules", path, "--save", tmp_path / "copy.yml")[0] == 0
+    assert rummy.load_rules(tmp_path / "copy.yml").name == "copy"
     assert rummy.load_rules(path) == rummy.load_rules("hoola", jokers=1) and "# Seats" in path.read_text()
 
 

@@ -43,7 +43,7 @@ def check_position(
         )
     fix = f"Give its sets as {argument('table')}, and check {argument('rack')} and {argument('opponents')}."
     if typed["table"] is None:
-        if position.opening and 2 * (missing := missing_tiles(rules, position, sizes)) > deal:
+        if 2 * (missing := missing_tiles(rules, position, sizes)) > deal:
             raise RummyError(
                 f"By the sizes of the racks, the table has at least {missing} tiles. That is most of the deal, so it "
                 f"cannot be taken for empty. {fix}"
