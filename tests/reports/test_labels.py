@@ -120,3 +120,9 @@ def test_a_pivot_keeps_the_name_of_its_columns_and_a_large_number_its_digits(sho
     assert one["text/markdown"].startswith("| seat | players: 3 | players: 4 | players: 5 |")
     assert "| 0 | 1234567 | -1000000 | 0.333333 |" in one["text/markdown"]
     assert two["text/csv"].startswith("seat,sum players: 3,sum players: 4,")
+
+
+def test_a_verdict_can_follow_an_action():
+    costs = hoarding()
+    verdicts = [text("Holding {gain:verdict}", costs, gain=Estimate(*ends, 9)) for ends in [(0, -1, 1), (0, 0, 0)]]
+    assert verdicts == ["Holding makes no clear difference", "Holding changes nothing"]

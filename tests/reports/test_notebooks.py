@@ -11,6 +11,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
 from playwright.sync_api import sync_playwright
 
 import rummy
@@ -120,9 +121,8 @@ def test_every_label_follows_its_parameter(tmp_path):
     rules = rummy.load_rules("hula", jokers=1, players=3)
     found = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=20, rows=True)
     gain = rummy.Estimate(found.gain, found.gain_low, found.gain_high, 20)
-    assert f"holding 7s for 5 turns {gain.verdict(rules.unit)}" in text_of(folder) and "players=3, jokers=1" in text_of(
-        folder
-    )
+    verdict = gain.verdict(rules.unit) if gain.sign else "makes no clear difference"
+    assert f"holding 7s for 5 turns {verdict}" in text_of(folder) and "players=3, jokers=1" in text_of(folder)
     rows = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=80, rows=True).rows
     tails = pd.read_csv(folder / "tails.csv")
     stated = rummy.Estimate.at(tails, hold="sevens", give_up=5, measure=150)
@@ -221,6 +221,38 @@ def test_rule_diff_agrees_with_diff(said, bot, matches):
         assert names["after"][label].value == pytest.approx(
             rummy.Estimate.at(effects, measure=measure, rules="b").value
         )
+
+
+def run_until(name, last, **parameters):
+    """Run a notebook's code as far as the first cell that holds ``last``."""
+    first, *cells = code_of(name)
+    names = {}
+    exec(first, names)
+    names |= {"games": 1, **parameters}
+    for cell in cells:
+        exec(cell, names)
+        if last in cell:
+            break
+    pyplot.close("all")
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "changes", "true", "false"),
+    [
+        ("deck-exhaustion", "**In Hula", "reshuffles=1", "after the last reshuffle", "no stop"),
+        ("deck-checks", "by_habit", "stop_below=0", "allow no stop", "depending on the habit"),
+        ("deck-checks", "by_habit", "players=2, reshuffles=5", "no clear difference", "depending on the habit"),
+        ("deck-checks", "by_reading", "hula_multiplier=4", "multiplies by 1", "multiplies by 4"),
+        ("rare-endings", "allowed =", "special_turn=never", "low or high hand does not win", "For a low hand"),
+        ("rare-endings", "allowed =", "special_turn=never, four_sevens=false", "no special hand wins", "four 7s"),
+        ("hula-claims", "can ruin you", "score_cap=40", "nobody can score 100", "chance of"),
+        ("hula-claims", "gains less", "stakes=win", "every hula is worth the same", "too few hulas"),
+        ("rule-search", "We want", "match_rounds=1", "always decided by that round", "the worst round decides"),
+    ],
+)
+def test_the_sentences_follow_unusual_rules(said, name, last, changes, true, false):
+    run_until(name, last, rules="hula", overrides=changes)
+    assert true in "\n".join(said) and false not in "\n".join(said)
 
 
 def functions_of_luck_or_skill():

@@ -49,6 +49,8 @@ class _Filler(Formatter):
         if isinstance(value, Estimate) and spec == "verdict":
             if "unit" not in metadata(self._result):
                 raise RummyError("A verdict needs a unit. Give the sentence a result whose rows all have the same.")
+            if not value.sign and value.low < value.high:  # the subject is an action, as it is of "gains" and "costs"
+                return translate("makes no clear difference")
             return value.verdict(metadata(self._result)["unit"])
         if isinstance(value, Estimate):
             return typeset(format(value, spec))
