@@ -178,7 +178,8 @@ def test_a_refusal_gives_the_line_and_the_way_out(typed, message):
 
 
 @pytest.mark.parametrize(
-    "title", ["Friday, with two jokers", "4 players", "4명이서", "조커는 없음", "hoola", "jokres 1", "Mina KH", "stop!"]
+    "title",
+    ["Friday, with two jokers", "4 players", "4명이서", "조커는 없음", "hoola", "jokres 1", "Mina KH", "place 7H"],
 )
 def test_a_title_never_swallows_a_setting_or_a_move(title):
     assert refusal(f"{title}\n{HEADER}").startswith(("The record, line 1:", "기록, 1번째 줄:"))

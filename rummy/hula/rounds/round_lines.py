@@ -91,6 +91,8 @@ def as_setting(line: Line) -> tuple[str, Line] | None:
     cuts = [(" ".join(parts[:size]), " ".join(parts[size:]).removeprefix("- ")) for size in (4, 3, 2, 1)]
     for label, text in [(line.label, line.text)] if line.label else cuts:
         key = key_of(label)
+        if key == "title" and not line.label:  # "place 7H" is no note
+            continue
         if key and (key in ("rules", "players", "title") or not _has(text, VERBS)):  # a player may be called Ace
             return key, line._replace(label=label, text=text)
     return None
