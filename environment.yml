@@ -18,7 +18,7 @@ dependencies:
   - matplotlib-base>=3.9
   - nbconvert>=7.16.5
   - nbformat>=5.10
-  - numba>=0.61,<0.69
+  - numba>=0.62,<0.69
   - numpy>=2
   - pandas>=2.2
   - papermill>=2.6

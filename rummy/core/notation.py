@@ -71,9 +71,8 @@ class Notation:
         if raised := re.search(r"\S*[²³¹⁰-₉]\S*", text):  # it would be read as one more digit
             raise self._unreadable(raised[0])
         half = rf"\s*(?:{self._word})\ufe0f?\s*"
-        return re.sub(
-            rf"({self.jokers})[(\[]=?({half}{half})[)\]]", r"\1=\2 ", unicodedata.normalize("NFKC", text).lower()
-        )
+        named = rf"({self.jokers}) ?[(\[]=?({half}(?:of )?{half})[)\]]"
+        return re.sub(named, r"\1=\2 ", unicodedata.normalize("NFKC", text).lower())
 
     def _atoms(self, text: str) -> Iterator[_Atom]:
         for match in self._pattern.finditer(text):

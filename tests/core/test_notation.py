@@ -142,3 +142,8 @@ def test_a_bot_is_never_evaluated(tmp_path):
     with pytest.raises(rummy.RummyError):
         rummy.simulate("hula", f"hoarder(give_up=open({str(tmp_path / 'x')!r}, 'w'))", 1)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("joker", ["JK(6H)", "joker (6H)", "joker [6 of hearts]", "조커 (하트 6)"])
+def test_a_card_in_brackets_names_the_joker_before_it(joker):
+    assert cards.NOTATION.read(f"4H 5H {joker}") == cards.NOTATION.read("4H 5H JK=6H")
