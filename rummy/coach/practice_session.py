@@ -1,20 +1,22 @@
 """A person's rounds at a table of bots, with undo and running totals. The widget and the terminal both use it."""
 
 import secrets
-from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from rummy.core.errors import RummyError
+from rummy.coach.autosave import Autosave
+from rummy.core.errors import RummyError, StrategyError
 from rummy.core.language import say
 from rummy.experiments.master_check import master_warning
-from rummy.hula.bots.table import Table
 from rummy.hula.engine import state as names
+from rummy.hula.master.hints import HintStep, follow, reviewed_hint
+from rummy.hula.practice_round import Moment, PracticeRound
 from rummy.hula.rounds.round_state import RoundState, hula_rules
 from rummy.hula.rounds.view import View
+from rummy.hula.score_breakdown import explain_score
 from rummy.hula.text import legality
 from rummy.hula.text.legality import Move
-from rummy.hula.text.move_parser import Request, caption_for, move_of, words
+from rummy.hula.text.move_parser import Request, caption_for, words
 from rummy.rules.loading import RulesLike
 from rummy.simulation.lineup import BotsLike, Lineup, as_list
 from rummy.storage.transcripts import Transcript
@@ -22,13 +24,43 @@ from rummy.storage.transcripts import Transcript
 YOU = "you"  # in the place of a bot's name
 
 
-class Moment(NamedTuple):
-    """A move, without the card if an opponent drew it, and the person's views before and after it."""
+class Progress(NamedTuple):
+    """All that is needed to set a session up again.
 
-    seat: int | None
-    move: Move
-    before: View
-    after: View
+    ``earlier`` are the finished rounds, and ``seat`` and ``made`` the person's seat and moves in this one. If it was
+    finished and is being played again, ``first_try`` has its transcript. The ``hint`` came after ``hinted_at`` moves.
+    """
+
+    seed: int
+    earlier: Sequence[Transcript] = ()
+    seat: int = 0
+    made: tuple[Move, ...] = ()
+    first_try: Sequence[Transcript] = ()
+    hint: Sequence[Move] = ()
+    hinted_at: int = 0
+
+    @property
+    def position(self) -> tuple[int, int, int, tuple[Move, ...]]:
+        return self.seed, len(self.earlier), self.seat, self.made
+
+
+def _read_progress(saved: Any) -> Progress | None:
+    """Return the progress that was saved as JSON, or None if it is damaged or nothing had been played."""
+    try:
+        seed, earlier, seat, made, first_try, *_ = saved
+        moves = tuple(Move(do, tuple(cards), meld) for do, cards, meld in made)
+        return Progress(int(seed), earlier, int(seat), moves, first_try) if earlier or moves or first_try else None
+    except (TypeError, ValueError):
+        return None
+
+
+def player_names(bots: Sequence[str]) -> list[str]:
+    """Return each seat's name at a practice table. A bot's number counts from the person, so it never changes."""
+    mine = bots.index(YOU)
+    return [
+        say("You") if seat == mine else f"{bot.partition('(')[0].partition(' #')[0]} {(seat - mine) % len(bots)}"
+        for seat, bot in enumerate(bots)
+    ]
 
 
 def _signed(payoff: float) -> str:
@@ -36,7 +68,11 @@ def _signed(payoff: float) -> str:
 
 
 class PracticeSession:
-    """Players are numbered from the person, who is 0 and starts the first round. Later, the last winner starts."""
+    """Players are numbered from the person, who is 0 and starts the first round. Later, the last winner starts.
+
+    Every change appends a ``Progress`` to a history, as its last step. So anything can be undone, and whatever fails or
+    is interrupted has not happened.
+    """
 
     def __init__(self, rules: RulesLike, bots: BotsLike, seed: int | None) -> None:
         self.rules = hula_rules(rules)
@@ -46,47 +82,79 @@ class PracticeSession:
                 f"{len(listed)} bots were given for {self.rules.players - 1} other seats. Give one for all, or one "
                 "for each" + (f", or set players={len(listed) + 1}." if 1 <= len(listed) <= 5 else ".")
             )
-        self.lineup = Lineup.among(self.rules, "beginner", listed, secrets.randbelow(10**9) if seed is None else seed)
-        self._earlier: list[Transcript] = []
-        self._first_try: list[Transcript] = []  # of a finished round that is being played again
-        self.seat = 0
-        self._play([])
+        self._lineup = Lineup.among(self.rules, "beginner", listed, secrets.randbelow(10**9) if seed is None else seed)
+        self._autosave = Autosave(self._lineup, seed)
+        self._saved = _read_progress(self._autosave.read())
+        self._history = [Progress(self._lineup.seed)]
+        self._cached: tuple[object, PracticeRound] | None = None
+
+    @property
+    def progress(self) -> Progress:
+        return self._history[-1]
+
+    @property
+    def played(self) -> PracticeRound:
+        return self._round_at(self.progress)
+
+    @property
+    def round(self) -> RoundState:
+        return self.played.state
+
+    @property
+    def view(self) -> View:
+        return self.played.view
+
+    @property
+    def moments(self) -> list[Moment]:
+        return self.played.moments
+
+    @property
+    def seat(self) -> int:
+        return self.progress.seat
+
+    @property
+    def bots(self) -> list[str]:
+        """Each seat's bot in this round, as a transcript names it."""
+        return self._bots_around(self.seat)
 
     @property
     def transcripts(self) -> list[Transcript]:
         """The finished rounds' transcripts. Of a deal that was played again, only the last is kept."""
         if not self.round.over:
-            return [*self._earlier, *self._first_try]
-        seated = self.lineup.rotated(self.seat)
-        labels = [YOU if seat == self.seat else label for seat, label in enumerate(seated.labels)]
-        return [*self._earlier, self.round.transcript | {"bots": labels} | seated.weights]
+            return [*self.progress.earlier, *self.progress.first_try]
+        weights = self._lineup.rotated(self.seat).weights
+        return [*self.progress.earlier, self.round.transcript | {"bots": self.bots} | weights]
 
     @property
     def number(self) -> int:
         """The number of this round, from 1."""
-        return len(self._earlier) + 1
+        return len(self.progress.earlier) + 1
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._made)
+        return len(self._history) > 1
 
     def seats(self) -> list[int]:
         """Return each player's seat in this round."""
         return [(self.seat + player) % self.rules.players for player in range(self.rules.players)]
 
     def name(self, seat: int) -> str:
-        player = self.seats().index(seat)
-        return f"{self.lineup.players[player].strategy.name} {player}" if player else say("You")
+        return player_names(self.bots)[seat]
 
     def status(self, seat: int, view: View) -> str:
         """Describe a seat's player at the moment of this view."""
         parts = [say("registered" if view.registered_seats[seat] else "not registered")]
         if seat == self.seat:
             parts.append(say("sum {total}", total=view.hand_sum))
-        if self.round.over and view is self.view:
-            score, payoff = (self.round.transcript[key][seat] for key in ("scores", "payoffs"))
-            parts.append(say("score {score:,}, payoff {payoff}", score=score, payoff=_signed(payoff)))
         return ", ".join(parts)
+
+    def result(self) -> list[list[str]]:
+        """Return a finished round's scores as rows of text: the headings, and then each player."""
+        if not self.round.over:
+            return []
+        payoffs = self.round.outcome().payoffs
+        rows = [[self.name(seat), explain_score(self.round, seat), _signed(payoffs[seat])] for seat in self.seats()]
+        return [["", say("score"), say("payoff")], *rows]
 
     def totals(self) -> list[list[str]]:
         """Return the running totals as rows of text: the headings, and then each player."""
@@ -120,6 +188,25 @@ class PracticeSession:
             return say("Play the card that you took.")
         return say("Lay down what you like, and then discard." if view.plays else "Discard a card.")
 
+    def offer(self) -> str:
+        """Return a sentence about the saved game, if there is one and nothing has been played here."""
+        if self._saved is None or self.can_undo:
+            return ""
+        return say("Your last game at this table is saved, at round {number}.", number=len(self._saved.earlier) + 1)
+
+    def ask_for_hint(self) -> None:
+        """Find a hint, unless one is still being played out."""
+        if not self.hint():
+            moves = reviewed_hint(self.round.observe(self.seat))
+            self._history[-1] = self.progress._replace(hint=moves, hinted_at=len(self.progress.made))
+
+    def hint(self) -> list[HintStep]:
+        """Return the steps of the last hint, until they are all made or the person plays something else."""
+        if not self.progress.hint:
+            return []
+        since = self.played.own_steps[self.progress.hinted_at :]
+        return follow(self.progress.hint, View(since[0].seen) if since else self.view, [step.move for step in since])
+
     def hint_text(self, moves: str) -> str:
         """Return a master's moves as a hint, with a warning if the master is weak under these rules."""
         return f"{say('Hint: {moves}', moves=moves)}\n{master_warning(self.rules)}".rstrip()
@@ -136,76 +223,77 @@ class PracticeSession:
         }
         return say(how[ended["ending"]], winners=", ".join(map(self.name, ended["winners"])))
 
-    def move(self, requests: Sequence[Request], in_order: bool = True) -> None:
-        """Make the person's moves and let the bots answer. If one is refused or a bot fails, nothing has happened."""
+    def check(self, requests: Sequence[Request], in_order: bool = True) -> list[Move]:
+        """Return the moves that these requests stand for, without making them. An illegal one raises ``RummyError``."""
         trial, start = self.round.copy(), len(self.round.history)
         for request in requests:
             if trial.seat not in (self.seat, None) or any(step.move.do == "discard" for step in trial.history[start:]):
                 raise RummyError(say("The others move next. Put your discard last."))
             trial.request([request], in_order)
-        made = [step.move for step in trial.history[start:]]
-        try:
-            self._make(made)
-        except BaseException:
-            self._play(self._made)
-            raise
+        return [step.move for step in trial.history[start:]]
+
+    def move(self, requests: Sequence[Request], in_order: bool = True) -> None:
+        """Make the person's moves and let the bots answer."""
+        moves, played = self.check(requests, in_order), self.played
+        later = self.progress._replace(made=(*self.progress.made, *moves))
+        self._play(played, moves, later)
+        self._go_to(later)
 
     def undo(self) -> None:
+        """Take back the last change, be it a move, a return to an earlier position or the next deal."""
         if not self.can_undo:
-            raise RummyError(say("There is nothing to undo in this round."))
-        self._go_back(self._made[:-1])
+            raise RummyError(say("There is nothing to undo."))
+        before = self._history[-2]
+        if (before.seed, before.earlier) == (self.progress.seed, self.progress.earlier):
+            before = before._replace(first_try=self.transcripts[len(before.earlier) :])
+        self._round_at(before)
+        self._history[-2:] = [before]
+        self._autosave.write(self._saved if self.offer() else before)
 
-    def again(self) -> None:
-        self._go_back([])
-
-    def _go_back(self, made: list[list[Move]]) -> None:
-        self._first_try = self.transcripts[len(self._earlier) :]
-        self._play(made)
+    def go_back(self, made: Sequence[Move] = (), hint: Sequence[Move] = ()) -> None:
+        """Return to this deal as it was after the person had ``made`` these moves, and offer this ``hint`` there."""
+        first_try = self.transcripts[len(self.progress.earlier) :]
+        self._go_to(self.progress._replace(made=tuple(made), first_try=first_try, hint=hint, hinted_at=len(made)))
 
     def next_round(self) -> None:
         if not self.round.over:
             raise RummyError(say("Finish this round first."))
-        self._earlier, self._first_try = self.transcripts, []
-        self.seat = (self.seat - self._earlier[-1]["winners"][0]) % self.rules.players
-        self._play([])
+        finished = self.transcripts
+        self._go_to(
+            Progress(self.progress.seed, finished, (self.seat - finished[-1]["winners"][0]) % self.rules.players)
+        )
 
-    def _play(self, made: list[list[Move]]) -> None:
-        """Deal the round again and replay the person's moves. The bots are deterministic, so they repeat theirs."""
-        self.round = RoundState(self.rules, self.lineup.seed, len(self._earlier))
-        self._table = Table(self.rules, self.lineup.rotated(self.seat).players, self.lineup.seed)
-        self.dealt, self.moments, self._made = self.round.view(self.seat), list[Moment](), list[list[Move]]()
-        self._make([])
-        self._made = []
-        for moves in made:
-            self._make(moves)
+    def resume(self) -> None:
+        """Go on with the game that was last played at this table, in another kernel or terminal."""
+        if self._saved is None or self.can_undo:
+            raise RummyError(say("A saved game can only be resumed where one is offered, before your first move."))
+        self._go_to(self._saved)
 
-    def _make(self, moves: list[Move]) -> None:
-        for move in moves:
-            self._step(move)
-        self._let_bots_play()
-        self._made, self.view = [*self._made, moves], self.round.view(self.seat)
+    def _go_to(self, progress: Progress) -> None:
+        self._round_at(progress)
+        self._history.append(progress)
+        self._autosave.write(progress)
 
-    def _step(self, move: Move) -> None:
-        played = self.round
-        seat, before, reshuffled = played.seat, played.view(self.seat), played.public.reshuffled
-        played.make(move)
-        after = played.view(self.seat)
-        if move == legality.DRAW and seat == self.seat:
-            move = Move("draw", tuple((Counter(after.hand) - Counter(before.hand)).elements()))
-        if move != legality.PASS or seat == self.seat:  # showing a bot's pass would reveal that it could have taken
-            self.moments.append(Moment(seat, played.history[-1].move if move.do == "take" else move, before, after))
-        played.advance()
-        if played.public.reshuffled > reshuffled:
-            self.moments.append(Moment(None, Move("reshuffle"), after, played.view(self.seat)))
+    def _bots_around(self, seat: int) -> list[str]:
+        return [YOU if each == seat else label for each, label in enumerate(self._lineup.rotated(seat).labels)]
 
-    def _let_bots_play(self) -> None:
-        played = self.round
-        if played.seat in (None, self.seat):
-            return
-        for event in self._table.go_on(played, self.seat):
-            if event["do"] != "reshuffle":
-                while played.public.stage == names.CLAIMING and (event["seat"], event["do"]) != (played.seat, "take"):
-                    self._step(legality.PASS)
-                self._step(legality.DRAW if event["do"] == "draw" else move_of(event))
-        while played.seat not in (None, self.seat):
-            self._step(legality.PASS)
+    def _round_at(self, progress: Progress) -> PracticeRound:
+        """Return the round at this progress. Unless it is the last one that was played, it is dealt and replayed."""
+        if self._cached and self._cached[0] == progress.position:
+            return self._cached[1]
+        players = self._lineup.rotated(progress.seat).players
+        played = PracticeRound(self.rules, players, progress.seed, len(progress.earlier), progress.seat)
+        self._play(played, progress.made, progress)
+        return played
+
+    def _play(self, played: PracticeRound, moves: Sequence[Move], reached: Progress) -> None:
+        self._cached = None  # a round that stops halfway is of no use
+        try:
+            played.play(moves)
+        except StrategyError as error:  # its own text has the seed and the bot's cards, so it goes below the first line
+            who = player_names(self._bots_around(played.seat))[played.bot_to_move]
+            first = say(
+                "{who} failed with {error}. Nothing has changed.", who=who, error=type(error.__cause__).__name__
+            )
+            raise StrategyError(f"{first}\n{error}") from error.__cause__
+        self._cached = reached.position, played

@@ -2,22 +2,23 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from rummy.coach.practice_session import YOU
-from rummy.coach.review_result import COLUMNS, Review, row_of, total_of
+from rummy.coach.practice_session import YOU, PracticeSession, player_names
+from rummy.coach.review_result import COLUMNS, Review, better_moves, row_of, total_of
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path, read_text
-from rummy.core.language import speaking
+from rummy.core.language import say, speaking
 from rummy.core.settings import GAME_NUMBER, SEED, Count
 from rummy.experiments.master_check import master_warning
-from rummy.hula.master.grading import SAMPLES, Grader
+from rummy.hula.master.grading import DISCARDING, LAYING, SAMPLES, Grade, Grader
 from rummy.hula.rounds.replay import apply_event, dealt
 from rummy.hula.rounds.round import Round, state_of
 from rummy.hula.rounds.round_parser import MAX_BYTES, read_round
 from rummy.hula.rounds.round_state import RoundState, hula_rules
+from rummy.hula.text.legality import Move
 from rummy.simulation.lineup import BotsLike
 from rummy.storage.game_lookup import as_row, holds_games, transcript_of
 from rummy.storage.transcripts import frames_of
@@ -93,12 +94,58 @@ def review(
     seat = usual if seat is None else Count(0, played.rules.players - 1).read("seat", seat)
     if seat != getattr(played, "known_seat", seat):
         raise RummyError(f"A typed record knows only your own hand, in seat {usual}. Leave out seat.")
+    return _graded(played, seat, seated, samples, seed, lang)[0]
+
+
+def _graded(
+    played: RoundState, seat: int, seated: list[Any], samples: int, seed: int, lang: str | None
+) -> tuple[Review, list[Grade]]:
     with speaking(lang) as spoken:
         grader = Grader(played.rules, samples, seed)
-        grades = grader.grades([step for step in played.history if step.seen.seat == seat])
+        grades = list(grader.grades([step for step in played.history if step.seen.seat == seat]))
         rows = [row_of(each, grader.slip) for each in grades]
         warning = master_warning(played.rules)
+        bots = ["".join(filter(str.isprintable, str(each))) for each in seated]
+        names = player_names(bots) if bots.count(YOU) == 1 and len(bots) == played.rules.players else []
     decisions = pd.DataFrame(rows, columns=COLUMNS).astype({"mistake": bool})
     loss, player = total_of(decisions), str(seated[seat]) if seat < len(seated) else ""
-    about = played.rules.unit, grader.slip, samples, seed, grader.network.name, spoken, player, warning
-    return Review(decisions, loss.value, loss.low, loss.high, seat, *about)
+    about = played.rules.unit, grader.slip, samples, seed, grader.network.name, spoken, player, warning, names
+    return Review(decisions, loss.value, loss.low, loss.high, seat, *about), grades
+
+
+class Choice(NamedTuple):
+    """A graded choice to go back to: the moves ``made`` before it, a ``hint`` of better ones, and its ``texts``."""
+
+    made: tuple[Move, ...]
+    hint: list[Move]
+    loss: float
+    mistake: bool
+    texts: dict[str, str]
+
+
+class SessionReview(NamedTuple):
+    """The review of a practice session's round so far, with the parts that a table shows one by one."""
+
+    review: Review
+    heading: str
+    note: str
+    choices: list[Choice]
+
+
+def review_session(session: PracticeSession) -> SessionReview:
+    """Review the person's choices in the round that is on the table, as ``review`` would by default."""
+    found, grades = _graded(session.round, session.seat, session.bots, SAMPLES, 1, None)
+    heading, rows, note = found.texts()
+    positions, choices = [step.seen for step in session.played.own_steps], []
+    badly_laid = {row.turn for row in found.decisions.itertuples() if row.kind == LAYING and row.loss}
+    for grade, row, cells in zip(grades, found.decisions.itertuples(), rows, strict=True):
+        turn, kind, played, better, loss, verdict = cells
+        title, hint = say("Turn {turn}, {kind}", turn=turn, kind=kind), better_moves(grade) if row.loss else []
+        if hint and grade.kind == DISCARDING and row.turn in badly_laid:  # a hint would not discard here at all
+            better, hint = say("{move}, given what you had laid down", move=better), []
+        elif hint and grade.kind != DISCARDING and hint[0].do == "discard":  # which card to throw was not the question
+            hint = []
+        texts = {"title": title, "played": played, "better": better, "loss": loss, "verdict": verdict}
+        made = session.progress.made[: positions.index(grade.seen)]
+        choices.append(Choice(made, hint, row.loss, row.mistake, texts))
+    return SessionReview(found, heading, note, choices)

@@ -24,17 +24,21 @@ COLUMNS = "turn kind played best loss low high n mistake hand table discards han
 
 def in_words(view: View, moves: Sequence[Move], kind: str = "") -> str:
     """Describe a decision's moves in one line."""
-    said = [words(move, view.table) for move in moves]
     if kind == LAYING and not any(move.do in PLAYS for move in moves):
-        said.insert(0, say("lay nothing down"))
-    return ", ".join(said)
+        return say("lay nothing down")
+    return ", ".join(words(move, view.table) for move in moves)
+
+
+def better_moves(grade: Grade) -> list[Move]:
+    """Return the best moves without the discard that follows them. That is a choice of its own, on its own samples."""
+    return [move for move in grade.best if move.do != "discard"] or grade.best
 
 
 def row_of(grade: Grade, slip: float) -> list[Any]:
-    kind, seen, played, best, loss = grade
+    kind, seen, played, _, loss = grade
     view = View(seen)
     position = [list(map(str, view.hand)), [list(map(str, meld)) for meld in view.table], list(map(str, view.discards))]
-    moves = [in_words(view, each, kind) for each in (played, best)]
+    moves = [in_words(view, each, kind) for each in (played, better_moves(grade))]
     numbers = [max(float(loss.value), 0.0), float(loss.low), float(loss.high), loss.n, bool(loss.low > slip)]
     return [view.turn, kind, *moves, *numbers, *position, view.hand_sizes, view.stock_size]
 
@@ -58,6 +62,8 @@ class Review:
     ``slip``. The ``loss`` is that gap, or 0 if it is negative. ``n`` is 0 if the move played was itself picked as the
     best. The position follows: ``hand``, ``table``, ``discards``, ``hand_sizes`` and ``stock``.
 
+    A round from a practice table has each seat's player in ``names``.
+
     There is a ``warning`` if the master, who plays the moves out, loses to a simple bot under these rules.
     """
 
@@ -74,6 +80,7 @@ class Review:
     lang: str = field(default="en", compare=False)
     player: str = field(default="", compare=False)
     warning: str = ""
+    names: Sequence[str] = field(default=(), compare=False)
 
     @property
     def totals(self) -> pd.DataFrame:
@@ -85,13 +92,24 @@ class Review:
             rows.append([kind, len(own), int(own["mistake"].sum()), loss.value, loss.low, loss.high])
         return pd.DataFrame(rows, columns=["kind", "decisions", "mistakes", "loss", "low", "high"])
 
+    def texts(self) -> tuple[str, list[list[str]], str]:
+        """Return what is printed, in parts: the heading, the cells of each decision, and the note on the method."""
+        with speaking(self.lang):
+            return self._heading(), self._tables()[0][1:], self._note()
+
     def _amount(self, row: Any) -> str:
         return format(Estimate(row.loss, row.low, row.high, self.samples)) if row.high else "0"
 
+    def _who(self) -> str:
+        if self.names:
+            return self.names[self.seat]
+        if self.player == YOU:
+            return say("You")
+        seat, name = say("Seat {seat}", seat=self.seat), "".join(filter(str.isprintable, self.player))
+        return f"{seat} ({name})" if name else seat
+
     def _heading(self) -> str:
-        name = say("You") if self.player == YOU else "".join(filter(str.isprintable, self.player))
-        seat = say("Seat {seat}", seat=self.seat)
-        who = f"{seat} ({name})" if name else seat
+        who = self._who()
         if self.decisions.empty:
             return say("{who} had no choice to make in this round.", who=who)
         counts = {"choices": len(self.decisions), "mistakes": int(self.decisions["mistake"].sum())}
@@ -120,7 +138,9 @@ class Review:
             title = say(
                 "Turn {turn}, {kind}: you lost {loss}.", turn=row.turn, kind=say(row.kind), loss=self._amount(row)
             )
-            others = ", ".join(map(str, row.hand_sizes[self.seat + 1 :] + row.hand_sizes[: self.seat]))
+            sizes = [f"{name}: {size}" for name, size in zip(self.names, row.hand_sizes, strict=False)]
+            sizes = sizes or list(map(str, row.hand_sizes))
+            others = ", ".join(sizes[self.seat + 1 :] + sizes[: self.seat])
             cards = [("Hand", [row.hand]), ("Table", row.table), ("Discards", [row.discards])]
             texts = [("Others hold", say("{sizes} cards; stock {stock}", sizes=others, stock=row.stock))]
             moves = [("Played", row.played), ("Better", row.best)]

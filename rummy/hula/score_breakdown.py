@@ -1,16 +1,53 @@
-"""``score_parts``: where each point of a score came from."""
+"""Where a score came from: as a product for one player, and in parts for a games table."""
 
 from functools import cache
 from itertools import permutations
+from math import prod
 
 import numpy as np
 import pandas as pd
 
 from rummy.core.errors import RummyError
-from rummy.hula.engine.scoring import penalty_table
-from rummy.hula.engine.state import rules_record
+from rummy.core.language import say
+from rummy.hula.engine import state as names
+from rummy.hula.engine.scoring import ending_penalty, penalty, penalty_table
+from rummy.hula.engine.state import JOKERS, SEVENS, rules_record
+from rummy.hula.rounds.round_state import RoundState
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import load_rules
+
+
+def _penalties(played: RoundState, seat: int) -> list[tuple[int, str]]:
+    """Return the factors for what this seat's player holds and has not done, each with its reason."""
+    rules, hand = played.public.rules, int(played.record.hands[seat])
+    sevens, jokers = (hand & SEVENS).bit_count(), (hand & JOKERS).bit_count()
+    factors = [
+        (penalty(rules, 0, 0, played.public.opened_turn[seat] > 0), say("not registered")),
+        (penalty(rules, sevens, 0, True), say("for a 7" if sevens == 1 else "for {count} sevens", count=sevens)),
+        (penalty(rules, 0, jokers, True), say("for a joker" if jokers == 1 else "for {count} jokers", count=jokers)),
+    ]
+    return [max(factors)] if rules.penalty_stacking == names.LARGEST else factors
+
+
+def explain_score(played: RoundState, seat: int) -> str:
+    """Return a seat's score in a finished round with its arithmetic, like "63 × 2 not registered × 2 hula = 252"."""
+    record, rules = played.record, played.public.rules
+    score, points = int(record.scores[seat]), int(record.sums[seat])
+    if score == 0:
+        return "0"
+    start, factors = f"{points:,}", _penalties(played, seat)
+    if record.ending == names.FAILED_STOP and seat == played.public.seat:
+        if rules.failed_stop_caller != names.CALLER_SCORES_HAND:
+            points = int(record.sums[: rules.players].sum())
+            start = say("{points:,} in all hands", points=points)
+            factors = [(rules.seven_multiplier, say("for a 7"))] if record.hands[seat] & SEVENS else []
+        factors.append((rules.failed_stop_multiplier, say("failed stop")))
+    factors.append((ending_penalty(rules, record.ending), say("hula" if record.ending == names.HULA else "special")))
+    product = points * prod(int(factor) for factor, _ in factors)
+    text = start + "".join(f" × {factor:,} {reason}" for factor, reason in factors if factor != 1)
+    if product != points:
+        text += f" = {product:,}"
+    return text if score == product else say("{product}, capped at {score:,}", product=text, score=score)
 
 
 @cache

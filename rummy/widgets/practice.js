@@ -1,158 +1,164 @@
-// Draws what practice.py sends, and sends back what is pressed. It knows no rule, and sets all words as text.
+// The practice table's state in the browser, and what each press does to it. practice.py joins this file with
+// practice_board.js (drawing), practice_keyboard.js (keys and focus) and practice_kernel.js (talking to Python).
+
 const PAUSE = 700; // milliseconds between two moves
 
-function node(tag, kind, ...children) {
-  const made = document.createElement(tag);
-  made.className = kind;
-  made.append(...children);
-  return made;
-}
-
-function face(card, tag = "span") {
-  const drawn = node(tag, `card${card.new ? " new" : ""}`, node("b", "", card.upper), node("b", "", card.lower));
-  drawn.style.color = card.ink;
-  drawn.setAttribute("aria-label", card.name);
-  return drawn;
+// Gives each card an `id` that survives sorting. Only the two jokers share a name.
+function sorted(hand, byRank) {
+  const cards = hand.map((card, place) => ({ ...card, id: card.name + (hand[place - 1]?.name === card.name ? "2" : "") }));
+  return byRank ? cards.sort((a, b) => a.rank - b.rank) : cards;
 }
 
 function render({ model, el }) {
   const root = node("div", "rummy-practice tex2jax_ignore mathjax_ignore");
-  root.tabIndex = 0;
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the letters for its own commands
-  el.append(root);
-  let shown, step, timer, waiting, slow;
-  let picked = new Set();
-  const early = []; // keys pressed before Python had answered
+  const closing = new AbortController();
+  const link = connect(model, () => draw(), closing.signal);
+  const early = []; // what was pressed before Python had answered
+  let shown; // Python's last answer
+  let step; // which of its frames is on show
+  let timer;
+  let reviewed = null; // the number of the review's choice that is on show
+  let picked = new Set(); // ids of cards
+  let fit = {}; // what Python says can be done with them
+  let byRank = false;
 
-  const frame = () => shown.frames[step];
-  const settled = () => step === shown.frames.length - 1;
+  const isMoving = () => step < shown.frames.length - 1;
+  const choice = () => shown.review?.choices[reviewed];
+  const frame = () => choice()?.frame ?? shown.frames[step];
+  const hand = () => sorted(frame().hand, byRank);
+  const pickedNames = () => sorted(shown.frames.at(-1).hand).filter((card) => picked.has(card.id)).map((card) => card.name);
+  const hasFocus = () => root.contains(document.activeElement);
+
+  function draw(focus = hasFocus() && document.activeElement.dataset.id) {
+    const live = !isMoving() && !choice() && link.trouble !== "gone";
+    const state = { shown, frame: frame(), hand: hand(), choice: choice(), moving: isMoving(), trouble: link.trouble, live, byRank };
+    const marks = live ? { picked, fit, hint: shown.hint } : { picked: new Set(), fit: {} };
+    const scrolled = [".choices", ".felt"].map((part) => [part, root.querySelector(part)?.scrollTop ?? 0]);
+    const focused = hasFocus();
+    if (focused) root.focus({ preventScroll: true }); // the notebook would take the focus from a button that goes
+    root.replaceChildren(drawBoard({ ...state, ...marks }));
+    root.setAttribute("aria-busy", link.waiting || isMoving());
+    for (const [part, top] of scrolled) root.querySelector(part)?.scrollTo(0, top);
+    if (focused) root.querySelector(`[data-id="${focus}"]`)?.focus({ preventScroll: true });
+  }
+
+  function showFrames(from) {
+    clearTimeout(timer);
+    step = from;
+    draw(shown.ways && "way-0");
+    if (isMoving()) timer = setTimeout(() => showFrames(step + 1), PAUSE);
+  }
+
+  function showChoice(number) {
+    reviewed = number;
+    draw(false);
+    root.querySelector('.choice[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
+  }
+
+  function askWhereTheyFit() {
+    fit = {};
+    if (picked.size && link.trouble !== "gone") model.send({ do: "fit", cards: pickedNames() });
+  }
+
+  function pick(id) {
+    if (id === undefined) return;
+    if (!picked.delete(id)) picked.add(id);
+    askWhereTheyFit();
+    draw();
+  }
 
   function send(message) {
-    if (waiting) return;
-    if (!settled()) return skip();
-    waiting = true;
-    timer = setTimeout(() => ((slow = true), draw()), 400);
-    root.setAttribute("aria-busy", "true");
-    model.send({ cards: [...picked].map((place) => frame().hand[place].name), ...message });
+    link.send({ cards: pickedNames(), ...message });
+    root.setAttribute("aria-busy", link.waiting);
   }
 
-  function skip() {
-    clearTimeout(timer);
-    step = shown.frames.length - 1;
-    draw();
+  function pressInReview(what, which) {
+    if (what === "choice") showChoice(Number(which));
+    else if (what === "back") send({ do: "back", choice: reviewed });
+    else if (what === "close" || what === "review") showChoice(null);
+    else if (["hint", "undo", "again", "next"].includes(what)) send({ do: what });
   }
 
-  function pick(place) {
-    if (!settled()) skip();
-    if (place < frame().hand.length && !picked.delete(place)) picked.add(place);
-    draw();
+  function pressAtTable(what, which) {
+    if (what === "card") pick(which);
+    else if (what === "place") pick(hand()[which]?.id);
+    else if (what === "close") [...picked].forEach(pick);
+    else if (what === "onto") send({ do: "layoff", meld: Number(which) });
+    else if (what === "way") send(shown.ways[which]);
+    else if (what === "stock") send({ do: "draw" });
+    else if (what === "new") send({ do: "meld" });
+    else if (what === "top") send({ do: shown.legal.includes("draw") || shown.legal.includes("pass") ? "take" : "discard" });
+    else if (what === "review" || what === "study") shown.review ? showChoice(shown.review.worst) : send({ do: "review" });
+    else if (what === "layoff" && isHinted()) send({ do: "layoff", meld: shown.hint.meld });
+    else if (what !== "skip" && what !== "back") send({ do: what });
   }
 
-  function pressing(button, id, action) {
-    button.dataset.id = id;
-    button.onclick = action;
-    return button;
+  // Whether the picked cards are those of the hint's next move, which then says where they go.
+  const isHinted = () => shown.hint?.do === "layoff" && String(pickedNames().sort()) === String(shown.select.toSorted());
+
+  function press(id) {
+    const [what, which] = id.split("-");
+    if (link.waiting) return void (link.trouble || early.push(id));
+    if (isMoving()) {
+      showFrames(shown.frames.length - 1);
+      if (what !== "card" && what !== "place") return; // the player has not seen the position yet
+    }
+    if (what === "sort") {
+      byRank = !byRank;
+      draw();
+    } else if (choice()) pressInReview(what, which);
+    else pressAtTable(what, which);
   }
 
-  function player(each, number) {
-    const backs = Array.from({ length: each.holds }, () => node("span", "card back"));
-    const cards = each.cards ? each.cards.map((card) => face(card)) : [...backs, node("b", "count", each.holds)];
-    const moving = !settled() && frame().mover === number ? " moving" : "";
-    return node("div", `player${moving}`, node("b", "", each.name), node("small", "", each.status), node("div", "small", ...cards));
-  }
-
-  function middle() {
-    const { stock, discards, table } = frame();
-    const labelled = (label, ...parts) => node("div", "", node("small", "", shown.labels[label]), node("div", "cards", ...parts));
-    const pile = pressing(node("button", "card back", stock), "stock", () => send({ do: "draw" }));
-    const top = discards.slice(-1).map((card) => pressing(face(card, "button"), "top", () => send({ do: "take" })));
-    const older = node("div", "small", ...discards.slice(0, -1).reverse().map((card) => face(card)));
-    const melds = table.map((cards, meld) =>
-      pressing(node("button", "meld", ...cards.map((card) => face(card))), `meld-${meld}`, () => send({ do: "layoff", meld })),
-    );
-    return [node("div", "row", labelled("stock", pile), labelled("discards", ...top, older)), labelled("table", ...melds)];
-  }
-
-  function hand() {
-    const cards = frame().hand.map((card, place) => {
-      const button = pressing(face(card, "button"), `card-${place}`, () => pick(place));
-      button.setAttribute("aria-pressed", picked.has(place));
-      return node("div", "place", button, node("small", "", place < 10 ? (place + 1) % 10 : ""));
-    });
-    const label = `${shown.labels.hand} · ${frame().players[0].status}`;
-    return node("div", "", node("small", "", label), node("div", "cards hand", ...cards));
-  }
-
-  function controls() {
-    const button = (each) => {
-      const made = node("button", `action${each.legal && settled() ? " legal" : ""}`, each.label, node("kbd", "", each.key));
-      return pressing(made, each.do, () => send({ do: each.do }));
-    };
-    const choice = ({ label, ...move }, place) => pressing(node("button", "action legal", label), `choice-${place}`, () => send(move));
-    const note = slow ? shown.labels.waiting : settled() ? (shown.note ?? "") : "";
-    const said = node("div", `note${shown.refused && !slow ? " refused" : ""}`, note, ...(shown.choices ?? []).map(choice));
-    said.setAttribute("role", "status");
-    const prompt = node("div", "prompt", settled() ? shown.prompt : (frame().told.at(-1) ?? ""));
-    return [prompt, ...shown.buttons.map((row) => node("div", "actions", ...row.map(button))), said];
-  }
-
-  function side() {
-    const rows = shown.totals.map((cells, row) => node("tr", "", ...cells.map((cell) => node(row ? "td" : "th", "", cell))));
-    const told = node("div", "told", ...frame().told.map((line) => node("div", "", line)).reverse());
-    return node("div", "side", told, ...(settled() ? [node("table", "totals", ...rows)] : []), node("small", "", shown.labels.keys));
-  }
-
-  function draw(focus) {
-    const active = root.contains(document.activeElement) && document.activeElement;
-    if (active) root.focus({ preventScroll: true }); // the notebook would take the focus from a button that goes
-    const others = node("div", "row", ...frame().players.map(player).slice(1));
-    const review = node("div", "review");
-    review.innerHTML = shown.review ?? ""; // made and escaped in Python
-    const main = node("div", "main", node("b", "", shown.title), others, ...middle(), hand(), ...controls());
-    root.replaceChildren(node("div", "board", main, side()), review);
-    root.setAttribute("aria-busy", Boolean(waiting) || !settled());
-    if (active) root.querySelector(`[data-id="${focus ?? active.dataset.id}"]`)?.focus({ preventScroll: true });
-  }
-
-  function advance() {
-    draw(shown.choices && "choice-0");
-    if (!settled()) timer = setTimeout(() => (step++, advance()), PAUSE);
+  function arrow(by) {
+    if (choice() && shown.review.choices[reviewed + by]) showChoice(reviewed + by);
+    return Boolean(choice());
   }
 
   function receive() {
-    clearTimeout(timer);
+    link.answered();
     shown = model.get("_shown");
-    [step, waiting, slow] = [0, false, false];
-    if (!shown.kept) picked = new Set();
-    for (const name of shown.select ?? []) picked.add(frame().hand.findIndex((card, place) => card.name === name && !picked.has(place)));
-    advance();
-    for (const event of early.splice(0)) if (settled() && !shown.refused) press(event);
+    if (!shown.kept) {
+      picked = new Set();
+      const cards = sorted(shown.frames.at(-1).hand);
+      for (const name of shown.select) picked.add(cards.find((card) => card.name === name && !picked.has(card.id)).id);
+      askWhereTheyFit();
+    }
+    reviewed = null;
+    showFrames(0);
+    if (shown.review) showChoice(shown.review.worst);
+    if (hasFocus()) root.scrollIntoView({ block: "nearest" });
+    for (const id of early.splice(0)) if (!isMoving() && !shown.refused && !shown.ways) press(id);
   }
 
-  // By the key's place, so that it works with a Korean keyboard too.
-  function press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
-    const button = shown.buttons.flat().find((each) => event.code === `Key${each.key}`);
-    const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code);
-    const sideways = { ArrowLeft: -1, ArrowRight: 1 }[event.code];
-    if (waiting && (button || digit)) event.repeat || early.push(event);
-    else if (button) send({ do: button.do });
-    else if (digit) pick((Number(digit[1]) + 9) % 10);
-    else if (sideways) {
-      const stops = [...root.querySelectorAll(".hand button, .note button")];
-      const from = stops.indexOf(document.activeElement);
-      stops.at(from < 0 ? Math.min(sideways, 0) : (from + sideways) % stops.length)?.focus();
-    } else if (["Space", "Enter"].includes(event.code)) event.target === root ? settled() || skip() : event.target.click();
-    else return;
+  function receiveFit(answer) {
+    if (String(answer.cards) !== String(pickedNames())) return;
+    fit = answer;
+    draw();
+  }
+
+  // A redraw may replace a button between the press and the release, so a mouse acts at the press.
+  function onPointer(event) {
+    const pressed = event.target.closest("button");
+    const isRepeated = event.detail > 1 && pressed?.matches(".action, [data-id=top]"); // it now makes another move
+    if (!pressed || event.button !== 0 || (event.type === "click" && event.detail > 0)) return;
     event.preventDefault();
-    event.stopPropagation();
+    root.focus({ preventScroll: true });
+    if (!isRepeated && !link.waiting) press(pressed.dataset.id);
   }
 
-  root.addEventListener("keydown", press);
-
+  root.addEventListener("mousedown", onPointer);
+  root.addEventListener("click", onPointer); // from a screen reader
+  holdKeyboard(root, { press, arrow }, closing.signal);
   model.on("change:_shown", receive);
+  model.on("msg:custom", receiveFit);
+  el.append(root);
   receive();
-  return () => clearTimeout(timer);
+  setTimeout(() => takeKeyboardIfJustRun(root) && root.scrollIntoView({ block: "nearest" }), 200); // once it is on the page
+  return () => {
+    clearTimeout(timer);
+    closing.abort();
+  };
 }
 
 export default { render };

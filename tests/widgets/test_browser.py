@@ -108,6 +108,7 @@ def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
     page, address, folder = lab
     text = (folder / "practice.ipynb").read_text(encoding="utf-8")
     (folder / "table.ipynb").write_text(text.replace("(hula, bots)", "(hula, 'steady', seed=1)"), encoding="utf-8")
+    page.set_viewport_size({"width": 1366, "height": 768})
     page.goto(f"{address}/lab/workspaces/third/tree/table.ipynb?token=test")
     for text in 'bots = "master"', "reports.start", "rummy.practice":
         run_cell(page, text)
@@ -119,25 +120,47 @@ def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
             page.keyboard.press(key)
         expect(table).to_have_attribute("aria-busy", "false")
 
-    table.get_by_role("button", name="Stop").click()
+    def is_in_view(selector):
+        expect(table.locator(selector).first).to_be_in_viewport(ratio=1)
+
+    expect(table.locator(".action")).to_have_text(["DrawD", "TakeT"])
+    table.locator(".title").click()
+    press("s")
     expect(table.get_by_role("status")).to_contain_text("this hand's is 37")
+    is_in_view(".refused")
     table.locator("[data-id=top]").click()
-    for card in "9S", "9H", "9D":
+    expect(table.locator(".partner")).to_have_count(2)
+    for card in "9H", "9D":
         table.locator(".hand").get_by_label(card).click()
-    press("m")
+    table.get_by_role("button", name="New meld").click()
     expect(table.locator(".meld .card")).to_have_count(3)
-    press("u", "u")
-    expect(table.locator(".hand .card")).to_have_count(7)
+    press("u", "u", "g")
+    expect(table.locator(".hand .card")).to_have_text(["A♦", "3♠", "4♥", "5♠", "6♣", "9♥", "9♦"])
+    press("g")
     page.keyboard.type("d12")  # faster than Python answers
     expect(table.locator(".hand [aria-pressed=true]")).to_have_count(2)
-    press("u", "d", "ArrowLeft", "Space", "x")
-    expect(table.locator(".told")).to_contain_text("steady 3 discards")
-    while table.locator("[data-id=hint].legal").count():
+    for key in "ArrowUp ArrowDown Home End PageDown Tab Shift+Tab Escape Control+ArrowDown Control+Enter".split():
+        press("ArrowLeft", key, key)
+        expect(page.locator(".rummy-practice:focus-within")).to_have_count(1)
+    table.evaluate("table => table.closest('.jp-Cell').focus()")  # as a click beside the table does
+    press("x", "u", "d", "ArrowLeft", "Space", "x")
+    expect(table.locator(".log")).to_contain_text("steady 3 discards")
+    while not table.locator(".result").count():
         press("d", "1", "x")
-    expect(table.locator(".totals")).to_contain_text("rounds: 1")
+    press("a", "u")
+    expect(table.locator(".result")).to_contain_text("not registered")
+    is_in_view(".result")
     press("r")
-    expect(table.locator(".review")).to_contain_text("Turn 1, taking: you lost")
-    expect(page.get_by_text("Cell 5/15")).to_be_visible()  # no letter reached JupyterLab
+    expect(table.locator(".choice").first).to_contain_text("Turn 1, taking")
+    is_in_view(".choice[aria-current=true]")
     keep(page, "practice")
-    press("n")
+    table.locator(".choice").first.click()
+    press("b")
+    expect(table.locator(".hint")).to_contain_text("take 9♠")
+    press("u", "n")
     expect(table).to_contain_text("Round 2")
+    expect(page.get_by_text("Cell 5/15")).to_be_visible()  # no letter reached JupyterLab
+
+    page.locator("[data-command='notebook:restart-kernel']").click()
+    page.get_by_role("button", name="Confirm Kernel Restart").click()
+    expect(table.get_by_role("status")).to_contain_text("Your game is saved")

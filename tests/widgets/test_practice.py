@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import random
 import re
 
@@ -9,10 +10,27 @@ import pytest
 
 import rummy
 from rummy.coach.practice_session import PracticeSession
+from rummy.coach.review import review_session
 from rummy.core.language import speaking
+from rummy.hula.master.hints import follow
+from rummy.hula.rounds.replay import apply_event, dealt
+from rummy.hula.score_breakdown import explain_score
 from rummy.hula.text.move_parser import move_of, request_for
 from tests.helpers import random_rules, transcripts
 from tests.naive.hula import DECK, Referee
+
+
+@pytest.fixture(autouse=True)
+def no_saved_games(tmp_path, monkeypatch):
+    monkeypatch.setenv("RUMMY_DATA_DIR", str(tmp_path / "data"))
+
+
+def finish(table):
+    """Play the round out, badly."""
+    while not table._session.round.over:
+        move = table._session.round.moves()[0 if "draw" in table._shown["legal"] else -1]
+        press(table, move.do, move.cards, meld=move.meld)
+    return table._shown
 
 
 def press(table, do, cards=(), **more):
@@ -43,7 +61,7 @@ def test_nothing_hidden_reaches_the_browser_and_the_totals_add_up(lang, capsys):
             sent, view = json.dumps(table.get_state()["_shown"], ensure_ascii=False), session.view
             sent = re.sub(r"JK=\w+.|\"lower\": \"[^\"]*\"", "", sent).translate(str.maketrans("♠♥♦♣", "SHDC"))
             public = {*view.hand, *view.discards, *(card for part in view.table + view.thrown for card in part)}
-            public |= {session.dealt.top_discard}
+            public |= {session.played.dealt.top_discard}
             assert set(re.findall(r"\w+", sent, re.ASCII)) & set(DECK) <= public and "987654" not in sent + repr(table)
             move = chance.choice(session.round.moves())
             assert "refused" not in press(table, move.do, move.cards, meld=move.meld)
@@ -66,12 +84,12 @@ def test_a_refusal_costs_nothing_and_undo_and_again_go_back():
     start = table._shown["frames"][-1]
     assert press(table, "discard", ["3S"])["note"] == "A turn begins with a draw."
     assert press(table, "next")["refused"] and press(table, "undo")["frames"] == [start]
-    assert press(table, "hint")["note"].startswith("Hint: take 9♠, meld 9♠ 9♥ 9♦")
+    assert table._shown["legal"] == ["draw", "hint", "take"]
     drawn = press(table, "draw")["frames"][-1]
     after = press(table, "discard", ["3S"])["frames"]
-    assert [len(each["told"]) for each in after] == list(range(2, 2 + len(after))) and len(after) >= 7
+    assert [each["count"] for each in after] == list(range(2, 2 + len(after))) and len(after) >= 7
     assert press(table, "undo")["frames"] == [drawn] and press(table, "discard", ["3S"])["frames"] == after
-    assert press(table, "again")["frames"] == [start]
+    assert press(table, "again")["frames"] == [start] and press(table, "undo")["frames"] == after[-1:]
     with pytest.raises(rummy.RummyError, match="No round is finished"):
         rummy.review(table)
 
@@ -81,21 +99,29 @@ def test_a_failing_bot_loses_no_move_and_its_name_stays_text():
     table = rummy.practice("hula", sly, seed=1)
     drawn = press(table, "draw")["frames"][-1]
     shown = press(table, "discard", ["3S"])
-    assert "ZeroDivisionError" in shown["note"] and shown["frames"] == [drawn]
+    assert shown["note"] == "<b>{0} 1 failed with ZeroDivisionError. Nothing has changed."  # and no seed
+    assert shown["frames"] == [drawn]
     assert drawn["players"][1]["name"] == "<b>{0} 1"
 
 
 @pytest.mark.parametrize(("lang", "refusal"), [("en", "Cannot read 'drwa'"), ("ko", "읽을 수 없습니다")])
 def test_the_terminal_asks_again_and_keeps_each_finished_round(cli, monkeypatch, tmp_path, lang, refusal):
     turns = "".join(f"d\ndiscard {card}\n" for card in "3S 5S 4H 9H AD 9D 6C".split())
-    monkeypatch.setattr("sys.stdin", io.StringIO(f"drwa\nhelp\nd\nundo\n\nhint\n{turns}review\nnext\n"))
+    monkeypatch.setattr(
+        "sys.stdin", io.StringIO(f"drwa\nhelp\nd\nundo\n\nhint\n{turns}back\nreview\nback 1\nundo\nnext\n")
+    )
     arguments = "play", "--bot", "steady", "--seed", "1", "--lang", lang, "--transcripts", tmp_path / "mine.jsonl"
     code, out, err = cli(*arguments)
     assert code == 0 and refusal in out and "--seed 1" in out and "no translation" not in err
+    assert (
+        re.search("back 1 +Turn|돌아가기 1 +.번째", out) and " × 2 " in out and not re.search(r"Seat \d|번 자리", out)
+    )
     transcript = rummy.replay(tmp_path / "mine.jsonl").transcript
     Referee(transcript)
     assert transcript["events"][1] == {"seat": 0, "do": "discard", "card": "3S"}
     assert cli(*arguments)[0] == 2 and rummy.replay(tmp_path / "mine.jsonl").transcript == transcript
+    monkeypatch.setattr("sys.stdin", io.StringIO("resume\n"))
+    assert re.search("Round 2|2번째 판,", cli(*arguments[:-2])[1])
 
 
 def test_a_finished_round_stands_until_it_is_finished_again(capsys):
@@ -107,8 +133,129 @@ def test_a_finished_round_stands_until_it_is_finished_again(capsys):
     finished, totals = table.transcripts, table._shown["totals"]
     for do in "undo", "again":
         assert press(table, do)["totals"] == totals and table.transcripts == finished
-    assert repr(rummy.review(table, samples=8)).startswith("Seat 0 (You). Choices")
+    assert repr(rummy.review(table, samples=8)).startswith("You. Choices")
     with speaking("ko"):
         replay = rummy.replay(table)
     assert not re.search("[A-Z][a-z]{2}", repr(replay) + re.sub("<.*?>", "", replay._html(len(replay._frames) - 1)))
     assert "no translation" not in capsys.readouterr().err
+
+
+def test_whatever_leaves_a_round_can_be_undone():
+    table = rummy.practice("hula", "steady", seed=1)
+    end = finish(table)
+    for do in "again", "next":
+        assert press(table, do)["result"] == []
+        back = press(table, "undo")
+        assert (back["frames"], back["result"], back["totals"]) == (end["frames"][-1:], end["result"], end["totals"])
+
+
+def test_an_interrupt_changes_nothing():
+    interrupts = [KeyboardInterrupt]
+
+    def discard(self, view):
+        if view.seat == 2 and interrupts:
+            raise interrupts.pop()
+        return view.hand[0]
+
+    table = rummy.practice("hula", type("Slow", (rummy.hula.Steady,), {"discard": discard}), seed=1)
+    drawn = press(table, "draw")["frames"]
+    shown = press(table, "discard", ["3S"])
+    assert shown["note"].startswith("Interrupted") and shown["frames"] == drawn
+    assert press(table, "discard", ["3S"])["log"][:2] == ["You: draw 2♦", "You: discard 3♠"]
+    finish(table)
+    Referee(table.transcript)
+
+
+def test_a_new_table_offers_the_last_game_and_a_damaged_file_is_ignored(tmp_path):
+    first = rummy.practice("hula", "steady")
+    finish(first), press(first, "next")
+    left = finish(first)
+    assert "resume" not in rummy.practice("hula", "beginner")._shown["legal"]
+    second = rummy.practice("hula", "steady")
+    assert second._shown["note"].endswith("at round 2.") and second.transcripts == []
+    assert str(first._session.progress.seed) not in json.dumps(second._shown)
+    assert press(second, "resume")["frames"] == left["frames"][-1:] and second.transcripts == first.transcripts
+    (saved,) = (tmp_path / "data" / "practice").iterdir()
+    for damaged in "{", "[1, 2]", "7":
+        saved.write_text(damaged)
+        assert "resume" not in rummy.practice("hula", "steady")._shown["legal"]
+
+
+def test_a_taken_card_is_picked_and_the_table_says_where_cards_fit():
+    table = rummy.practice("hula", "steady", seed=1)
+    assert press(table, "take")["select"] == ["9S"]
+    assert table._fit(["9S"])["partners"] == ["9D", "9H"] and not table._fit(["9S"])["discard"]
+    assert table._fit(["9S", "9H", "9D"])["meld"] and not table._fit(["9S", "9H"])["meld"]
+    table.play("meld 9S 9H 9D, discard 4H")
+    press(table, "take")
+    assert table._fit(["5C"])["onto"] == [] and table._fit(["5C"])["partners"] == ["6C"]
+    assert table._fit(["5C", "6C"])["onto"] == [table._session.view.table.index(["7C"])]
+
+
+def test_a_hint_stays_until_it_is_played_out_or_left():
+    table = rummy.practice("hula", "steady", seed=1)
+    steps = [step["words"] for step in press(table, "hint")["hint"]["steps"]]
+    assert steps[:2] == ["take 9♠", "meld 9♠ 9♥ 9♦"]
+    assert "hint" not in press(table, "draw") and "hint" in press(table, "undo")
+    shown = press(table, "take")
+    assert [step["done"] for step in shown["hint"]["steps"]] == [True, False, False]
+    assert press(table, "stop")["hint"] == press(table, "hint")["hint"] == shown["hint"]
+    shown = press(table, "meld", shown["select"])
+    assert shown["hint"]["do"] == "discard" and "hint" not in press(table, "discard", shown["select"])
+
+    move = rummy.hula.Move
+    hint, view = [move("meld", ("7H", "8H")), move("discard", ("KD",))], rummy.hula.Round().view()
+    assert follow(hint, view, [move("meld", ("7H",))])[0].left == ["8H"]
+    assert follow(hint, view, [move("meld", ("7H",)), move("layoff", ("8H",), 0)])[0].done
+
+
+def test_a_review_finds_no_fault_with_hints():
+    session = PracticeSession("hula", "steady", 1)
+    while not session.round.over and session.view.turn < 3:
+        session.ask_for_hint()
+        session.move([request_for(step.move) for step in session.hint()])
+    found = review_session(session).review
+    assert len(found.decisions) > 1 and found.loss == 0
+
+
+def test_from_a_mistake_one_plays_on_and_the_hint_there_is_the_reviews_move():
+    table = rummy.practice("hula", "steady", seed=1)
+    table.play("draw, discard AD")
+    now, review = table._shown["frames"][-1], press(table, "review")["review"]
+    assert review["heading"].startswith("You. Choices: 2. Clear mistakes: 2.")
+    for number, choice in enumerate(review["choices"]):
+        shown = press(table, "back", choice=number)
+        assert shown["frames"] == [choice["frame"]]
+        assert ", ".join(step["words"] for step in shown["hint"]["steps"]) == choice["better"]
+        table._session.go_back(table._session.progress.made)  # without the review's own hint
+        fresh = press(table, "hint")["hint"]["steps"]
+        assert ", ".join(step["words"] for step in fresh).startswith(choice["better"])
+        press(table, "undo")
+        assert press(table, "undo")["frames"] == [now]
+
+
+def test_players_keep_their_names_when_the_seats_turn():
+    table = rummy.practice("hula", ["steady", "beginner", "hoarder(give_up=2)"], seed=1)
+    finish(table), press(table, "next")
+    shown, names = finish(table), ["You", "steady 1", "beginner 2", "hoarder 3"]
+    assert table._session.seat != 0 and [each["name"] for each in shown["frames"][-1]["players"]] == names
+    assert [row[0] for row in shown["result"][1:]] == [row[0] for row in shown["totals"][1:]] == names
+    for seat, name in zip(table._session.seats(), names, strict=True):
+        text = repr(rummy.review(table, seat=seat, samples=8))
+        assert text.startswith(name) and "Seat" not in text
+
+
+def test_the_arithmetic_of_a_score_comes_to_the_engines_score():
+    texts = []
+    for seed in range(12):
+        rules = random_rules("hula", seed)
+        for transcript in transcripts(rules, "random", 5, seed):
+            played = dealt(rules, transcript)
+            for event in transcript["events"]:
+                apply_event(played, event)
+            for seat, score in enumerate(transcript["scores"]):
+                texts.append(explain_score(played, seat))
+                product = math.prod(map(int, re.findall(r"(?:^|× )(\d+)", texts[-1].replace(",", ""))))
+                assert min(product, rules.score_cap or product) == score and texts[-1].endswith(f"{score:,}")
+                assert ("capped" in texts[-1]) == (product != score)
+    assert all(each in " ".join(texts) for each in ("× 2 not registered", "for a 7", "failed stop", "in all hands"))

@@ -1,0 +1,75 @@
+// Keeps the keyboard at the table. In JupyterLab's command mode our letters would cut, delete or convert cells.
+
+const KEYS = {
+  draw: "D", take: "T", pass: "P", meld: "M", layoff: "L", discard: "X", stop: "S", special: "W",
+  hint: "H", undo: "U", again: "A", review: "R", study: "R", next: "N", sort: "G", resume: "C", back: "B", close: "Esc",
+};
+
+// Keys are known by their place, so that they work with a Korean keyboard too. A digit stands for a place in the hand.
+function meaningOf({ code }) {
+  const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
+  if (digit) return `place-${(Number(digit[1]) + 9) % 10}`;
+  return code === "Escape" ? "close" : Object.keys(KEYS).find((id) => code === `Key${KEYS[id]}`);
+}
+
+const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
+const cellAfter = (root) => root.closest(".jp-Cell")?.nextElementSibling;
+
+// Moves the focus `step` places along these elements, round the corner. It starts at an end if none of them has it.
+function walk(elements, step) {
+  const from = elements.indexOf(document.activeElement);
+  elements.at(from < 0 ? Math.min(step, 0) : (from + step) % elements.length)?.focus();
+}
+
+function moveFocus(root, { code, shiftKey }) {
+  const buttonsIn = (parent) => [...(parent?.querySelectorAll("button") ?? [])];
+  const own = document.activeElement.closest(".group");
+  if (code === "Tab") return walk(buttonsIn(root), shiftKey ? -1 : 1);
+  if (code === "ArrowLeft" || code === "ArrowRight") {
+    return walk(buttonsIn(own ?? root.querySelector(".hand")), code === "ArrowLeft" ? -1 : 1);
+  }
+  const groups = [...root.querySelectorAll(".group:has(button)")];
+  const next = own ? groups[groups.indexOf(own) + (code === "ArrowUp" ? -1 : 1)] : root.querySelector(".hand");
+  buttonsIn(next)[0]?.focus();
+}
+
+function leave(root) {
+  document.activeElement.blur();
+  (cellAfter(root) ?? root.closest(".jp-Cell"))?.focus();
+}
+
+// Calls `press(id)` for each key of the table, until `signal` aborts. `arrow(step)` may claim an arrow key.
+function holdKeyboard(root, { press, arrow }, signal) {
+  function onKey(event) {
+    event.stopPropagation(); // whatever the key: a cell takes the focus from its output at some of them
+    if (isShortcut(event) || /^F\d/.test(event.code)) return; // these are the browser's
+    event.preventDefault();
+    const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.code];
+    if (step && arrow(step)) return;
+    if (step || event.code === "Tab") return moveFocus(root, event);
+    if (event.repeat) return;
+    if (event.key === "Enter" && event.shiftKey) leave(root);
+    else if (event.key === "Enter" || event.code === "Space") press(event.target.dataset.id ?? "skip");
+    else if (meaningOf(event)) press(meaningOf(event));
+  }
+
+  // A click beside the table or on the notebook's toolbar selects the table's cell, and the player goes on typing.
+  function onKeyAtCell(event) {
+    if (event.target !== root.closest(".jp-Cell") || isShortcut(event) || !meaningOf(event)) return;
+    root.focus({ preventScroll: true });
+    onKey(event);
+  }
+
+  root.tabIndex = 0;
+  root.dataset.lmSuppressShortcuts = "true";
+  root.addEventListener("keydown", onKey, { signal });
+  window.addEventListener("keydown", onKeyAtCell, { capture: true, signal });
+}
+
+// Running the table's cell leaves it or the next one selected, and the player's first keys are meant for the table.
+function takeKeyboardIfJustRun(root) {
+  const active = document.activeElement;
+  const wasJustRun = active.matches(".jp-Cell") && [root.closest(".jp-Cell"), cellAfter(root)].includes(active);
+  if (wasJustRun) root.focus({ preventScroll: true });
+  return wasJustRun;
+}
