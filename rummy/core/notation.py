@@ -71,7 +71,7 @@ class Notation:
         if raised := re.search(r"\S*[²³¹⁰-₉]\S*", text):  # it would be read as one more digit
             raise self._unreadable(raised[0])
         half = rf"\s*(?:{self._word})\ufe0f?\s*"
-        named = rf"({self.jokers}) ?[(\[]=?({half}(?:of )?{half})[)\]]"
+        named = rf"({self.jokers})[(\[]=?({half}(?:of )?{half})[)\]]"
         return re.sub(named, r"\1=\2 ", unicodedata.normalize("NFKC", text).lower())
 
     def _atoms(self, text: str) -> Iterator[_Atom]:
@@ -194,7 +194,10 @@ class Notation:
         parts = table
         if not isinstance(table, list | tuple):
             parts = [each for part in re.split(r"[|｜/;\n]", _joined(table)) for each in self._grouped(part)]  # type: ignore[arg-type]
-        return [(_joined(part).strip(), pieces) for part in parts if (pieces := self.read(part))]
+        # In a meld, unlike in a hand, "joker (6H)" names the joker.
+        spaced = re.compile(rf"({self.jokers}) +(?=[(\[])", re.IGNORECASE)
+        texts = [_joined(part).strip() for part in parts]
+        return [(text, pieces) for text in texts if (pieces := self.read(spaced.sub(r"\1", text)))]
 
 
 def as_meld(pieces: list[Piece], is_meld: Callable[[int, int], bool], guess: bool = True) -> tuple[int, int] | None:

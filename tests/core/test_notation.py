@@ -146,4 +146,4 @@ def test_a_bot_is_never_evaluated(tmp_path):
 
 @pytest.mark.parametrize("joker", ["JK(6H)", "joker (6H)", "joker [6 of hearts]", "조커 (하트 6)"])
 def test_a_card_in_brackets_names_the_joker_before_it(joker):
-    assert cards.NOTATION.read(f"4H 5H {joker}") == cards.NOTATION.read("4H 5H JK=6H")
+    assert cards.NOTATION.read_melds(f"7S | 4H 5H {joker}")[1][1] == cards.NOTATION.read("4H 5H JK=6H")
