@@ -12,6 +12,7 @@ dependencies:
   - filelock>=3.13
   - ipykernel>=6.29
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyterlab>=4.2
   - lark>=1.2
   - latex2mathml>=3.77
@@ -22,6 +23,7 @@ dependencies:
   - numpy>=2
   - pandas>=2.2
   - papermill>=2.6
+  - pillow>=10
   - platformdirs>=4
   - psutil>=5.9
   - pyarrow>=16

@@ -16,12 +16,11 @@ from rummy.hula.rounds.view import View
 from rummy.hula.score_breakdown import explain_score
 from rummy.hula.text import legality
 from rummy.hula.text.legality import Move
-from rummy.hula.text.move_parser import Request, caption_for, words
+from rummy.hula.text.move_parser import Request, words
+from rummy.hula.text.player_names import YOU, caption, player_names
 from rummy.rules.loading import RulesLike
 from rummy.simulation.lineup import BotsLike, Lineup, as_list
 from rummy.storage.transcripts import Transcript
-
-YOU = "you"  # in the place of a bot's name
 
 
 class Progress(NamedTuple):
@@ -52,15 +51,6 @@ def _read_progress(saved: Any) -> Progress | None:
         return Progress(int(seed), earlier, int(seat), moves, first_try) if earlier or moves or first_try else None
     except (TypeError, ValueError):
         return None
-
-
-def player_names(bots: Sequence[str]) -> list[str]:
-    """Return each seat's name at a practice table. A bot's number counts from the person, so it never changes."""
-    mine = bots.index(YOU)
-    return [
-        say("You") if seat == mine else f"{bot.partition('(')[0].partition(' #')[0]} {(seat - mine) % len(bots)}"
-        for seat, bot in enumerate(bots)
-    ]
 
 
 def _signed(payoff: float) -> str:
@@ -139,7 +129,7 @@ class PracticeSession:
         return [(self.seat + player) % self.rules.players for player in range(self.rules.players)]
 
     def name(self, seat: int) -> str:
-        return player_names(self.bots)[seat]
+        return player_names(self.bots, self.rules.players)[seat]
 
     def status(self, seat: int, view: View) -> str:
         """Describe a seat's player at the moment of this view."""
@@ -169,9 +159,7 @@ class PracticeSession:
         return rows
 
     def caption(self, moment: Moment) -> str:
-        if moment.seat == self.seat:
-            return f"{say('You')}: {words(moment.move, moment.before.table)}"
-        return caption_for("" if moment.seat is None else self.name(moment.seat), moment.move, moment.before.table)
+        return caption("" if moment.seat is None else self.name(moment.seat), moment.move, moment.before.table)
 
     def prompt(self) -> str:
         """Return what the person must do now, or the outcome if the round is over."""
@@ -291,7 +279,7 @@ class PracticeSession:
         try:
             played.play(moves)
         except StrategyError as error:  # its own text has the seed and the bot's cards, so it goes below the first line
-            who = player_names(self._bots_around(played.seat))[played.bot_to_move]
+            who = player_names(self._bots_around(played.seat), self.rules.players)[played.bot_to_move]
             first = say(
                 "{who} failed with {error}. Nothing has changed.", who=who, error=type(error.__cause__).__name__
             )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from rummy.coach.practice_session import YOU, PracticeSession, player_names
+from rummy.coach.practice_session import PracticeSession
 from rummy.coach.review_result import COLUMNS, Review, better_moves, row_of, total_of
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path, read_text
@@ -19,6 +19,7 @@ from rummy.hula.rounds.round import Round, state_of
 from rummy.hula.rounds.round_parser import MAX_BYTES, read_round
 from rummy.hula.rounds.round_state import RoundState, hula_rules
 from rummy.hula.text.legality import Move
+from rummy.hula.text.player_names import YOU, player_names
 from rummy.simulation.lineup import BotsLike
 from rummy.storage.game_lookup import as_row, holds_games, transcript_of
 from rummy.storage.transcripts import frames_of
@@ -90,7 +91,8 @@ def review(
     ['discard AS']
     """
     samples, seed = Count(4, 10**6).read("samples", samples), SEED.read("seed", seed)
-    played, usual, seated = _read_source(source, None if game is None else GAME_NUMBER.read("game", game), bots)
+    with speaking(lang):
+        played, usual, seated = _read_source(source, None if game is None else GAME_NUMBER.read("game", game), bots)
     seat = usual if seat is None else Count(0, played.rules.players - 1).read("seat", seat)
     if seat != getattr(played, "known_seat", seat):
         raise RummyError(f"A typed record knows only your own hand, in seat {usual}. Leave out seat.")
@@ -106,7 +108,7 @@ def _graded(
         rows = [row_of(each, grader.slip) for each in grades]
         warning = master_warning(played.rules)
         bots = ["".join(filter(str.isprintable, str(each))) for each in seated]
-        names = player_names(bots) if bots.count(YOU) == 1 and len(bots) == played.rules.players else []
+        names = player_names(bots, played.rules.players)
     decisions = pd.DataFrame(rows, columns=COLUMNS).astype({"mistake": bool})
     loss, player = total_of(decisions), str(seated[seat]) if seat < len(seated) else ""
     about = played.rules.unit, grader.slip, samples, seed, grader.network.name, spoken, player, warning, names

@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from rummy.coach.practice_session import YOU
 from rummy.core.language import say, speaking
 from rummy.core.terminal import text_columns
 from rummy.hula.master.grading import KINDS, LAYING, Grade
@@ -16,6 +15,7 @@ from rummy.hula.rounds.view import View
 from rummy.hula.text.legality import PLAYS, Move
 from rummy.hula.text.move_parser import words
 from rummy.hula.text.notation import with_suits
+from rummy.hula.text.player_names import YOU
 from rummy.plots.drawing import html_pieces, html_rows, text_pieces
 from rummy.stats.estimate import Estimate
 

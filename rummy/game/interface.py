@@ -42,6 +42,7 @@ class Frame(NamedTuple):
     pile: list[str]
     stock_size: int
     outcome: Outcome | None
+    names: Sequence[str] = ()  # of the players, if they have any besides their seats' numbers
 
 
 class Face(NamedTuple):

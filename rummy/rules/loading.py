@@ -86,34 +86,6 @@ def parse_overrides(settings: Mapping[str, Any] | Iterable[str] | str | None) ->
     return read_pairs(several(items), word)
 
 
-def load_both(rules: RulesLike, overrides: Mapping[str, Any] | str | None = None) -> tuple[Rules | None, Rules | None]:
-    """Return the Hula rules and the Rummikub rules, with None for a game that was not asked for.
-
-    ``rules`` is what ``load_rules`` takes, or ``"both"`` for both default presets. With ``"both"``, each override goes
-    to every game that has its key.
-    """
-    changes = parse_overrides(overrides)
-    if isinstance(rules, str) and word(rules) == "both":
-        loaded = _every_default(changes)
-    else:
-        chosen = load_rules(rules, **changes)
-        loaded = {chosen.game: chosen}
-    return loaded.get("hula"), loaded.get("rummikub")
-
-
-def _every_default(changes: dict[str, Any]) -> dict[str, Rules]:
-    """Return each game's default rules, with those of the changes that the game has a key for."""
-    known = dict.fromkeys(key for kind in RULE_CLASSES.values() for key in kind.settings())
-    for key in changes:
-        if key not in known:
-            raise RummyError(f"Unknown rule {quoted(key)}. {help_with(key, known)}")
-    loaded = {}
-    for game, kind in RULE_CLASSES.items():
-        with _placed(f"Under the {game} rules (name the rules to report on one game only): "):
-            loaded[game] = load_rules(game, **{key: changes[key] for key in changes if key in kind.settings()})
-    return loaded
-
-
 def differences(first: Rules, second: Rules) -> dict[str, tuple[Any, Any]]:
     """Return both values of each key on which two rule sets of the same game differ."""
     if first.game != second.game:

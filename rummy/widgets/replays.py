@@ -45,17 +45,20 @@ class Replay:
         if "failure" in self.transcript:
             return f"Stopped: {self.transcript['failure']}"
         ending, winners, scores, payoffs = (self.transcript[key] for key in ("ending", "winners", "scores", "payoffs"))
+        names = self._frames[0].names
         paid = ", ".join(f"{round(each, 2):+,.15g}" for each in payoffs)
         return say(
             "Ending: {ending}. Won by seat {seats}. Payoffs, in {unit}: {paid}. Scores: {scores}.",
             ending=say(ending.replace("_", " ")),
-            seats=", ".join(map(str, winners)),
+            seats=", ".join(f"{seat} ({names[seat]})" if names else str(seat) for seat in winners),
             unit=say(load_rules(self.transcript["rules"]).unit),
             paid=paid,
             scores=", ".join(map(str, scores)),
         )
 
     def _seat(self, seat: int) -> str:
+        if names := self._frames[0].names:
+            return names[seat]
         bots = self.transcript.get("bots")
         name = str(bots[seat]) if isinstance(bots, list) and seat < len(bots) else ""
         return f"{say('Seat {seat}', seat=seat)} {''.join(filter(str.isprintable, name))}".strip()

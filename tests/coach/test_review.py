@@ -184,7 +184,7 @@ def test_a_typed_round_of_format_1_however_it_was_saved(tmp_path, form):
         ("meld JD JS JH, ", "", "line 11: Say what JD was played with"),
         ("Joon: meld 7S, discard 4D\n", "", "line 13: It is the turn of Joon"),
         ("discard KS", "meld 2H 3H 4H 5H 6H", "line 14: That player holds only 4"),
-        (" 5S on 7S", " on 7S", "line 15: 'me' is not out"),
+        (" 5S on 7S", " on 7S", "line 15: That player is not out"),
         (", out", "\nJoon: discard 2D", "line 16: The round is over"),
         ("Mina, me, Joon", "4", "line 11: 'Mina' plays again"),
     ],

@@ -129,21 +129,18 @@ def test_a_remark_that_several_cells_make_is_made_once(times, said):
 
 
 @pytest.mark.parametrize(
-    ("source", "formulas", "dollars", "is_warned"),
+    ("source", "text", "formulas"),
     [
-        ("Second pays $1 and last pays $3", 1, 0, True),
-        ("From $1-$3", 1, 0, True),
-        ("$2n$ cards and $ y $ tiles", 2, 0, False),
-        ("Only $5 here", 0, 1, False),
-        ("`$1` and `$3`", 0, 2, False),
-        (r"\\$1 and \\$3", 0, 2, False),
-        (r"\$x and \$y", 0, 2, False),
+        ("Second pays $1 and last pays $3", "Second pays $1 and last pays $3", 0),
+        ("From $1-$3, or *$5*, so $x$ wins", "From $1-$3, or $5, so x wins", 1),
+        (r"\$x and \$y", "$x and $y", 0),
+        (r"\\$x and \\$y", "$x and $y", 0),
+        ("$2n$ cards and $ y $ tiles", "2n cards and y tiles", 2),
     ],
 )
-def test_dollar_signs_pair_up_as_in_jupyterlab_and_prices_get_a_warning(source, formulas, dollars, is_warned, capsys):
+def test_prices_stay_text_and_formulas_are_drawn(source, text, formulas):
     _, page = export(new_markdown_cell(source))
-    assert (len(page("math")), page.p.get_text().count("$")) == (formulas, dollars) and "\\" not in page.p.get_text()
-    assert ("If these are prices" in capsys.readouterr().err) == is_warned
+    assert (page.p.get_text(), len(page("math"))) == (text, formulas)
 
 
 def test_only_the_sections_about_the_game_of_the_rules_are_kept():

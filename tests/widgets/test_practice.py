@@ -243,6 +243,8 @@ def test_players_keep_their_names_when_the_seats_turn():
     for seat, name in zip(table._session.seats(), names, strict=True):
         text = repr(rummy.review(table, seat=seat, samples=8))
         assert text.startswith(name) and "Seat" not in text
+    text = repr(rummy.replay(table))
+    assert all(f"{name}: " in text for name in names) and "Seat" not in text and "You draws" not in text
 
 
 def test_the_arithmetic_of_a_score_comes_to_the_engines_score():

@@ -10,8 +10,9 @@ from rummy.hula.engine import actions
 from rummy.hula.engine import state as names
 from rummy.hula.rounds.round_state import VERBS, RoundState
 from rummy.hula.text import legality
-from rummy.hula.text.move_parser import caption_for, move_of
+from rummy.hula.text.move_parser import move_of
 from rummy.hula.text.notation import pick, read_places, write_hand
+from rummy.hula.text.player_names import caption, player_names
 from rummy.kernel.bits import indexes
 from rummy.rules.definitions import HulaRules
 
@@ -62,14 +63,16 @@ def replay(rules: HulaRules, transcript: dict[str, Any]) -> Iterator[Frame]:
     """Yield a frame for the deal, and one after each event."""
     played = dealt(rules, transcript)
     view = played.view()
+    players = player_names(transcript.get("bots"), rules.players)
     for event in [None, *transcript["events"]]:
-        caption, seat = say("The deal"), None
+        line, seat = say("The deal"), None
         if event is not None:
             apply_event(played, event)
             seat = event.get("seat")
-            caption = caption_for(say("Seat {seat}", seat=seat), move_of(event), view.table)
+            name = players[seat] if players and seat is not None else say("Seat {seat}", seat=seat)
+            line = caption(name, move_of(event), view.table)
         view = played.view()
         hands = [list(map(str, write_hand(hand))) for hand in played.record.hands[: rules.players].tolist()]
         table = [list(map(str, meld)) for meld in view.table]
         outcome = played.outcome() if played.over else None
-        yield Frame(caption, seat, hands, table, list(map(str, view.discards)), view.stock_size, outcome)
+        yield Frame(line, seat, hands, table, list(map(str, view.discards)), view.stock_size, outcome, players)

@@ -42,8 +42,6 @@ class _MathRenderer(IPythonRenderer):
         return f"<code>{escape(latex)}</code>"
 
     def inline_math(self, body: str) -> str:
-        if re.fullmatch(r"(?s)\d.*[\s(*–-]", body):
-            self._warn(f"${body[:60]}$ is a formula, as in JupyterLab. If these are prices, put each in backticks")
         return self._mathml(body, "inline")
 
     def block_math(self, body: str) -> str:
@@ -60,8 +58,10 @@ def _parse_dollar(_: Any, found: re.Match[str], state: Any) -> int:
 
 
 def markdown_to_html(markdown: str, warn: Callable[[str], None] = print) -> str:
-    """Render Jupyter's Markdown, and call ``warn`` for each formula that cannot be drawn or may be none."""
+    """Render Jupyter's Markdown, and call ``warn`` for each formula that cannot be drawn."""
     inline = MathInlineParser()
+    # As in Pandoc, "$1" is a price unless the next "$" could close it: one after no space and before no digit.
+    inline.specification["inline_math_tex"] = r"(?!\$\d[^$]*(?:\s\$|\$\d))" + inline.INLINE_MATH_TEX
     inline.register("dollar", r"\\\\\$", _parse_dollar, before="escape")
     return MarkdownWithMath(_MathRenderer(warn), inline=inline).render(markdown)
 

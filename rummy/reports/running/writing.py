@@ -21,7 +21,14 @@ from rummy.reports.running.index import report_menu, write_index
 from rummy.reports.running.notebook_export import NotebookExport
 from rummy.reports.running.pages import PAGE, render_page
 from rummy.reports.running.records import RECORD, make_record, records_in, stored_specs
-from rummy.reports.running.report_spec import Names, ReportSpec, default_reports, notebooks_of, rules_source
+from rummy.reports.running.report_spec import (
+    Names,
+    ReportSpec,
+    default_reports,
+    notebooks_of,
+    refuse_idle_settings,
+    rules_source,
+)
 from rummy.reports.running.staging import clear_abandoned, staged
 from rummy.rules.loading import RulesLike, parse_overrides
 
@@ -141,6 +148,7 @@ def write_reports(
         given["lang"] = language
     notebooks = notebooks_of(names) or default_reports(rules, changes)
     specs = [ReportSpec(notebook, rules_source(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
+    refuse_idle_settings(specs)
     root = as_path("out", out) if out is not None else Path("reports", "" if language == "en" else language)
     destinations = [root / spec.name for spec in specs]
     if len(set(destinations)) < len(destinations):
