@@ -96,6 +96,7 @@ def challenge(
     changed = [f"{key}={written(each)}" for key, each in vars(best.strategy).items() if each != settings[key].default]
     text = f"{best.strategy.name}({', '.join(changed)})" if changed else best.strategy.name
     gain, shaky = Estimate.at(found.confirmed), "shaky" in found.confirmed.attrs
+    words = best.in_words(loaded)
     return Challenge(
-        text, best.in_words, table.label, gain.value, gain.low, gain.high, loaded.unit, gain.n, seed, found.tried, shaky
+        text, words, table.label, gain.value, gain.low, gain.high, loaded.unit, gain.n, seed, found.tried, shaky
     )

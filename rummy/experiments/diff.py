@@ -19,7 +19,7 @@ from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, differences, load_rules
 from rummy.simulation.lineup import BotLike, read_bot
 from rummy.simulation.registry import get_game
-from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning, marked
+from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning, marked, warn_of_small_sample
 
 HOARD_TURNS = 3
 HEADLINE_STEPS = 3  # the opening odds, the whole table, and the holder
@@ -197,7 +197,7 @@ def diff(
     effects = Estimate.table({(name, side): sides[side][name] for name in before for side in sides}, "measure", "rules")
     shaky = any(each.shaky for side in (before, after) for each in side.values())
     if shaky:
-        warnings.warn(f"{SHAKY} Play more games.", SmallSampleWarning, stacklevel=2)
+        warn_of_small_sample()
     holder, _ = holders(first.game, player, turns)
     names, units = (describe(first), describe(second)), (first.unit, second.unit)
     return Difference(*names, changed, effects, seed, units, shaky, player.label, holder.label, matches)

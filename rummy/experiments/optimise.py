@@ -276,7 +276,8 @@ def optimise(
     )
     values = dict(zip(confirmed["measure"], confirmed["value"], strict=True))
     missed = [name for name, (low, high) in bounds.items() if not low <= values[name] <= high]
-    winner = combinations.point(best).lineup.players[0]
+    lineup = combinations.point(best).lineup
+    winner = lineup.players[0]
     chosen = {key: value for key, (_, value) in pairs.items()}
     own = [key for key in chosen if has_own_attribute(winner.strategy, key)]
-    return Optimum(chosen, confirmed, call_text(winner.strategy, own), winner.in_words, tried, missed)
+    return Optimum(chosen, confirmed, call_text(winner.strategy, own), winner.in_words(lineup.rules), tried, missed)

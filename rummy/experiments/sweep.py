@@ -1,6 +1,5 @@
 """``sweep``: a grid of rules, bots and their parameters, into one table of estimates."""
 
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import astuple
@@ -21,7 +20,7 @@ from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, BotsLike, Lineup
 from rummy.simulation.registry import get_game
-from rummy.stats.estimate import FIELDS, SHAKY, SmallSampleWarning
+from rummy.stats.estimate import FIELDS, warn_of_small_sample
 from rummy.stats.sums import SumTable
 
 MAX_POINTS = 10_000
@@ -164,5 +163,5 @@ def sweep(
         table.attrs["shaky"] = shaky
         names = "; ".join(", ".join(map(str, every[place][:-5])) for place in shaky[:3])
         names += "; ..." if len(shaky) > 3 else ""
-        warnings.warn(f"{SHAKY} Play more games. Rows: {names}", SmallSampleWarning, stacklevel=2)
+        warn_of_small_sample(f" Rows: {names}")
     return table

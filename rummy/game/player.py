@@ -62,10 +62,9 @@ class Player:
         """Roughly what this seat adds to the time of a game."""
         return self.strategy._microseconds() + _MICROSECONDS_A_DECISION * len(self.decisions)
 
-    @property
-    def in_words(self) -> str:
-        """How a built-in bot plays, in sentences."""
-        return self.strategy._in_words()
+    def in_words(self, rules: Rules) -> str:
+        """Return how a built-in bot plays under these rules, in sentences."""
+        return self.strategy._in_words(rules.jokers)
 
     def take_fingerprint(self) -> Fingerprint:
         """Return the fingerprint of the strategy as it is now."""

@@ -61,8 +61,8 @@ class Strategy:
         """Return roughly what one seat adds to the time of a game."""
         raise NotImplementedError
 
-    def _in_words(self) -> str:
-        """Return how the bot plays, in sentences."""
+    def _in_words(self, jokers: int) -> str:
+        """Return how the bot plays in a game with so many jokers, in sentences."""
         summary = inspect.cleandoc(type(self).__doc__ or "").partition("\n")[0]
         changed = [key for key, value in self._parameters().items() if value != self._settings[key].default]
         return " ".join(

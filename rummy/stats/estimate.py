@@ -1,5 +1,6 @@
 """``Estimate``: a number with its 95% confidence interval."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from math import hypot, isnan
@@ -27,10 +28,16 @@ _VERDICTS = {
     "wins": ("gains {size} wins", "costs {size} wins"),
     "chance": ("raises it by {size} in 100", "lowers it by {size} in 100"),
 }
+_WARNED: dict[Any, Any] = {}  # the warnings module's record of what it has shown
 
 
 class SmallSampleWarning(UserWarning):
     """Warns that the sample behind some estimates is too small for its heavy tail."""
+
+
+def warn_of_small_sample(details: str = "") -> None:
+    """Warn without a path or a line of source, which would only clutter a notebook."""
+    warnings.warn_explicit(f"{SHAKY} Play more games.{details}", SmallSampleWarning, "<rummy>", 0, "rummy", _WARNED)
 
 
 def as_numbers(name: str, values: Any) -> tuple[np.ndarray, bool]:

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 import rummy
+from rummy.simulation.lineup import read_bot
 from tests.helpers import transcripts
 from tests.naive import rummikub as naive
 
@@ -109,3 +110,9 @@ def test_only_tiles_of_the_rack_can_be_left_out():
     greedy = type("Greedy", (rummy.rummikub.Steady,), {"play": lambda self, view: view.most_tiles(without="J J J")})
     with pytest.raises(rummy.StrategyError, match=r"without names J.*not on the rack"):
         rummy.simulate(RULES, greedy, 1)
+
+
+@pytest.mark.parametrize("jokers", [0, 2])
+def test_jokers_are_spoken_of_only_if_there_are_any(jokers):
+    rules = rummy.load_rules("rummikub", jokers=jokers)
+    assert ("jokers" in read_bot("rummikub", "tactician(hold_jokers=5)").in_words(rules)) == bool(jokers)

@@ -75,8 +75,9 @@ def test_every_result_says_when_its_sample_is_too_small(cli):
     assert found.shaky and "too small for its tail" in repr(found)
     assert found.gain_low == pytest.approx(Estimate.of(found.rows.gain, found.rows.game).low)
     assert found.gain - found.gain_low > 1.5 * (found.gain_high - found.gain)
-    with pytest.warns(SmallSampleWarning):
+    with pytest.warns(SmallSampleWarning) as caught:
         assert rummy.sweep(rules, {}, "hoarder", baseline="steady", games=500).attrs["shaky"] == [0, 1]
+    assert caught[0].filename == "<rummy>"  # so that Python prints no path and no line of source
     assert "too small" in repr(rummy.tournament(rules, ["hoarder", "steady"], games=500))
     assert "too small" in cli("simulate", "hula", "--games", 500, *(f"--set={k}={v}" for k, v in HEAVY.items()))[1]
     assert "too small" in repr(rummy.diff("hula", rules, games=2000))

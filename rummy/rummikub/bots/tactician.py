@@ -56,8 +56,9 @@ class Tactician(RummikubStrategy):
     def _microseconds(self) -> float:
         return 400 if self._parameters()["sets"] == MAX_SETS else 1000
 
-    def _in_words(self) -> str:
-        return " ".join(_advice(**self._parameters()))
+    def _in_words(self, jokers: int) -> str:
+        tactic = self._parameters() if jokers else self._parameters() | {"hold_jokers": 0}
+        return " ".join(_advice(**tactic))
 
 
 def _advice(**tactic: Any) -> list[str]:
