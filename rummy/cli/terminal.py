@@ -110,8 +110,10 @@ def _run_command(session: PracticeSession, command: str, reviewed: dict[tuple[in
         reviewed[deal] = _review(session)
     elif back := _BACK.fullmatch(tidy(command)):
         choices, number = reviewed.get(deal, []), int(back[1] or 1)
-        if not 1 <= number <= len(choices):
+        if not choices:
             raise RummyError(say("Type review first. It lists the choices that you can go back to."))
+        if not 1 <= number <= len(choices):
+            raise RummyError(say("Give a number from 1 to {last}, as the review lists them.", last=len(choices)))
         session.go_back(choices[number - 1].made, choices[number - 1].hint)
         _print_moves(session, len(session.moments))
     elif command in changes:
@@ -145,7 +147,7 @@ def play_in_terminal(session: PracticeSession, path: Path | None) -> str:
             print("\n" + say("Interrupted. The game is safe: go on from here.") + "\n" + _position(session))
         except (RummyError, UnicodeError) as error:
             print(error)
-        if path and session.round.over:
+        if path and session.transcripts:
             write_text(path, "".join(json.dumps(each) + "\n" for each in session.transcripts))
     saved = say("The finished rounds are in {path}.", path=path) + " " if path and path.exists() else ""
     return "\n" + saved + say("To have these deals again, add --seed {seed}.", seed=session.progress.seed)

@@ -240,6 +240,8 @@ class PracticeSession:
 
     def go_back(self, made: Sequence[Move] = (), hint: Sequence[Move] = ()) -> None:
         """Return to this deal as it was after the person had ``made`` these moves, and offer this ``hint`` there."""
+        if self.offer():  # nothing has been played, and this would write over the saved game
+            raise RummyError(say("There is nothing to undo."))
         first_try = self.transcripts[len(self.progress.earlier) :]
         self._go_to(self.progress._replace(made=tuple(made), first_try=first_try, hint=hint, hinted_at=len(made)))
 
@@ -275,6 +277,7 @@ class PracticeSession:
         return played
 
     def _play(self, played: PracticeRound, moves: Sequence[Move], reached: Progress) -> None:
+        """Make the person's moves and the bots' replies, and keep the round as the one at ``reached``."""
         self._cached = None  # a round that stops halfway is of no use
         try:
             played.play(moves)

@@ -49,6 +49,6 @@ def read_by_seat(name: str, typed: Any, kind: Count | Amount | Switch, seats: in
     if len(values) != seats:
         raise RummyError(
             f"{argument(name)} needs {seats} {what}, in turn order, not {quoted(typed)}. If the table is of another "
-            f"size, change the rules, like {rule_change(players=3)}."
+            f"size, change the rules with {'--set players=N' if on_command_line() else 'load_rules(..., players=N)'}."
         )
     return values

@@ -25,15 +25,17 @@ def as_yaml(rules: Rules, comment: str = _COMMENT) -> str:
 
 
 def save_rules(rules: Rules, file: str | os.PathLike[str]) -> Path:
-    """Write the rules to a new file, and return its path. Raises ``RummyError`` if the file exists.
+    """Write the rules to a new file, and return its path. Raises ``RummyError`` if another file has that name.
 
     The file has no ``name``, so it goes by its own, and not by that of the file that the rules came from.
     """
     path = as_path("file", file)
     if preset_name(path.name) in (*presets(), "both"):  # by that name alone, the preset would be loaded
         path = path.with_name(f"{path.name}.yml")
-    check_new(path)
-    write_text(path, as_yaml(replace(rules, name=rules.game)))
+    text = as_yaml(replace(rules, name=rules.game))
+    if not (path.is_file() and path.read_bytes() == text.encode()):  # saving twice, as a double click does, is no error
+        check_new(path)
+        write_text(path, text)
     return path
 
 

@@ -1,11 +1,9 @@
 """``explore``: controls for the rules and the bots, and the three answers beside the default rules' answers."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from html import escape
 from itertools import count
 from math import inf
-from pathlib import Path
 from typing import Any
 
 import ipywidgets
@@ -19,7 +17,7 @@ from rummy.game.strategy import settings_of
 from rummy.rules.definitions import MATCH_KEYS, Rules, plays_for_points
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import RulesLike, describe, load_rules, presets
-from rummy.rules.writing import as_yaml, save_rules
+from rummy.rules.writing import save_rules
 from rummy.simulation.lineup import read_bot
 from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
@@ -184,7 +182,6 @@ class Explorer(ipywidgets.VBox):
         self._matches = ipywidgets.Checkbox(description="Whole matches", indent=False, layout={"width": "10em"})
         self._matches.value = any(getattr(rules, key) != rules.settings()[key].default for key in MATCH_KEYS)
         self._matches.observe(self._redraw, "value")
-        self._saved: dict[tuple[str, Rules], Path] = {}
         self._file = ipywidgets.Text(description="File")
         self._file.observe(lambda _: setattr(self._message, "value", ""), "value")
         self._controls = ipywidgets.VBox(
@@ -268,12 +265,7 @@ class Explorer(ipywidgets.VBox):
 
     def _save(self, _: object) -> None:
         try:
-            rules = replace(self.rules, name=self._start.game)  # with no name of its own, a file goes by its file name
-            typed = self._file.value
-            path = self._saved.get((typed, rules))
-            if not (path and path.is_file() and path.read_bytes() == as_yaml(rules).encode()):  # a second click
-                path = self._saved[typed, rules] = save_rules(rules, typed)
-            self._message.value = _text(f"Saved {path}")
+            self._message.value = _text(f"Saved {save_rules(self.rules, self._file.value)}")
         except (RummyError, OSError) as error:
             self._message.value = _alert(error)
 

@@ -41,7 +41,7 @@ MISTYPED = [
     ({}, "hand='AS", "--hand 'AS"),
     ({"hand": "JK"}, "load_rules(..., jokers=2)", "--set jokers=2"),
     ({"hand": "AS", "opening": True}, "opening is for", "--opening is for"),
-    ({"hand": "AS", "opponents": "7,7"}, "load_rules(..., players=3)", "--set players=3"),
+    ({"hand": "AS", "opponents": "7,7"}, "load_rules(..., players=N)", "--set players=N"),
     ({"hand": "AS", "turn": 1}, "drawn=True", "with --drawn;"),
     ({"hand": "AS", "seat": 1}, "totals=[130, 50, 95, 110] and rounds_left=1", "130,50,95,110 and --rounds-left 1"),
     ({"hand": "AS", "totals": "1,2,3,4", "rounds_left": 0}, "rounds_left must", "--rounds-left must"),

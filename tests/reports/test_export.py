@@ -120,14 +120,6 @@ def test_a_retina_figure_has_the_width_that_it_has_in_the_notebook():
     assert base64.b64decode(page.img["src"].partition(",")[2]) == png("red")
 
 
-@pytest.mark.parametrize(("times", "said"), [(1, "Shaky."), (2, "Shaky, often."), (3, "Shaky, often.")])
-def test_a_remark_that_several_cells_make_is_made_once(times, said):
-    note = {"rummy": {"if_repeated": "Shaky, often."}}
-    remark = new_output("display_data", {"text/markdown": "Shaky."}, metadata=note)
-    markdown, page = export(*(new_code_cell("play()", outputs=[remark]) for _ in range(times)))
-    assert markdown == f"{said}\n" and [each.get_text() for each in page("p")] == [said]
-
-
 @pytest.mark.parametrize(
     ("source", "text", "formulas"),
     [

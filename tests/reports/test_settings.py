@@ -6,7 +6,7 @@ import rummy
 from rummy.reports.catalogue import REPORTS
 from rummy.reports.page import prose
 from rummy.reports.parameters import LEFT_OUT
-from rummy.reports.running.report_spec import ReportSpec, default_reports, refuse_idle_settings
+from rummy.reports.running.report_spec import ReportSpec, default_reports, refuse_unused_settings
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def rules_line(monkeypatch):
 def test_every_report_runs_with_stakes_that_only_hula_has(rules_line):
     places = {"stakes": "places"}
     assert len(default_reports(None, places)) == len(REPORTS) - 1
-    refuse_idle_settings([ReportSpec(name, None, places) for name in REPORTS])
+    refuse_unused_settings([ReportSpec(name, None, places) for name in REPORTS])
     for name, games in REPORTS.items():
         line = rules_line(name, None, places)
         assert ("hula (stakes=places)" in line) == (games != ("rummikub",))
@@ -66,10 +66,11 @@ def test_a_half_that_the_rules_line_does_not_name_is_not_run():
     [
         ("rummikub-tactics", {"stakes": "places"}, "In Rummikub, stakes cannot be 'places'"),
         ("strategy-card", {"copies": 3}, "In Hula, there is no rule 'copies'"),
+        ("rule-diff", {"reshuffles": 1, "rack_size": 10}, "rack_size"),
         ("deck-checks", {"jokres": 1}, "Did you mean 'jokers'"),
         ("deck-checks", {"players": 6, "hand_size": 10}, "leaves no stock"),
     ],
 )
-def test_a_setting_that_no_chosen_report_can_take_is_refused(name, setting, said):
+def test_a_setting_that_no_chosen_report_can_take_is_refused(name, setting, said, no_kernel):
     with pytest.raises(rummy.RummyError, match=said):
-        refuse_idle_settings([ReportSpec(name, None, setting)])
+        rummy.reports.write_reports(name, overrides=setting)

@@ -171,6 +171,7 @@ def test_a_new_table_offers_the_last_game_and_a_damaged_file_is_ignored(tmp_path
     finish(first), press(first, "next")
     left = finish(first)
     assert "resume" not in rummy.practice("hula", "beginner")._shown["legal"]
+    press(rummy.practice("hula", "steady"), "again")  # a stray key must not erase the saved game
     second = rummy.practice("hula", "steady")
     assert second._shown["note"].endswith("at round 2.") and second.transcripts == []
     assert str(first._session.progress.seed) not in json.dumps(second._shown)

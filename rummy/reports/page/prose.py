@@ -49,7 +49,7 @@ class _Filler(Formatter):
         if isinstance(value, Estimate) and spec == "verdict":
             if "unit" not in metadata(self._result):
                 raise RummyError("A verdict needs a unit. Give the sentence a result whose rows all have the same.")
-            if not value.sign and value.low < value.high:  # the subject is an action, as it is of "gains" and "costs"
+            if not value.sign and value.low < value.high:  # this fits after a subject like "Hoarding"
                 return translate("makes no clear difference")
             return value.verdict(metadata(self._result)["unit"])
         if isinstance(value, Estimate):
@@ -85,8 +85,7 @@ class _WarningPrinter:
             self._usual(message, category, *details, **options)
         elif self._noted_cell != self._shell.execution_count:
             self._noted_cell = self._shell.execution_count
-            later = translate("The same goes for some figures further down.")
-            show(f"*{translate(SHAKY)}*", if_repeated=f"*{translate(SHAKY)} {later}*")
+            show(f"*{translate(SHAKY)}*")
 
 
 def show_small_samples() -> None:

@@ -117,11 +117,11 @@ def _add_report(found: Differences, name: str, folder: Path, fresh: Path) -> Non
     numbers: list[MovedNumber] = []
     for file in dict.fromkeys(Path(change.file) for change in inside_files if change.file.endswith(".csv")):
         numbers += moved_numbers(name, file.stem, _text_of(file), _text_of(fresh / file.name))
-    original = [each[4:] for each in found.numbers if each.report == folder.name]
-    if [each[4:] for each in numbers] != original:  # a translation would repeat them
+    in_english = [(each.before, each.after) for each in found.numbers if each.report == folder.name]
+    if [(each.before, each.after) for each in numbers] != in_english:  # or a translation would repeat them
         found.numbers += numbers
     # The page's other lines and its figures move with its numbers, so they are news only if no number moved.
-    accounted_for = set(inside_files) if answers or numbers else set()
+    accounted_for = {each for each in inside_files if (answers or numbers) and not each.file.endswith(".yml")}
     found.others += [change for change in changes if change not in accounted_for]
 
 

@@ -61,7 +61,7 @@ class Differences(list[Change]):
         yield _Section(f"Numbers that moved, largest first ({counts})", numbers, _NUMBER_HEADER)
         reports: dict[tuple[str, ...], list[str]] = {}
         for rule in self.rules:
-            reports.setdefault(rule[1:], []).append(rule.report)
+            reports.setdefault((rule.game, rule.key, rule.before, rule.after), []).append(rule.report)
         rules = [(*rule, ", ".join(names)) for rule, names in reports.items()]
         yield _Section("Rules that differ", rules, ("Game", "Rule", "Before", "After", "Reports"))
         others = [(f"{file}, {place}" if place else file, stored, now) for file, place, stored, now in self.others]

@@ -103,14 +103,6 @@ class NotebookExport:
             self.markdown.append(markdown)
             self.html.append(html or self._sanitise(markdown_to_html(markdown, self._warn)))
 
-    def _add_once(self, markdown: str, if_repeated: str) -> None:
-        """Add a remark the first time that it comes. If it comes again, reword the first to cover the others."""
-        if markdown in self.markdown:
-            place = self.markdown.index(markdown)
-            self.markdown[place], self.html[place] = if_repeated, markdown_to_html(if_repeated)
-        elif if_repeated not in self.markdown:
-            self._add(markdown)
-
     def _sanitise(self, html: str) -> str:
         """Remove whatever would run code or load anything but an image."""
         soup = BeautifulSoup(html, "html.parser")
@@ -216,8 +208,6 @@ class NotebookExport:
         elif "application/yaml" in data and note:
             name = self._add_file("rules", ".yml", data["application/yaml"].encode(), note.get("name"))
             self._add(f"{text} [{plain(name)}]({quote(name)})")
-        elif "if_repeated" in note:
-            self._add_once(data["text/markdown"], note["if_repeated"])
         elif "text/markdown" in data and csv_link:
             separator = " " if note else "\n\n"  # the link after a named table shares a line with its sample size
             self._add(data["text/markdown"] + separator + csv_link)

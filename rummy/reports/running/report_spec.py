@@ -207,7 +207,7 @@ class ReportSpec:
         return PreparedNotebook(notebook, parameters, rules, left_out)
 
 
-def refuse_idle_settings(specs: Sequence[ReportSpec]) -> None:
+def refuse_unused_settings(specs: Sequence[ReportSpec]) -> None:
     """Raise ``RummyError`` for a setting that no game in any of these reports can take."""
     games = dict.fromkeys(rules.game for spec in specs for rules in spec.prepared.rules)
     for spec in specs:

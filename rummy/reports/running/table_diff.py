@@ -56,7 +56,7 @@ def _label_columns(header: list[str], tables: list[list[Row]]) -> list[str]:
     for count in range(len(header)):
         if all(len({tuple(map(row.get, header[:count])) for row in rows}) == len(rows) for rows in tables):
             return header[:count]
-    return []
+    return header[:1] if len(header) > 1 else []
 
 
 def _by_label(rows: list[Row], columns: list[str]) -> dict[tuple[str, str], Row]:

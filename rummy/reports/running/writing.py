@@ -26,7 +26,7 @@ from rummy.reports.running.report_spec import (
     ReportSpec,
     default_reports,
     notebooks_of,
-    refuse_idle_settings,
+    refuse_unused_settings,
     rules_source,
 )
 from rummy.reports.running.staging import clear_abandoned, staged
@@ -148,7 +148,7 @@ def write_reports(
         given["lang"] = language
     notebooks = notebooks_of(names) or default_reports(rules, changes)
     specs = [ReportSpec(notebook, rules_source(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
-    refuse_idle_settings(specs)
+    refuse_unused_settings(specs)
     root = as_path("out", out) if out is not None else Path("reports", "" if language == "en" else language)
     destinations = [root / spec.name for spec in specs]
     if len(set(destinations)) < len(destinations):
