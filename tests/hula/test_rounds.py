@@ -83,7 +83,7 @@ def test_random_legal_moves_make_rounds_that_the_referee_accepts(seed):
         ("draw", "meld AS 4H JK", "whatever the joker"),
         ("draw", "lay off JK", "Lay a meld first"),
         ("draw", "meld 7S, lay off 4H on 0", "4H does not fit on 7S"),
-        ("draw, meld 7S", "lay off JK", "more than one way: lay off JK=6S on 0; lay off JK=8S on 0"),
+        ("draw, meld 7S", "lay off JK", "more than one way: lay off JK=6S on 7S; lay off JK=8S on 7S"),
         ("draw, meld 7S", "lay off JK on 3", "no meld 3"),
         ("draw, meld 7S", "lay off JK on 2D", "No meld on the table has 2D"),
         ("draw, meld 7S, meld 4H 5H 6H", "lay off AS", "fits on no one meld"),

@@ -96,6 +96,26 @@ def test_an_unknown_word_anywhere_is_refused_at_its_line(language, unknown):
         ("meld 7H and 7S", "meld 7H, meld 7S"),
         ("meld 7H, 7S and 7D", "meld 7S 7H 7D"),
         ("meld 7H and add 8H to it", "meld 7H, lay off 8H on 0"),
+        ("meld 4H JK 6H", "meld 4H JK=5H 6H"),
+        ("meld JK 4H 5H 6H", "meld JK=3H 4H 5H 6H"),
+        ("meld 4H 6H JK", "meld 4H JK=5H 6H"),
+        ("meld 6H JK 4H 3H", "meld 3H 4H JK=5H 6H"),
+        ("meld 9S JK 9H", "meld 9S 9H JK=9D"),
+        ("meld 9S 9H joker 9D", "meld 9S 9H 9D JK=9C"),
+        ("meld 7H/7S/7D", "meld 7S 7H 7D"),
+        ("meld 4H/5H/6H/7H", "meld 4H 5H 6H 7H"),
+        ("meld 4H 5H 6H / 7H", "meld 4H 5H 6H, meld 7H"),
+        ("meld 7s, discard kh", "meld 7S, discard KH"),
+        ("discard the 7s", "discard 7S"),
+        ("meld 7h, meld 9s 9d 9c, 6h on 7h", "meld 7H, meld 9S 9D 9C, lay off 6H on 0"),
+        ("클로버 3 4 5 등록", "meld 3C 4C 5C"),
+        ("스페이드 10, J, Q를 내려놓았다", "meld 10S JS QS"),
+        ("meld 4 5 6H and 9, 10, J of clubs", "meld 4H 5H 6H, meld 9C 10C JC"),
+        ("meld a 2 3 4h", "meld AH 2H 3H 4H"),
+        ("Lays down the Four, Five and Six of Hearts. Discards a two of spades", "meld 4H 5H 6H, discard 2S"),
+        ("she just drew, so she simply threw the KH lol", "discard KH"),
+        ("그냥 크로바 9 버림ㅋㅋ", "discard 9C"),
+        ("disc kh", "discard KH"),
     ],
 )
 def test_melds_and_jokers(typed, moves):
@@ -121,6 +141,13 @@ def test_melds_and_jokers(typed, moves):
             "draw, discard 2C, take 2C, meld 2C 3C 4C",
         ),
         ("me: draw 9D, discard 2C\nJoon: 2C 먹고 2C 3C 4C 등록", "draw, discard 2C, take 2C, meld 2C 3C 4C"),
+        ("나: 9D 떠서 2C 버림\nJoon: 제가 버린 2C 먹었고 2-4C 등록", "draw, discard 2C, take 2C, meld 2C 3C 4C"),
+        (
+            "me: I drew the 9D, so I threw my 2C\nJoon: said thank you and took the 2C, melded 2-4C",
+            "draw, discard 2C, take 2C, meld 2C 3C 4C",
+        ),
+        ("me: draw 7D, meld 7D, lay off my 6S on 7S", "draw, meld 7D, lay off 6S on 0"),
+        ("내가 7D가 나와서 등록, 민아의 7에 6S 붙임", "draw, meld 7D, lay off 6S on 0"),
     ],
 )
 def test_turns_as_people_tell_them(typed, moves):
@@ -133,6 +160,8 @@ def test_turns_as_people_tell_them(typed, moves):
         "players: me, Mina and Joon",
         "players: me & Mina & Joon",
         "players me Mina Joon",
+        "players: me vs Mina vs Joon",
+        "어제 지수네 집에서 한 판\n순서: 나, Mina, Joon",
         "Players: I -> Mina -> Joon.",
         "인원: 3명\n순서: 나, Mina와 Joon",
         "Friday night Hula, 8:30\n\n인원: 나랑 Mina 그리고 Joon",
@@ -145,8 +174,55 @@ def test_the_players_and_other_headers(players):
     assert played.view().discards == ["3D", "2C", "KH", "KD"]
 
 
-def test_a_stop_may_be_exclaimed():
-    assert told("Mina: stop!", HEADER + "스톱: 30점\n") == "stop"
+@pytest.mark.parametrize(
+    "players",
+    [
+        "me + 3 others",
+        "me and three friends",
+        "나 외 3명",
+        "나, 철수, 영희 총 3명",
+        "me, Bob, Sue, clockwise",
+        "나 김 대리 박 과장",
+        "me Mary Ann",
+        "me, Ben, Yuna (Ben dealt)",
+    ],
+)
+def test_a_doubtful_name_that_has_no_turn_is_refused(players):
+    message = refusal(f"players: {players}\nhand: AD 2C 5S 6S 8C JH QC\nupcard: 3D\nme: draw 9D")
+    assert "line 1: Cannot tell whether" in message
+
+
+@pytest.mark.parametrize(
+    ("players", "count"), [("Mina me Joon", 3), ("Mina, me, Mary Ann", 3), ("Mina, me, P3, Player 4", 4)]
+)
+def test_plain_names_need_no_turn(players, count):
+    assert read_round(HEADER.replace("Mina, me, Joon", players) + "Mina: discard KH").rules.players == count
+
+
+@pytest.mark.parametrize("header", ["jokers: none\ndealt", "조커: 없음\n제 손패"])
+def test_other_spellings_of_settings(header):
+    played = read_round(f"players: me, Mina\n{header}: A 2 3 of spades, 6S 8C JH QC\nupcard: 3D")
+    assert played.rules.jokers == 0 and played.view(0).hand[:4] == ["AS", "2S", "3S", "6S"]
+
+
+@pytest.mark.parametrize("typed", ["stop!", "스톱을 부름"])
+def test_a_stop_may_be_exclaimed(typed):
+    assert told(f"Mina: {typed}", HEADER + "스톱: 30점\n") == "stop"
+
+
+def test_a_name_without_a_colon_ends_before_the_meld_that_is_named():
+    for turn in "Mina가 내 7에 8D 붙임", "Mina가 7에 8D 붙임":
+        typed = f"Mina: meld 9S 9H 9C, discard KC\nme: draw 7D, meld 7D, discard 2C\nJoon: discard KH\n{turn}"
+        assert told(typed).endswith("lay off 8D on 1")
+
+
+@pytest.mark.parametrize("name", ["막내", "민제", "미나오빠", "Player Two"])
+def test_a_name_may_hold_a_word_of_the_grammar(name):
+    assert told(f"{name}: KH 버림", HEADER.replace("Mina", name)) == "draw, discard KH"
+
+
+def test_a_pass_is_no_turn():
+    assert "before this one, of Mina, has no discard" in refusal(HEADER + "Mina: pass\nme: draw 9D")
 
 
 @pytest.mark.parametrize(
@@ -155,6 +231,19 @@ def test_a_stop_may_be_exclaimed():
         ("Mina: meld 4H 5H 6H and 7H", "may mean 'draw, meld 4H 5H 6H, meld 7H' or 'draw, meld 4H 5H 6H 7H'"),
         ("Mina: meld 4H 5H 6H (joker)", "may mean .*JK=3H 4H 5H 6H' or .*4H 5H JK=6H'"),
         ("Mina: meld jk as 2s 3s 4s", "may mean .*JK=KS AS 2S.* or .*JK=2S 3S"),
+        ("Mina: meld 8D 9D joker 10D", "meld 8D 9D 10D JK=JD; meld 8D 9D JK=10D"),
+        ("Mina: meld 4C 5C joker 6C", "meld JK=3C 4C 5C 6C; meld 4C 5C JK=6C"),
+        ("Mina: meld 7H, lay off joker", "lay off JK=6H on 7H; lay off JK=8H on 7H"),
+        ("Mina: meld the 7s", "may mean 'draw, meld 7S' or 'draw, meld 7S 7H 7D 7C'"),
+        ("Mina: meld sevens", "may mean"),
+        ("Mina: meld 7s, discard KH", "may mean"),
+        ("Mina: meld 7H, lay off two 3s", "Cannot read"),
+        ("Mina: meld 3C 4C 5C as a run", "Cannot read 'as'.* A note goes after #"),
+        ("Mina: never draws, never discards KH", "Cannot read 'never'"),
+        ("Mina: meld 7H too, discard KH too", "Cannot read 'too,?'. It comes after 'meld 7H'"),
+        ("Mina: meld 7H, I lay off 8H", "two players"),
+        ("Mina: takes a card, discards KH", "read as a thank-you.* write 'draw'"),
+        ("Mina: take 3D from Joon", "Cannot read 'from Joon'"),
         ("Mina: drop 7H", "may mean 'draw, discard 7H' or 'draw, meld 7H'"),
         ("Mina: draw // meld 7H // discard 10D", "'// meld 7H // discard 10D' may be a move or a note"),
         ("Mina: discard KH quickly", "Cannot read 'quickly'. Expected a card or a move, as in"),
@@ -193,6 +282,9 @@ def test_a_name_never_swallows_a_word(turn):
 def test_a_refusal_is_in_the_language_of_the_record_or_else_of_the_reader():
     assert refusal(HEADER + "Mina: KH 안 버림").startswith("기록, 5번째 줄: '안'")
     assert refusal(HEADER.replace("Mina", "민아") + "민아: discard QC").startswith("The record, line 5")
+    assert "'버림ㅇㅇ'" in refusal(HEADER + "Mina: KH 버림ㅇㅇ")
+    assert "'손패' 설정인가요" in refusal(HEADER + "Mina: KH 버림\n손패는 모름")
+    assert "남아" in refusal(HEADER + "Mina: KH 버리고 종료")
     with speaking("ko"):
         assert "내 손에" in refusal(HEADER + "Mina: discard QC")
 

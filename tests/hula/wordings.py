@@ -54,7 +54,7 @@ def written_out(played, turns, seat, language, chance, titles=True):
             return say("joker", card(name[3:])) if "=" in name else chance.choice(["JK", "조커" if korean else "joker"])
         rank, (sign, english, hangul) = name[:-1], SUITS[name[-1]].split()
         spelt = f"{hangul} {rank}" if korean else f"{rank} of {english}"
-        return chance.choice([name, name, name.lower() if name != "AS" else name, rank + sign, spelt])
+        return chance.choice([name, name, name.lower() if name not in ("AS", "7S") else name, rank + sign, spelt])
 
     def move(player, made, table):
         if made.do == "draw" and player != seat:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.language import say
+from rummy.core.language import say, speaking
 from rummy.core.settings import tidy, word
-from rummy.hula.text.grammar import MAX_WORDS, VERBS, Word, normalised, parse_layout, words_in
+from rummy.hula.text.grammar import MAX_WORDS, VERBS, Unreadable, Word, normalised, parse_layout, words_in
 from rummy.rules.definitions import HulaRules
 from rummy.rules.glossary import key_for
 from rummy.rules.loading import preset_name, presets
@@ -23,11 +23,12 @@ _KEYS = {
     "rules": "규칙, 룰",
     "players": "names, order, 순서, 참가자, 플레이어",
     "jokers": "joker",
-    "hand": "my hand, 손패, 내 패, 내 손패, 패",
+    "hand": "my hand, dealt, 손패, 내 패, 내 손패, 제 패, 제 손패, 패",
     "upcard": "up card, first card, 첫 장, 첫 카드, 바닥, 바닥 패, 바닥 카드",
     "title": "date, place, note, notes, 제목, 날짜, 장소, 메모",
 }
 _HANGUL = re.compile("[가-힣]")
+_NO_NAME = re.compile(r"[(\[]|^\d|\s\d+ ?[^\W\d]|\b(?:others|friends|etc|\w*clockwise|외|\w*방향\w*|친구들)\b")
 _TRIM = " \t'\"‘’“”*[]"
 
 
@@ -46,6 +47,13 @@ class Line(NamedTuple):
 def _spellings() -> dict[str, str]:
     terms = [*_KEYS.items(), *((key, rule.korean) for key, rule in HulaRules.settings().items())]
     return {word(term).replace("_", ""): key for key, others in terms for term in (key, *others.split(","))}
+
+
+def _term(key: str) -> str:
+    """Return the key as it is typed in the current language."""
+    with speaking(None) as language:
+        korean = (term for term, each in _spellings().items() if each == key and _HANGUL.search(term))
+        return next(korean, key) if language == "ko" else key
 
 
 def key_of(label: str) -> str | None:
@@ -70,18 +78,13 @@ def split_lines(text: str) -> list[Line]:
 
 def is_korean(lines: Sequence[Line]) -> bool:
     """Return whether a key or a move is in Korean. Names and titles do not count."""
-    for line in lines:
-        key = key_of(line.label)
-        if key and _HANGUL.search(line.label):
-            return True
-        if not key and _HANGUL.search(line.text):
-            words = words_in(line.text[:100])
-            if any(each.kind in VERBS and _HANGUL.search(each.text) for each in words):
-                return True
-    return False
+    keys = [line.label for line in lines if key_of(line.label)]
+    texts = (line.text[:100] for line in lines if _HANGUL.search(line.text) and not key_of(line.label))
+    verbs = (each.text for text in texts for each in words_in(text) if each.kind in VERBS)
+    return any(map(_HANGUL.search, chain(keys, verbs)))
 
 
-def _has(text: str, kinds: set[str]) -> bool:
+def has(text: str, kinds: set[str]) -> bool:
     return any(each.kind in kinds for each in words_in(text))
 
 
@@ -93,7 +96,7 @@ def as_setting(line: Line) -> tuple[str, Line] | None:
         key = key_of(label)
         if key == "title" and not line.label:  # "place 7H" is no note
             continue
-        if key and (key in ("rules", "players", "title") or not _has(text, VERBS)):  # a player may be called Ace
+        if key and (key in ("rules", "players", "title") or not has(text, VERBS)):  # a player may be called Ace
             return key, line._replace(label=label, text=text)
     return None
 
@@ -114,7 +117,7 @@ def is_title(line: Line, at_top: bool) -> bool:
         return False
     names_rules = any(preset_name(each) in presets().keys() - {"hula"} for each in line.whole.split())
     is_long = len(words_in(line.whole)) > MAX_WORDS  # its end was not looked at
-    return not (is_long or names_rules or _has(line.whole, {*VERBS, "CARDS"}) or _key_like(line.whole, 0.8))
+    return not (is_long or names_rules or has(line.whole, {*VERBS, "CARDS"}) or _key_like(line.whole, 0.8))
 
 
 def _begins_with_move(text: str) -> bool:
@@ -132,7 +135,8 @@ def _cuts_a_move(label: list[str], text: list[str]) -> bool:
 
 def _ends_a_name(each: Word) -> bool:
     is_bad_cards = each.kind == "NO_CARDS" and not each.text.isalpha()  # a letter alone is an initial
-    return is_bad_cards or each.kind in (*VERBS, "CARDS", "STOCK", "DISCARDS", "PILE", "_A_CARD")
+    is_target = each.kind in ("RANK", "NUMBER") and each.line.startswith("에", each.end)
+    return is_bad_cards or is_target or each.kind in (*VERBS, "CARDS", "STOCK", "DISCARDS", "PILE", "_A_CARD", "_OWNER")
 
 
 def is_surely_a_name(turn: Line) -> bool:
@@ -159,7 +163,7 @@ def as_turn(line: Line) -> Line:
         first = next(each for each in words[1:] if _ends_a_name(each))
         return line._replace(label=first.line[: first.start].strip(f"{_TRIM},;:-–—>→"), text=first.line[first.start :])
     if key := _key_like(line.label or line.text, 0.7 if line.label else 0.8):
-        advice = say("Did you mean {key}? Write a setting like 'jokers: 1', and a note after #.", key=repr(key))
+        advice = say("Did you mean {key}? Write a setting like 'jokers: 1', and a note after #.", key=repr(_term(key)))
     else:
         advice = say("Write a turn like 'me: draw 5H, discard KD', a setting like 'jokers: 1', and a note after #.")
     raise RummyError(f"{say('Cannot read {text}.', text=quoted(line.whole))} {advice}")
@@ -167,8 +171,7 @@ def as_turn(line: Line) -> Line:
 
 def amount_in(text: str) -> str:
     """Return a rule's value without its unit, so that "4명" is "4"."""
-    tokens = parse_layout(text, "amount")
-    return str(tokens[0]) if tokens else text
+    return str((parse_layout(text, "amount") or [text])[0])
 
 
 def _stems(name: str) -> set[str]:
@@ -189,8 +192,8 @@ def seat_of(name: str, seated: Sequence[str]) -> int | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def names_in(text: str) -> list[str]:
-    """Return the names in a list. If nothing else parts them, spaces do."""
+def names_in(text: str, turns: Sequence[Line]) -> list[str]:
+    """Return the names in a list. If nothing else parts them, spaces do. A doubtful name must have a turn."""
     tokens = parse_layout(text.strip(f"{_TRIM}."), "names") or []
     by_spaces = all(token.type == "NAME" for token in tokens)
     names = [""]
@@ -199,4 +202,13 @@ def names_in(text: str) -> list[str]:
             names[-1] += token
         if token.type != "NAME" or by_spaces or token.rstrip().endswith(_AND):
             names.append("")
-    return [who(name) for name in names if name]
+    names = [name.strip() for name in names if name]
+    seated = list(map(who, names))
+    sure = {seat_of(label, seated) for label in {"me", *(turn.label for turn in turns)}}
+    for seat, name in enumerate(names):
+        may_be_half = by_spaces and seat + 1 < len(names) and seat + 1 not in sure  # as Mary is of Mary Ann
+        if seat not in sure and (may_be_half or _NO_NAME.search(name.lower())):
+            raise Unreadable(
+                say("Cannot tell whether {name} is one player. List only names, with commas.", name=quoted(name))
+            )
+    return seated

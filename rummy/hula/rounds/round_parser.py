@@ -16,20 +16,23 @@ from rummy.hula.rounds.partial_round import PartialRound
 from rummy.hula.rounds.round_lines import Line, seat_of
 from rummy.hula.rounds.round_state import hula_rules
 from rummy.hula.text import legality
-from rummy.hula.text.grammar import too_long
+from rummy.hula.text.grammar import Unreadable, too_long
 from rummy.hula.text.notation import read_places
 from rummy.hula.text.readings import Request, read_hand, readings_of
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import load_rules, preset_name, presets
 
 FORMAT, MAX_BYTES = 1, 100_000
+_NONE = ("none", "no", "없음")
 
 
 class _LineError(RummyError):
     """A refusal that knows its line's number, which is 0 for the top of the record."""
 
     def __init__(self, number: int, reason: RummyError) -> None:
-        super().__init__(f"{say('line {number}', number=number) if number else say('at its top')}: {reason}")
+        place = say("line {number}", number=number) if number else say("at its top")
+        advice = say("A note goes after #.") if isinstance(reason, Unreadable) else ""
+        super().__init__(f"{place}: {reason} {advice}".strip())
         self.number = number
 
 
@@ -76,7 +79,7 @@ def _value(key: str, line: Line, typed: object) -> object:
         raise RummyError(sentence) from None
 
 
-def _rules(header: dict[str, Line], folder: Path) -> tuple[HulaRules, list[str]]:
+def _rules(header: dict[str, Line], turns: list[Line], folder: Path) -> tuple[HulaRules, list[str]]:
     """Return the header's rules, and the players' names if it lists them."""
     with _at(line := header.get("format")):
         if line:
@@ -89,13 +92,13 @@ def _rules(header: dict[str, Line], folder: Path) -> tuple[HulaRules, list[str]]
     seated: list[str] = []
     for key, line in changes.items():
         with _at(line):
+            typed: object = round_lines.amount_in(line.text)
             if key == "names":
-                key, seated = "players", round_lines.names_in(line.text)
+                seated = round_lines.names_in(line.text, turns)
+                key, typed = "players", len(seated)
                 if "me" not in seated or len(set(seated)) < len(seated):
                     raise RummyError(say("List each player once, from the first to play, and yourself as me."))
-                value = _value(key, line, len(seated))
-            else:
-                value = _value(key, line, round_lines.amount_in(line.text))
+            value = _value(key, line, 0 if key == "jokers" and line.text.lower() in _NONE else typed)
             if values.setdefault(key, value) != value:
                 raise RummyError(say("The number of players is not that of the names. Keep one of the two lines."))
     with _at(max(changes.values(), default=None)):
@@ -115,7 +118,7 @@ def _seat_by_first_turns(rules: HulaRules, turns: list[Line]) -> list[str]:
             takes = any(reading.requests[0].do == "take" for reading in readings_of(line.text))
             advice = say("List the players at the top, in turn order, like 'players: Mina, me, Joon'.")
             if not round_lines.is_surely_a_name(line):
-                raise RummyError(f"{say('Cannot read {text}.', text=quoted(line.label))} {advice}")
+                raise Unreadable(f"{say('Cannot read {text}.', text=quoted(line.label))} {advice}")
             if seat_of(line.label, seated) is not None:
                 reason = say(
                     "{who} plays again before all {count} have had a turn. Is a line missing?",
@@ -137,7 +140,7 @@ def _seat_by_first_turns(rules: HulaRules, turns: list[Line]) -> list[str]:
     return seated
 
 
-def _play_turn(seat: int, seated: list[str], played: PartialRound, typed: Sequence[Request]) -> None:
+def _play_turn(seat: int, last: int | None, seated: list[str], played: PartialRound, typed: Sequence[Request]) -> None:
     for cards in (each.pieces for each in typed if each.do == "pass" and each.pieces):
         if [piece.place for piece in cards] != read_places(top := legality.top_card(played.public)):
             raise RummyError(say("The top discard is {card}.", card=top))
@@ -147,7 +150,7 @@ def _play_turn(seat: int, seated: list[str], played: PartialRound, typed: Sequen
     view = played.public
     if view.seat != seat:
         whose = _shown(seated[view.seat]) if view.seat < len(seated) else say("another player")
-        if legality.has_drawn(view):
+        if legality.has_drawn(view) or view.seat == last:  # the last line may have been only a pass
             raise RummyError(say("The turn before this one, of {who}, has no discard. Add it there.", who=whose))
         raise RummyError(
             say("It is the turn of {who}, not of {other}. Is a line missing?", who=whose, other=_shown(seated[seat]))
@@ -159,7 +162,7 @@ def _play_turn(seat: int, seated: list[str], played: PartialRound, typed: Sequen
 
 def _read(lines: list[Line], folder: Path, guess: bool | None) -> PartialRound:
     header, turns = _sort(lines)
-    rules, seated = _rules(header, folder)
+    rules, seated = _rules(header, turns, folder)
     with _at(line := header.get("hand")):
         if len(hand := read_hand(line.text) if line else []) != rules.hand_size:
             raise RummyError(
@@ -174,6 +177,7 @@ def _read(lines: list[Line], folder: Path, guess: bool | None) -> PartialRound:
     seated = seated or _seat_by_first_turns(rules, turns)
     with _at(max(header["hand"], header["upcard"])):
         played = PartialRound(rules, seated.index("me"), hand, upcard[0], guess)
+    last = None
     for line in turns:
         with _at(line):
             readings = readings_of(line.text)
@@ -184,7 +188,10 @@ def _read(lines: list[Line], folder: Path, guess: bool | None) -> PartialRound:
                 raise RummyError(
                     say("{who} is none of the players, who are {players}.", who=quoted(line.label), players=players)
                 )
-            played.choose(readings, partial(_play_turn, seat, seated), played.known_seat)
+            if round_lines.has(line.text, {"_THEY" if seat == played.known_seat else "_I"}):
+                raise RummyError(say("This line speaks of two players. Give each turn a line of its own."))
+            played.choose(readings, partial(_play_turn, seat, last, seated), played.known_seat)
+            last = seat
     return played
 
 

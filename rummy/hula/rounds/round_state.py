@@ -190,7 +190,13 @@ class RoundState:
         for place, request in enumerate(requests):
             if place and requests[place - 1].do == "discard" and request.do != "out":
                 raise RummyError(say("A turn ends with its discard. Put the moves in the order they were made."))
-            self.request([self.prepared(request, requests[place + 1 :])], in_order)
+            try:
+                self.request([self.prepared(request, requests[place + 1 :])], in_order)
+            except RummyError as error:
+                if request.do != "take":
+                    raise
+                advice = say("This was read as a thank-you. For a card from the stock, write 'draw'.")
+                raise RummyError(f"{error} {advice}") from None
 
     def prepared(self, request: Request, later: Sequence[Request]) -> Request:
         """Get ready for a move that the ``later`` ones follow, and return it. Known hands need nothing."""

@@ -22,6 +22,12 @@ _GRAMMAR = Path(__file__).with_name("typed_round.lark")
 _WORD_END = "(?!(?<=[a-z])[a-z])"
 _CAPITAL_CARD = re.compile(r"[\dAJQK][SHDC♠♥♦♣]")
 _OTHER = re.compile(r"[a-z][a-z0-9]*|.", re.I | re.S)
+_RANK, _AND = rf"(?:\d++(?!번)|{'|'.join(NOTATION.ranks)})", "(?:,? and |, ?| )"
+_RANKS = rf"(?i:{_RANK}(?:{_AND}{_RANK}){{2,}}(?=[shdc]?(?![a-z])))"  # they share a suit, as in "4 5 6H"
+
+
+class Unreadable(RummyError):
+    """A word is not in the grammar, or not at that place."""
 
 
 class Word(NamedTuple):
@@ -68,9 +74,10 @@ def _terminals() -> dict[str, re.Pattern[str]]:
     """Return each terminal's pattern. That of cards finds only their extent, and leaves reading them to NOTATION."""
     patterns = {each.name: each.pattern.to_regexp() for each in _move_parser().terminals}
     spellings = sorted([*" ".join(NOTATION.lanes).split(), *NOTATION.ranks], key=len, reverse=True)
-    half = rf"(?>{NOTATION.jokers}|\d++(?!번)|{'|'.join(map(re.escape, spellings))})[\ufe0e\ufe0f]?"
+    half = rf"(?>{_RANKS}|{NOTATION.jokers}|\d++(?!번)|{'|'.join(map(re.escape, spellings))})[\ufe0e\ufe0f]?"
     link = r" *(?:[-‐‑‒–—―−~〜∼=]|\.\.+|\bof\b) *"
-    patterns |= {"NUMBER": r"\d+번", "CARDS": rf"(?:{half})++{_WORD_END}(?:{link}(?:{half})++{_WORD_END})*"}
+    card = rf"(?!as (?:a|well)\b)(?:{half})++{_WORD_END}"
+    patterns |= {"NUMBER": r"\d+번", "CARDS": rf"{card}(?:{link}{card})*"}
     return {kind: re.compile(f"(?:{pattern}){_WORD_END}", re.I) for kind, pattern in patterns.items()}
 
 
@@ -87,7 +94,8 @@ def _with_pieces(word: Word) -> Word:
     if word.text.lower() in NOTATION.ranks:
         return word._replace(kind="RANK")
     try:
-        return word._replace(pieces=tuple(NOTATION.read(word.text)))
+        dashed = re.sub(_RANKS, lambda ranks: re.sub(_AND, "-", ranks[0].lower()), word.text)
+        return word._replace(pieces=tuple(NOTATION.read(dashed)))
     except RummyError:
         return word._replace(kind="NO_CARDS")
 
@@ -101,7 +109,7 @@ def _after_joker(words: list[Word]) -> str | None:
 
 def normalised(typed: str) -> str:
     """Return the text without full-width forms or invisible marks. A raised digit does not become a digit."""
-    plain = unicodedata.normalize("NFKC", re.sub("[²³¹⁰-₉]", "^", typed))
+    plain = re.sub("[^ㄱ-ㅣ]+", lambda part: unicodedata.normalize("NFKC", part[0]), re.sub("[²³¹⁰-₉]", "^", typed))
     return "".join(each for each in plain if unicodedata.category(each) != "Cf")
 
 
@@ -121,7 +129,7 @@ def words_in(typed: str) -> list[Word]:
             if word.text == "as" and _CAPITAL_CARD.search(line):  # among cards in capitals, it is no ace
                 word = word._replace(kind="_FOR")
             elif after_joker == "CARDS":
-                word = word._replace(kind="AS")
+                word = word._replace(kind="AS", pieces=(Piece(0),))
         if word.kind == "CARDS" and last and last.kind == "CARDS" and line[last.end : word.start].isspace():
             word = words.pop()._replace(end=word.end)
         words.append(word)
@@ -165,7 +173,9 @@ def _refusal(words: list[Word], number: int, kinds: set[str]) -> RummyError:
     understood = (each.start for each in words[number + 1 :] if each.kind not in ("OTHER", "NO_CARDS"))
     before, after = word.line[: word.start], word.line[(end := next(understood, len(word.line))) - 1 :]
     text = re.split(r"[\s,]", before)[-1] + word.line[word.start : end - 1] + re.split(r"[\s,]", after)[0]
-    return RummyError(f"{say('Cannot read {text}.', text=quoted(text or word.text))} {expected}")
+    if before and word.line.count(text) > 1:
+        expected = f"{say('It comes after {text}.', text=quoted(' '.join(before.split()[-3:])))} {expected}"
+    return Unreadable(f"{say('Cannot read {text}.', text=quoted(text or word.text))} {expected}")
 
 
 @lru_cache(maxsize=512)

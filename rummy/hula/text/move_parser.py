@@ -1,6 +1,6 @@
 """Parse moves as people type them, and describe moves in the reader's language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 from typing import Any
 
@@ -10,7 +10,7 @@ from rummy.core.notation import JOKER, Piece, as_meld
 from rummy.hula.engine.melds import is_meld
 from rummy.hula.engine.state import NEW_MELD
 from rummy.hula.text.legality import PLAYS, Move, bits_of, distinct, why_not, why_not_held, why_not_now, why_not_there
-from rummy.hula.text.notation import CARDS, NOTATION
+from rummy.hula.text.notation import CARDS, NOTATION, write_meld
 from rummy.hula.text.readings import Reading, Request, readings_of
 from rummy.kernel.bits import indexes, same_lane, same_rank
 from rummy.kernel.compiling import Record
@@ -96,6 +96,17 @@ def _refusal(view: Record, hand: int, request: Request, targets: list[int]) -> s
     return str(why_not(view, hand, move))
 
 
+def _as_names(view: Record, request: Request, move: Move) -> Iterator[Move]:
+    """If a joker is not where it was typed in a run, the card after it may be its name: "8D 9D JK 10D"."""
+    pieces, laid = request.pieces, [card[:2] for card in move.cards]
+    typed = [card[:2] for card in _card_names(pieces)]
+    is_moved = len({card[-1] for card in move.cards}) == 1 and laid not in (typed, typed[::-1])
+    for place, (first, second) in enumerate(pairwise(pieces)):
+        if is_moved and first == Piece(JOKER) and second.place != JOKER:
+            named = (*pieces[:place], Piece(JOKER, second.place), *pieces[place + 2 :])
+            yield from _readings(view, request._replace(pieces=named), NEW_MELD if move.meld is None else move.meld)
+
+
 def resolve(view: Record, hand: int, request: Request, in_order: bool = True) -> Move:
     """Return the one legal move that fits the request. With ``in_order``, a joker's place in a meld names it."""
     cards = _card_names(request.pieces)
@@ -116,8 +127,11 @@ def resolve(view: Record, hand: int, request: Request, in_order: bool = True) ->
     if len(found) > 1 and in_order and request.do == "meld":
         typed = as_meld(list(request.pieces), lambda naturals, wilds: is_meld(view, naturals, wilds), guess=False)
         found = [move for move in found if bits_of(move) == typed] or found
+    found += _as_names(view, request, found[0]) if in_order else ()
     if len(found) > 1:
-        error = Ambiguous(say("That can be played in more than one way: {ways}.", ways="; ".join(map(str, found))))
+        table = [write_meld(meld.naturals, meld.wilds) for meld in view.melds[: view.meld_count]]
+        ways = "; ".join(words(move, table) for move in found)
+        error = Ambiguous(say("That can be played in more than one way: {ways}.", ways=ways))
         error.choices = found
         raise error
     return found[0]

@@ -9,6 +9,7 @@ from rummy.hula.engine.state import JOKERS
 from rummy.kernel.bits import indexes
 from rummy.kernel.compiling import Record
 
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 NOTATION = Notation(
     unreadable="Cannot read {text} as a card. Write cards like AS 7H 10D QC, and a joker as JK.",
     no_range="Cannot read {text} as a range. Write one like 3S-5S: one suit, low to high. Part melds with |.",
@@ -16,13 +17,14 @@ NOTATION = Notation(
         "S ♠ ♤ spade spades 스페이드",
         "H ♥ ♡ ❤ ❣ heart hearts 하트",
         "D ♦ ♢ ◆ ◇ diamond diamonds 다이아 다이아몬드",
-        "C ♣ ♧ club clubs clover 클럽 클로버 클로바",
+        "C ♣ ♧ club clubs clover 클럽 클로버 클로바 크로바 크로버",
     ),
     ranks={
         name: rank
         for rank, names in {1: "a ace 에이스", 10: "t", 11: "j jack 잭", 12: "q queen 퀸", 13: "k king 킹"}.items()
         for name in names.split()
-    },
+    }
+    | {name: rank for rank, name in enumerate(_NUMBERS, 2)},
     jokers="joker|jk|조커|🃏",
 )
 SUIT_SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))

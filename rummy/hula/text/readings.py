@@ -1,8 +1,9 @@
 """Turn the parse tree of typed moves into each list of requests that it could mean. The position picks among them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, product
+from itertools import chain, combinations, product
 from typing import Any, NamedTuple
 
 from rummy.core.errors import RummyError
@@ -14,7 +15,9 @@ from rummy.hula.text.notation import NOTATION
 MAX_READINGS = 200
 _MAX_HELD = 11
 _PIPS = [str(rank) for rank in range(2, 11)]
-_IT, _ACE, _UNNAMED = Piece(-1), Piece(0), Piece(JOKER)
+_IT, _UNNAMED, _SEVENS = Piece(-1), Piece(JOKER), tuple(NOTATION.read("7S 7H 7D 7C"))
+_COMMA = "a comma within a move"
+_PLURAL = re.compile(r"(?i:sevens)|(?i:the|my|his|her) 7s|7s.*[\dAJQK][SHDC]|[\dAJQK][SHDC].*7s")
 _MEANINGS = {  # the moves that a word may mean, where that is not its own name
     "PICK": ("draw", "take"),
     "PILE": ("draw", "take"),
@@ -96,21 +99,13 @@ def _as_melds(items: tuple[Cards, ...]) -> list[tuple[Cards, ...]]:
 def _uses(do: str, groups: _Groups, onto: Target = None) -> Iterator[Any]:
     """Yield the requests that may be meant by doing this with these cards."""
     if do == "discard":
-        yield (Request(do, groups.cards, onto),)
+        yield (Request(do, groups.cards),)
         return
-    do = do if onto is None else "layoff"
     ways = [[(sum(items, ()),)] if do == "layoff" else _as_melds(items) for items in groups.lists]
     for way in product(*ways):
         yield tuple(Request(do, cards, onto) for cards in chain(*way))
     if do != "meld":
         yield _Odd("apart", tuple(Request(do, cards, onto) for cards in chain(*groups.lists)))
-
-
-def _named(cards: Cards, names: Cards) -> Iterator[Cards]:
-    """Yield the cards with their last, if it is a joker, standing for the first of ``names``."""
-    name = names[0].stands_for if names[0].place == JOKER else names[0].place
-    if cards[-1] == _UNNAMED and name is not None:
-        yield (*cards[:-1], Piece(JOKER, name), *names[1:])
 
 
 class _Rules:
@@ -154,13 +149,10 @@ class _Rules:
         if "take" in _meanings(verb):
             yield Request("take", cards), Request("play", played)
 
-    def get_and_use(self, cards: Cards, verb: Word, implied: tuple[Request, ...]) -> Iterator[Any]:
-        for do in _meanings(verb):
-            yield _Odd("implied", (Request(do, cards), *implied))
-
-    def implied(self, onto: Target, verb: Word) -> Iterator[Any]:
-        for do in _meanings(verb):
-            yield (Request(do if onto is None or do == "discard" else "layoff", (_IT,), onto),)
+    def get_and_use(self, cards: Cards, getting: Word, onto: Target, using: Word) -> Iterator[Any]:
+        for get, use in product(_meanings(getting), _meanings(using)):
+            do = use if onto is None or use == "discard" else "layoff"
+            yield _Odd("implied", (Request(get, cards), Request(do, (_IT,), onto)))
 
     def use(self, first: Any, second: Any) -> Iterator[Any]:
         verb, what = (first, second) if isinstance(first, Word) else (second, first)
@@ -170,19 +162,17 @@ class _Rules:
             else:
                 yield tuple(each._replace(do=do) if do == "discard" else each for each in what)
 
+    def meld_and_add(self, verb: Word, groups: _Groups, added: tuple[Request, ...]) -> Iterator[Any]:
+        return (_Odd(_COMMA, melds + added) for melds in _uses("meld", groups))
+
     def lay_it_off(self, verb: Word, groups: _Groups, onto: Target) -> Iterator[Any]:
         return _uses("layoff", groups, onto)
 
     def placement(self, groups: _Groups, onto: Target) -> Iterator[Any]:
-        for way in _uses("layoff", groups, onto):
-            if not isinstance(way, _Odd):  # on one meld, it is all the same whether they go together or apart
-                yield way
+        yield next(_uses("layoff", groups, onto))  # on one meld, it is all the same whether they go together or apart
 
     def at_first(self, onto: Target, groups: _Groups) -> Iterator[Any]:
         return self.placement(groups, onto)
-
-    def at_number(self, groups: _Groups, number: Word) -> Iterator[Any]:
-        return self.placement(groups, int(number.text.removesuffix("번")))
 
     def run_together(self, groups: _Groups) -> Iterator[Any]:
         for size in range(1, len(cards := groups.cards)):
@@ -212,24 +202,24 @@ class _Rules:
             if rank != spelling and (definite or len(rank) > 2) and (rank.lower() in NOTATION.ranks or rank in _PIPS):
                 yield rank
 
-    def object(self, groups: _Groups) -> Iterator[Any]:
-        yield groups
+    def rank(self, word: Word) -> Iterator[Any]:
+        yield word._replace(kind="RANK")
 
     def by_means_of(self, groups: _Groups) -> Iterator[Any]:
         """In "조커 6H로", the 6H is one more card or the joker's name."""
         yield groups
         *lists, (*items, last) = groups.lists
-        for named in _named(last[:-1], last[-1:]) if len(last) > 1 else ():
+        for named in self.named(last[:-1], last[-1:]):
             yield _Groups((*lists, (*items, named)))
 
     def groups(self, cards: Cards) -> Iterator[Any]:
         yield _Groups(((cards,),))
 
     def listed(self, groups: _Groups, cards: Cards) -> Iterator[Any]:
-        yield _Odd("a comma within a move", _Groups((*groups.lists[:-1], (*groups.lists[-1], cards))))
+        yield _Odd(_COMMA, _Groups((*groups.lists[:-1], (*groups.lists[-1], cards))))
 
     def parted(self, groups: _Groups, cards: Cards) -> Iterator[Any]:
-        yield _Odd("a comma within a move", _Groups((*groups.lists, (cards,))))
+        yield _Odd(_COMMA, _Groups((*groups.lists, (cards,))))
 
     def cards(self, word: Word) -> Iterator[Any]:
         yield word.pieces or (_IT,)
@@ -237,24 +227,25 @@ class _Rules:
     def joined(self, cards: Cards, word: Word) -> Iterator[Any]:
         """One card in brackets after a joker is its name. A joker in brackets may be the card before it."""
         in_brackets = word.line[: word.start].rstrip().endswith(("(", "[")) and len(word.pieces) == 1
-        if in_brackets and (named := list(_named(cards, word.pieces))):
+        if in_brackets and (named := list(self.named(cards, word))):
             yield from named
             return
         yield cards + word.pieces
         if in_brackets and word.pieces == (_UNNAMED,):
             yield from self.replaced(cards, word)
 
-    def ace(self, cards: Cards, word: Word) -> Iterator[Any]:
-        yield (*cards, _ACE)
-
     def named_or_ace(self, cards: Cards, word: Word, names: Word) -> Iterator[Any]:
         """Unless all is in capitals, "AS" is the ace."""
         is_ace = word.text == "AS" and not (word.line.isupper() and word.line.isascii())
-        for named in _named(cards, names.pieces):
+        for named in self.named(cards, names):
             yield _Odd("case", named) if is_ace else named
 
-    def named(self, cards: Cards, names: Word) -> Iterator[Any]:
-        return _named(cards, names.pieces)
+    def named(self, cards: Cards, names: Word | Cards) -> Iterator[Any]:
+        """Yield the cards with their last, if it is a joker, standing for the first of ``names``."""
+        first, *rest = names.pieces if isinstance(names, Word) else names
+        name = first.stands_for if first.place == JOKER else first.place
+        if cards[-1:] == (_UNNAMED,) and name is not None:
+            yield (*cards[:-1], Piece(JOKER, name), *rest)
 
     def replaced(self, cards: Cards, word: Word) -> Iterator[Any]:
         if word.pieces[0] == _UNNAMED and cards[-1].place not in (JOKER, _IT.place):
@@ -283,13 +274,22 @@ def _applied(rule: str, children: list[Any]) -> Iterator[tuple[frozenset[str], A
             yield (ways | {value.way}, value.value) if isinstance(value, _Odd) else (ways, value)
 
 
+def _plurals(requests: tuple[Request, ...]) -> Iterator[tuple[Request, ...]]:
+    """Yield the requests with several 7s in place of a lone 7S. No other card is a meld both ways."""
+    for place, each in enumerate(requests):
+        if each.do in ("meld", "play") and each.pieces == _SEVENS[:1]:
+            for sevens in chain(*(combinations(_SEVENS, size) for size in (4, 3, 2))):
+                yield (*requests[:place], Request("meld", sevens), *requests[place + 1 :])
+
+
 @lru_cache(maxsize=4096)
 def readings_of(typed: str) -> tuple[Reading, ...]:
     """Return all that typed moves may mean, the most usual first."""
     found: dict[tuple[Request, ...], Reading] = {}
     words = words_in(typed)
     for ways, requests in sorted(_values(parse_moves(words), words, {}), key=lambda each: len(each[0])):
-        found.setdefault(requests, Reading(len(ways), requests))
+        for each in requests, *(_plurals(requests) if _PLURAL.search(typed) else ()):
+            found.setdefault(each, Reading(len(ways), each))
     if not found:
         raise RummyError(say("Cannot tell which cards are meant. Name each one, as in 'meld 4H 5H JK=6H, discard KD'."))
     return tuple(found.values())
@@ -299,4 +299,4 @@ def read_hand(typed: str) -> list[int]:
     """Return the places of the cards in a list of them."""
     words = words_in(typed.replace(" as", " AS"))  # a joker in a hand stands for nothing
     parse_moves(words, "hand")
-    return [piece.place for word in words if word.kind in ("CARDS", "AS") for piece in NOTATION.read(word.text)]
+    return [piece.place for word in words for piece in word.pieces]
