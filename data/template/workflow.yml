@@ -37,23 +37,24 @@ jobs:
         run: |
           python -m venv .venv
           .venv/bin/pip install --quiet -r requirements.txt
+      - name: Run the notebooks that have no report yet
+        run: |
+          shopt -s nullglob
+          for notebook in notebooks/*.ipynb; do
+            if ! grep -qrsF --include=record.json "/$notebook" reports; then
+              echo "::warning::$notebook has no committed report to compare with. Write one, and commit it."
+              .venv/bin/rummy report "$notebook"
+            fi
+          done
       - name: Check the committed reports
         if: github.event_name == 'pull_request'
-        run: |
-          if [ -d reports ]; then
-            .venv/bin/rummy report --check
-          else
-            echo "::warning::No reports are committed yet, so the notebooks are run but nothing is compared."
-            .venv/bin/rummy report notebooks/*.ipynb --rules rules.yml
-          fi
+        run: .venv/bin/rummy report --check
       - name: Write the reports as HTML
         if: github.event_name != 'pull_request'
         run: |
-          if [ -d reports ]; then
-            .venv/bin/rummy report --update
-          else
-            .venv/bin/rummy report notebooks/*.ipynb --rules rules.yml
-          fi
+          .venv/bin/rummy report --update
+          git diff --quiet -- 'reports/*README.md' ||
+            echo "::warning::The committed reports differ from this run's. Run rummy report --update, and commit them."
       - uses: actions/upload-pages-artifact@v5
         if: github.event_name != 'pull_request'
         with:

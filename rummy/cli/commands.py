@@ -99,6 +99,10 @@ def init(options: Namespace) -> Outcome:
     lines = [f"Wrote {path}" for path in wrote] + [f"Kept your own {path}" for path in kept]
     if folder / "requirements.txt" in kept:
         lines.append(f"The workflow installs requirements.txt, so that needs a line like: {pin}")
+    if folder / "rules.yml" in kept and options.set:
+        lines.append("--set was not applied, since rules.yml was kept. Edit that file instead.")
+    if folder / ".gitignore" in kept:
+        lines.append("Have .gitignore leave out .venv/, reports/**/*.html and reports/**/*.ipynb.")
     lines.append(f"Next, in {folder}: rummy report notebooks/our-table.ipynb --rules rules.yml")
     return Outcome("\n".join(lines), {"wrote": list(map(str, wrote)), "kept": list(map(str, kept)), "requirement": pin})
 

@@ -16,6 +16,7 @@ _NAME = "rummy-lab"
 _FIX = "Name the lab's git repository, like: --source https://github.com/OWNER/rummy-lab.git"
 _SCHEMES = ("https", "http", "ssh", "git", "file")
 _SCP_STYLE = re.compile(r"^(\w+@[\w.-]+):")  # git@host:path
+_NO_REPOSITORY = re.compile(r"\s|^http.*/(tree|blob)/|\.(zip|whl|gz)$")  # a web page or an archive
 
 
 def _warn(message: str) -> None:
@@ -72,7 +73,7 @@ def _named_source(source: str) -> tuple[str, str]:
     parts = urlsplit(_as_url(source).replace("%40", "@"))
     path, _, ref = parts.path.partition("@")
     url = f"{parts.scheme}://{parts.netloc}{path}"
-    if parts.scheme not in _SCHEMES or not path.strip("/") or re.search(r"\s", url + ref):
+    if parts.scheme not in _SCHEMES or not path.strip("/") or _NO_REPOSITORY.search(url + ref):
         raise RummyError(f"--source cannot be {quoted(source)}. {_FIX}")
     if not (folder := _local_folder(url)):
         return url, ref or _installed_from()[1]
@@ -93,6 +94,8 @@ def requirement(source: str | None = None) -> str:
         _warn(f"The lab is pinned to {url}, which GitHub cannot reach. Put a public address in requirements.txt.")
     elif not url.startswith("http"):
         _warn(f"CI needs a key to fetch {url}. An https address in requirements.txt needs none.")
+    if commit and not re.fullmatch("[0-9a-f]{7,}", commit):
+        _warn(f"{commit} is no commit. If it moves, CI keeps what it has cached and a new install does not.")
     if commit:
         return f"{_NAME} @ git+{url}@{commit}"
     if source is None:  # a wheel, an archive or a plain folder

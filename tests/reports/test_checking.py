@@ -23,7 +23,7 @@ def store(printed="7 wins\nWall time: 5 ms\n", table=TABLE, drawn="abc", answers
     if table:
         outputs.append(new_output("display_data", {"text/markdown": "A table", "text/csv": table}))
     outputs.append(new_output("display_data", {"image/png": "AAAA"}, metadata={"rummy": {"drawn": drawn, **note}}))
-    parameters = new_code_cell("rules = 'hula'", metadata={"tags": ["parameters"]})
+    parameters = new_code_cell("rules = 'hula'\ngames = 100\nseed = 1", metadata={"tags": ["parameters"]})
     nbformat.write(new_notebook(cells=[parameters, new_code_cell("play()", outputs=outputs)]), "mine.ipynb")
 
 
@@ -196,3 +196,17 @@ def test_update_writes_each_report_again_as_it_was_asked_for(cli):
     assert cli("report", "--update")[0] == 0 and changes() == []
     rules = [json.loads(path.read_text())["rules"][0] for path in sorted(Path("reports").rglob("record.json"))]
     assert [(each["players"], each["jokers"]) for each in rules] == [(3, 0), (4, 1)]
+
+
+def test_an_edited_default_is_run_unless_a_flag_replaced_it(cli):
+    rummy.reports.write_reports("mine.ipynb", seed=7)
+    edit(Path("mine.ipynb"), "games = 100", "games = 200")
+    edit(Path("mine.ipynb"), "seed = 1", "seed = 2")
+    assert cli("report", "--update", "mine")[0] == 0
+    assert json.loads((REPORT / "record.json").read_text())["parameters"] == {"games": 200, "seed": 7}
+
+
+def test_a_renamed_notebook_is_refused_with_the_way_out(cli):
+    Path("mine.ipynb").rename("ours.ipynb")
+    code, _, err = cli("report", "--check")
+    assert code == 2 and "mine.ipynb, which is missing" in err and "delete that folder" in err

@@ -77,7 +77,14 @@ def test_a_clone_is_pinned_to_its_origin_and_what_would_fail_in_ci_is_said(cli, 
     assert "differs from commit" in pinned(cli)[1]
 
 
-@pytest.mark.parametrize("flags", [["--source", "nowhere"], ["--source", "https://a b/c"], ["--rules", "holla"], []])
+BAD_SOURCES = ["nowhere", "https://a b/c", "https://example.org/me/lab/tree/main", "https://example.org/lab.zip"]
+
+
+def test_a_branch_is_no_pin(cli):
+    assert "main is no commit" in pinned(cli, "--source", "https://example.org/fork@main")[1]
+
+
+@pytest.mark.parametrize("flags", [*(["--source", each] for each in BAD_SOURCES), ["--rules", "holla"], []])
 def test_bad_input_and_an_unknown_source_write_nothing(cli, installed, flags):
     installed.clear()
     assert cli("init", "ours", *flags)[0] == 2 and not Path("ours").exists()
@@ -91,7 +98,8 @@ def test_nothing_is_overwritten(cli):
     assert code == 0 and out.count("Kept") == 2 and "rummy-lab @" in out
     assert rummy.load_rules("ours/rules.yml") == rummy.load_rules("hoola", players=5)
     before = contents(Path("ours"))
-    assert cli("init", "ours")[0] == 0 and contents(Path("ours")) == before
+    code, out, _ = cli("init", "ours", "--set", "players=3")
+    assert code == 0 and "--set was not applied" in out and contents(Path("ours")) == before
     assert Path("ours/README.md").read_text() == "mine" and cli("init", "ours/README.md")[0] == 2
 
 
@@ -102,11 +110,14 @@ def test_the_workflows_steps_write_the_report_and_notice_a_changed_rule(cli):
     notebook.write_text(notebook.read_text().replace("20_000", "100"))
     Path(".venv").symlink_to(sys.prefix)
     steps = yaml.safe_load(Path(".github/workflows/reports.yml").read_text())["jobs"]["reports"]["steps"]
-    check, write = [step["run"] for step in steps if "rummy report" in step.get("run", "")]
+    new, check, write = [step["run"] for step in steps if "rummy report" in step.get("run", "")]
 
     def run(script):
-        return subprocess.run(["bash", "-e", "-c", script], env=os.environ | {"GITHUB_STEP_SUMMARY": "summary.md"})
+        environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md"}
+        return subprocess.run(["bash", "-e", "-c", script], env=environment, capture_output=True, text=True)
 
+    assert "no committed report" in run(new).stdout and run(new).stdout == ""
+    Path("reports/index.html").unlink()
     assert run(write).returncode == 0 and Path("reports/index.html").exists()
     Path("rules.yml").write_text("extends: hula-jokers\n")
     assert run(check).returncode == 1 and "The first seat wins" in Path("summary.md").read_text()

@@ -140,7 +140,7 @@ def check_reports(
     """Run stored reports again from their records, playing every game anew, and compare. No report is changed.
 
     Args:
-        names: Names of bundled reports, or paths of notebooks. By default, every report in ``out``.
+        names: Names of stored reports, or paths of their notebooks. By default, every report in ``out``.
         out: The folder of the reports. Translations in its language folders are checked too.
         rules: Rules to use instead of the recorded ones.
         overrides: Changes to the rules, on top of the recorded ones.

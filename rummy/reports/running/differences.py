@@ -9,7 +9,7 @@ from rummy.reports.markup import markdown_table, plain
 from rummy.reports.running.table_diff import MovedNumber, largest_first
 
 _NUMBER_HEADER = ("Report", "Table", "Row", "Measure", "Before", "After", "Change")
-_FIX = "If the changes are meant, run `rummy report --update` with the same flags, and commit the reports."
+_FIX = "If the changes are meant, write the reports again with `rummy report --update`, and commit them."
 
 
 class Change(NamedTuple):

@@ -10,10 +10,11 @@ from typing import Any
 from rummy.core.errors import RummyError
 from rummy.core.files import check_format, read_text
 from rummy.core.language import LANGUAGES
+from rummy.core.settings import several
 from rummy.reports.catalogue import REPORTS
 from rummy.reports.parameters import as_parameter, sample_parameters
 from rummy.reports.running.notebook_export import NotebookExport
-from rummy.reports.running.report_spec import Names, ReportSpec, notebook_of, notebooks_of, rules_source
+from rummy.reports.running.report_spec import Names, ReportSpec, notebook_of, rules_source
 from rummy.rules.loading import RulesLike, parse_overrides
 
 FORMAT, RECORD = 1, "record.json"
@@ -68,6 +69,8 @@ def make_record(spec: ReportSpec, export: NotebookExport, title: str, files: lis
         "rule_files": rule_files,
         "has_numbers": export.has_numbers or not has_code,
     }
+    if isinstance(spec.notebook, Path):
+        record["notebook_defaults"] = sorted(spec.recorded_parameters.keys() - spec.given.keys())
     if weights:
         record["weights"] = sorted(weights)
     return record
@@ -96,10 +99,15 @@ def records_in(folder: Path) -> dict[str, Record]:
 
 
 def from_record(record: Record, folder: Path) -> ReportSpec:
-    """Return the spec that writes the report in ``folder`` again. It reads the rule file anew, so an edit shows."""
+    """Return the spec that writes the report in ``folder`` again. It reads the user's files anew, so edits show."""
     notebook, rules = _from_json(record["notebook"], folder), _from_json(record["source"], folder)
     notebook = notebook if isinstance(notebook, Path) else notebook_of(notebook)
-    return ReportSpec(notebook, rules, record["overrides"], record["parameters"])
+    if isinstance(notebook, Path) and not notebook.exists():
+        raise RummyError(f"{folder} was written from {notebook}, which is missing. Put it back, or delete that folder.")
+    asked = {
+        key: value for key, value in record["parameters"].items() if key not in record.get("notebook_defaults", [])
+    }
+    return ReportSpec(notebook, rules, record["overrides"], asked)
 
 
 def stored_specs(
@@ -114,9 +122,11 @@ def stored_specs(
 
     The other arguments, where given, replace what was recorded.
     """
-    wanted, specs = {ReportSpec(notebook).name for notebook in notebooks_of(names)}, {}
-    for parent in root, *(root / language for language in LANGUAGES):
-        for name, record in records_in(parent).items():
+    stored = {parent: records_in(parent) for parent in (root, *(root / language for language in LANGUAGES))}
+    known, specs = [name for records in stored.values() for name in records], {}
+    wanted = {str(each) if each in known else ReportSpec(notebook_of(each)).name for each in several(names)}
+    for parent, records in stored.items():
+        for name, record in records.items():
             if wanted and name not in wanted:
                 continue
             spec = from_record(record, parent / name)

@@ -123,24 +123,24 @@ class ReportSpec:
         return declared(self._original)
 
     @property
-    def _given(self) -> dict[str, Any]:
+    def given(self) -> dict[str, Any]:
         quickly = {"games": QUICK_GAMES, "quick": True} if self.quick else {}
         return {key: value for key, value in quickly.items() if key in self._defaults} | self.parameters
 
     @property
     def _values(self) -> dict[str, Any]:
-        return self._defaults | self._given
+        return self._defaults | self.given
 
     @property
     def recorded_parameters(self) -> dict[str, Any]:
         """The given parameters, with the games and the seed even when those are the notebook's own."""
         own = {key: value for key, value in self._defaults.items() if key in ("games", "seed") and value is not None}
-        return own | self._given
+        return own | self.given
 
     def _plain_parameters(self) -> dict[str, Any]:
         """Return the given parameters as the notebook takes them, with ``turns=1,2`` as a list if its own is one."""
         parameters = {}
-        for key, value in self._given.items():
+        for key, value in self.given.items():
             if isinstance(value, str) and isinstance(self._defaults.get(key), list | tuple):
                 parameters[key] = [parse_value(part.strip()) for part in value.split(",")]
             elif key in self._defaults or (key, value) != ("lang", "en"):
