@@ -116,6 +116,8 @@ def test_an_unknown_word_anywhere_is_refused_at_its_line(language, unknown):
         ("she just drew, so she simply threw the KH lol", "discard KH"),
         ("그냥 크로바 9 버림ㅋㅋ", "discard 9C"),
         ("disc kh", "discard KH"),
+        ("played a lone 7H, threw KH away", "meld 7H, discard KH"),
+        ("7H 단독 등록하면서 KH 던짐", "meld 7H, discard KH"),
     ],
 )
 def test_melds_and_jokers(typed, moves):
@@ -146,6 +148,9 @@ def test_melds_and_jokers(typed, moves):
             "me: I drew the 9D, so I threw my 2C\nJoon: said thank you and took the 2C, melded 2-4C",
             "draw, discard 2C, take 2C, meld 2C 3C 4C",
         ),
+        ("me: drew 2D and threw it out", "draw, discard 2D"),
+        ("me: draw 9D, discard 2C\nJoon: thank you! 2C 3C 4C", "draw, discard 2C, take 2C, meld 2C 3C 4C"),
+        ("me: draw 9D, discard 2C\nJoon: take 2C, 2C 3C 4C", "draw, discard 2C, take 2C, meld 2C 3C 4C"),
         ("me: draw 7D, meld 7D, lay off my 6S on 7S", "draw, meld 7D, lay off 6S on 0"),
         ("내가 7D가 나와서 등록, 민아의 7에 6S 붙임", "draw, meld 7D, lay off 6S on 0"),
     ],
@@ -309,3 +314,11 @@ def test_a_long_line_is_refused_quickly(piece):
 def test_importing_builds_no_grammar():
     code = "import sys, rummy.hula.rounds.round_parser; assert 'lark' not in sys.modules"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"), [("add 8S to my run", "one of its cards"), ("아빠 거에 8S 붙임", "붙일 곳")]
+)
+def test_a_meld_named_by_its_owner_is_refused_with_the_way_to_name_it(typed, said):
+    with pytest.raises(rummy.RummyError, match=said):
+        told(f"me: draw 8S, {typed}", f"Hula with Mina and Joon\n{HEADER}")

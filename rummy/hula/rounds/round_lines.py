@@ -23,8 +23,8 @@ _KEYS = {
     "rules": "규칙, 룰",
     "players": "names, order, 순서, 참가자, 플레이어",
     "jokers": "joker",
-    "hand": "my hand, dealt, 손패, 내 패, 내 손패, 제 패, 제 손패, 패",
-    "upcard": "up card, first card, 첫 장, 첫 카드, 바닥, 바닥 패, 바닥 카드",
+    "hand": "my hand, starting hand, dealt, 손패, 처음 패, 내 패, 내 손패, 제 패, 제 손패, 패",
+    "upcard": "up card, first card, 첫 장, 첫 카드, 오픈 카드, 바닥, 바닥 패, 바닥 카드",
     "title": "date, place, note, notes, 제목, 날짜, 장소, 메모",
 }
 _HANGUL = re.compile("[가-힣]")
@@ -103,7 +103,7 @@ def as_setting(line: Line) -> tuple[str, Line] | None:
 
 def _key_like(text: str, likeness: float) -> str | None:
     """Return the key that some words of the text resemble."""
-    parts = re.findall(r"[^\W\d_]+", text.lower())
+    parts = [part for part in re.findall(r"[^\W\d_]+", text.lower()) if part != "and"]  # it is no misspelt "hand"
     for term in [word(text), *parts, *map("_".join, pairwise(parts))]:
         stem = next((key for stem in _stems(term) if (key := key_of(stem))), None)
         if (key := stem or key_for(term, [*_KEYS, *HulaRules.settings()], likeness)) and key != "title":

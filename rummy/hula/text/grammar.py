@@ -142,8 +142,9 @@ def too_long(typed: str) -> RummyError:
     return RummyError(say("Cannot read {text}: it is too long. Give one turn at a time.", text=quoted(typed)))
 
 
-def _expectation(kinds: set[str], before: list[Word]) -> str:
-    if before and before[-1].kind == "ONTO":
+def _expectation(kinds: set[str], before: list[Word], after: list[Word]) -> str:
+    known = [each.kind for each in after if each.kind not in ("OTHER", "NO_CARDS")]
+    if [each.kind for each in before if each.kind != "_OWNER"][-1:] == ["ONTO"] or known[:1] == ["_AT"]:
         return say("Expected a meld on the table, named by one of its cards, as in 'lay off 8H on 7H'.")
     if not kinds & VERBS:
         if before and before[-1].kind == "CARDS":
@@ -158,7 +159,7 @@ def _refusal(words: list[Word], number: int, kinds: set[str]) -> RummyError:
     """Return the error for a text that follows the grammar only up to this word, where these kinds could be."""
     if kinds == {"_AT"}:  # a number or a rank that names no meld is more likely half a card
         words, number, kinds = words[number - 1 :], 0, {"CARDS"}
-    expected = _expectation(kinds, words[:number])
+    expected = _expectation(kinds, words[:number], words[number:])
     if number == len(words):
         text = quoted(words[0].line.strip()[-40:] if words else "")
         return RummyError(f"{say('Something is missing after {text}.', text=text)} {expected}")

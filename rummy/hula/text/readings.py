@@ -149,6 +149,15 @@ class _Rules:
         if "take" in _meanings(verb):
             yield Request("take", cards), Request("play", played)
 
+    def take_into(self, verb: Word, taken: Cards | None, meld: Cards) -> Iterator[Any]:
+        if len(meld) > 2:
+            yield _Odd("implied", (Request("take", taken or ()), Request("meld", meld)))
+
+    def throw_away(self, verb: Word, groups: _Groups, word: Word) -> Iterator[Any]:
+        """In "threw it out", nobody goes out."""
+        if word.kind == "AWAY" or (word.text.lower() == "out" and verb.text.lower().startswith("t")):
+            yield _Odd("particle", (Request("discard", groups.cards),))
+
     def get_and_use(self, cards: Cards, getting: Word, onto: Target, using: Word) -> Iterator[Any]:
         for get, use in product(_meanings(getting), _meanings(using)):
             do = use if onto is None or use == "discard" else "layoff"
