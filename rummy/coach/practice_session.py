@@ -177,8 +177,10 @@ class PracticeSession:
         return say("Lay down what you like, and then discard." if view.plays else "Discard a card.")
 
     def offer(self) -> str:
-        """Return a sentence about the saved game, if there is one and nothing has been played here."""
-        if self._saved is None or self.can_undo:
+        """Return a sentence about the saved game. One move may be a stray key, so it takes two to replace that game."""
+        if self._saved is None or any(
+            each.earlier or len(each.made) > 1 or each.position == self._saved.position for each in self._history
+        ):
             return ""
         return say("Your last game at this table is saved, at round {number}.", number=len(self._saved.earlier) + 1)
 
@@ -209,7 +211,10 @@ class PracticeSession:
             "special": "Won by a special: {winners}.",
             "exhausted": "The stock has run out. Lowest hand: {winners}.",
         }
-        return say(how[ended["ending"]], winners=", ".join(map(self.name, ended["winners"])))
+        outcome = say(how[ended["ending"]], winners=", ".join(map(self.name, ended["winners"])))
+        if self.rules.stakes == "table":  # or a loser's gain would look like a fault
+            outcome += " " + say("A payoff is the others' average score, less one's own.")
+        return outcome
 
     def check(self, requests: Sequence[Request], in_order: bool = True) -> list[Move]:
         """Return the moves that these requests stand for, without making them. An illegal one raises ``RummyError``."""
@@ -240,8 +245,6 @@ class PracticeSession:
 
     def go_back(self, made: Sequence[Move] = (), hint: Sequence[Move] = ()) -> None:
         """Return to this deal as it was after the person had ``made`` these moves, and offer this ``hint`` there."""
-        if self.offer():  # nothing has been played, and this would write over the saved game
-            raise RummyError(say("There is nothing to undo."))
         first_try = self.transcripts[len(self.progress.earlier) :]
         self._go_to(self.progress._replace(made=tuple(made), first_try=first_try, hint=hint, hinted_at=len(made)))
 
@@ -255,14 +258,14 @@ class PracticeSession:
 
     def resume(self) -> None:
         """Go on with the game that was last played at this table, in another kernel or terminal."""
-        if self._saved is None or self.can_undo:
-            raise RummyError(say("A saved game can only be resumed where one is offered, before your first move."))
+        if self._saved is None or not self.offer():
+            raise RummyError(say("No saved game is on offer. If a new game has just replaced it, undo its moves."))
         self._go_to(self._saved)
 
     def _go_to(self, progress: Progress) -> None:
         self._round_at(progress)
         self._history.append(progress)
-        self._autosave.write(progress)
+        self._autosave.write(self._saved if self.offer() else progress)
 
     def _bots_around(self, seat: int) -> list[str]:
         return [YOU if each == seat else label for each, label in enumerate(self._lineup.rotated(seat).labels)]

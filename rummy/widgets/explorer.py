@@ -246,6 +246,7 @@ class Explorer(ipywidgets.VBox):
 
     def _redraw(self, _: object = None, games: int = GAMES) -> None:
         answers, next_games, done = "", None, count()
+        from_fewer_games = self._answers.value if games > GAMES else ""
         try:
             self._message.value, self._more.description, self._more.disabled = "", "Playing…", True
             self._answers.value = f'<div style="opacity:0.25">{self._answers.value}</div>'  # fade the stale answers
@@ -257,7 +258,8 @@ class Explorer(ipywidgets.VBox):
         except KeyboardInterrupt:
             if not self.children:  # it is not on show yet, so the interrupt is for the cell that makes it
                 raise
-            answers, next_games = _alert("Interrupted. Change a rule or a bot, or press Play again."), GAMES
+            answers = from_fewer_games or _alert("Interrupted. Change a rule or a bot, or press Play again.")
+            next_games = games
         finally:
             self._answers.value, self._progress.value = answers, ""
             self._more.description = "Play again" if next_games == GAMES else "Play more games"

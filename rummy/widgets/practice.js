@@ -32,7 +32,8 @@ function render({ model, el }) {
   function draw(focus = hasFocus() && document.activeElement.dataset.id) {
     const live = !isMoving() && !choice() && link.trouble !== "gone";
     const state = { shown, frame: frame(), hand: hand(), choice: choice(), moving: isMoving(), trouble: link.trouble, live, byRank };
-    const marks = live ? { picked, fit, hint: shown.hint } : { picked: new Set(), fit: {} };
+    const hint = shown.hint && (holdsHint() ? shown.hint : { ...shown.hint, do: null, meld: null });
+    const marks = live ? { picked, fit, hint } : { picked: new Set(), fit: {} };
     const scrolled = [".choices", ".felt"].map((part) => [part, root.querySelector(part)?.scrollTop ?? 0]);
     const focused = hasFocus();
     if (focused) root.focus({ preventScroll: true }); // the notebook would take the focus from a button that goes
@@ -89,19 +90,19 @@ function render({ model, el }) {
     else if (what === "new") send({ do: "meld" });
     else if (what === "top") send({ do: shown.legal.includes("draw") || shown.legal.includes("pass") ? "take" : "discard" });
     else if (what === "review" || what === "study") shown.review ? showChoice(shown.review.worst) : send({ do: "review" });
-    else if (what === "layoff" && isHinted()) send({ do: "layoff", meld: shown.hint.meld });
+    else if (what === "layoff" && shown.hint?.do === "layoff" && holdsHint()) send({ do: "layoff", meld: shown.hint.meld });
     else if (what !== "skip" && what !== "back") send({ do: what });
   }
 
   // Whether the picked cards are those of the hint's next move, which then says where they go.
-  const isHinted = () => shown.hint?.do === "layoff" && String(pickedNames().sort()) === String(shown.select.toSorted());
+  const holdsHint = () => String(pickedNames().sort()) === String(shown.select.toSorted());
 
   function press(id) {
     const [what, which] = id.split("-");
     if (link.waiting) return void (link.trouble || early.push(id));
     if (isMoving()) {
       showFrames(shown.frames.length - 1);
-      if (what !== "card" && what !== "place") return; // the player has not seen the position yet
+      if (!["card", "place", "undo"].includes(what)) return; // the player has not seen the position yet
     }
     if (what === "sort") {
       byRank = !byRank;

@@ -20,7 +20,8 @@ from rummy.rules.loading import RulesLike, describe
 from rummy.simulation.lineup import BotsLike
 from rummy.storage.transcripts import Transcript
 
-_MOVES = ("draw", "take", "pass", "meld", "layoff", "discard", "stop", "special")
+_WITH_CARDS = ("meld", "layoff", "discard")
+_MOVES = ("draw", "take", "pass", "stop", "special", *_WITH_CARDS)
 _LABELS = {
     "draw": "Draw",
     "take": "Take",
@@ -123,8 +124,8 @@ class Practice(anywidget.AnyWidget):
         """Do what was pressed, and return the arguments for ``_show``."""
         session, do = self._session, message["do"]
         if do in _MOVES:
-            count, cards = len(session.moments), message["cards"] if do in ("meld", "layoff", "discard") else []
-            if do in ("meld", "layoff", "discard") and not cards and do in {move.do for move in session.round.moves()}:
+            count, cards = len(session.moments), message["cards"] if do in _WITH_CARDS else []
+            if do in _WITH_CARDS and not cards and any(move.do in _WITH_CARDS for move in session.round.moves()):
                 raise RummyError(say("Pick the cards in your hand first."))
             session.move([Request(do, NOTATION.read(cards), message.get("meld"))], in_order=False)
             return {"first": count + 1}

@@ -60,6 +60,13 @@ function holdKeyboard(root, { press, arrow }, signal) {
     onKey(event);
   }
 
+  // A cell's prompt takes no focus when it is clicked, so Shift+Enter would leave the table and not run the cell.
+  function onClickAtCell({ target }) {
+    const cell = root.closest(".jp-Cell");
+    if (root.contains(document.activeElement) && cell?.contains(target) && !root.contains(target)) cell.focus();
+  }
+
+  window.addEventListener("mousedown", onClickAtCell, { capture: true, signal });
   root.tabIndex = 0;
   root.dataset.lmSuppressShortcuts = "true";
   root.addEventListener("keydown", onKey, { signal });

@@ -110,3 +110,7 @@ def test_an_interrupt_leaves_no_old_figures_and_the_explorer_goes_on(monkeypatch
     assert explorer._more.description == "Play again" and not explorer._more.disabled
     explorer._more.click()
     assert "players=2" in explorer._answers.value and "n = 40,000" in explorer._answers.value
+    before = explorer._answers.value
+    monkeypatch.setattr(import_module("rummy.experiments.diff"), "sweep", interrupted)
+    explorer._more.click()
+    assert explorer._answers.value == before  # the rules are the same, so the smaller sample still holds

@@ -171,7 +171,8 @@ def test_a_new_table_offers_the_last_game_and_a_damaged_file_is_ignored(tmp_path
     finish(first), press(first, "next")
     left = finish(first)
     assert "resume" not in rummy.practice("hula", "beginner")._shown["legal"]
-    press(rummy.practice("hula", "steady"), "again")  # a stray key must not erase the saved game
+    for stray_key in "again", "draw", "pass":
+        assert "resume" in press(rummy.practice("hula", "steady"), stray_key)["legal"]
     second = rummy.practice("hula", "steady")
     assert second._shown["note"].endswith("at round 2.") and second.transcripts == []
     assert str(first._session.progress.seed) not in json.dumps(second._shown)

@@ -47,8 +47,8 @@ def _place_cards(position: Position, hand: Typed, table: TypedTable, discards: T
 
     def claim(places: list[int]) -> int:
         nonlocal unseen
-        jokers = f"the rules have jokers: {position.rules.jokers} (to change that, use {rule_change(jokers=2)})"
-        cards = pick(places, unseen, f"left: each card can be named only once, and {jokers}")
+        jokers = f", and the rules have jokers: {position.rules.jokers} (to change that, use {rule_change(jokers=2)})"
+        cards = pick(places, unseen, f"left: each card can be named only once{jokers if JOKER in places else ''}")
         unseen ^= cards
         return cards
 
