@@ -160,7 +160,7 @@ def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
     press("u", "n")
     expect(table).to_contain_text("Round 2")
     expect(page.get_by_text("Cell 5/15")).to_be_visible()  # no letter reached JupyterLab
-    page.locator(".jp-Cell:has(.rummy-practice) .jp-OutputPrompt").first.click()
+    page.locator(".jp-Cell:has(.rummy-practice) .jp-InputPrompt").first.click()
     page.keyboard.press("Shift+Enter")  # runs the cell again
     expect(table.get_by_role("status")).to_contain_text("is saved, at round 2")
 
