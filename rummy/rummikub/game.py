@@ -69,7 +69,7 @@ class Rummikub(Game):
     position_arguments = ("rack", "table", "opening", "opponents", "opened", "stock", "field")
     advice_samples = 1000
     advises_on_matches = False
-    example_hand = "R10 B10 J"
+    example_hand = "R1 R4 R10 B2 B7 B10 B13 K3 K8 K12 O5 O6 O11 J"
 
     def face(self, piece: str) -> Face:
         """The letter under the number keeps the colours apart for every eye."""

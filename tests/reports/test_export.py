@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import shutil
 from pathlib import Path
 
@@ -47,7 +48,11 @@ def everything():
 def test_the_text_the_tables_and_the_record_are_as_in_stored_reports(everything):
     (folder,) = rummy.reports.write_reports("mine.ipynb")
     for stored in (EXECUTED / "report").iterdir():
-        assert (folder / stored.name).read_text(encoding="utf-8") == stored.read_text(encoding="utf-8"), stored.name
+        now, then = (folder / stored.name).read_text(encoding="utf-8"), stored.read_text(encoding="utf-8")
+        if stored.name == "record.json":  # which may gain keys
+            assert json.loads(now).items() >= json.loads(then).items()
+        else:
+            assert now == then, stored.name
     assert Path("reports/README.md").read_text(encoding="utf-8") == (EXECUTED / "index.md").read_text(encoding="utf-8")
 
 

@@ -324,7 +324,7 @@ def papermill(path, folder, *parameters):
         (
             "opening-odds",
             "-p rules hula -p overrides ace=low -p jokers 2 -p hand_size 8 -p games 50 -p seed 3",
-            r"hula \(jokers=2, hand_size=8, ace=low\). Seed 3",
+            r"hula \(jokers=2, hand_size=8, ace=low\), rummikub\. .* has 4 players\. Seed 3",
         ),
     ],
 )

@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -58,7 +59,8 @@ def lab(tmp_path_factory):
                 page.add_init_script(NO_PAUSE)
                 yield page, f"http://127.0.0.1:{port}", home / "mine"
         finally:
-            server.terminate()
+            for process in psutil.Process(server.pid).children(recursive=True):
+                process.kill()  # asked to stop while a kernel restarts, JupyterLab may never do so
 
 
 def run_cell(page, text):
