@@ -92,6 +92,7 @@ def requirement(source: str | None = None) -> str:
         raise RummyError(f"It is not known where this copy of the lab came from. {_FIX}")
     if _local_folder(url):
         _warn(f"The lab is pinned to {url}, which GitHub cannot reach. Put a public address in requirements.txt.")
+        url = url.replace("file:///", "file://localhost/")  # Python 3.11's pip refuses a git URL with no host
     elif not url.startswith("http"):
         _warn(f"CI needs a key to fetch {url}. An https address in requirements.txt needs none.")
     if commit and not re.fullmatch("[0-9a-f]{7,}", commit):

@@ -67,7 +67,8 @@ def test_the_lab_is_pinned_to_a_commit(cli, source, pin):
 def test_a_clone_is_pinned_to_its_origin_and_what_would_fail_in_ci_is_said(cli, clone, installed):
     for flags in [], ["--source", "lab"], ["--source", f"{installed['url']}@{clone[:9]}"]:
         pin, err = pinned(cli, *flags)
-        assert pin == f"git+{installed['url']}@{clone}" and "GitHub cannot reach" in err
+        assert pin == f"git+file://localhost{installed['url'].removeprefix('file://')}@{clone}"
+        assert "GitHub cannot reach" in err
     git("remote", "add", "origin", "https://token@example.org/lab.git")
     pin, err = pinned(cli)
     assert pin == f"git+https://example.org/lab.git@{clone}" and "not pushed" in err
