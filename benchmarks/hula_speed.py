@@ -44,7 +44,7 @@ def _rlcard_turns_a_second() -> float:
     for _ in range(300):
         game.init_game()
         while not game.is_over():
-            action = random.choice(game.grader.get_legal_actions())
+            action = random.choice(game.judge.get_legal_actions())
             turns += isinstance(action, DrawCardAction | PickUpDiscardAction)
             game.step(action)
     return turns / (time.perf_counter() - start)
