@@ -1,6 +1,8 @@
 """Between the engine's records and plain Python: tiles as a ``Counter`` of indexes, and sets as pairs of bitboards."""
 
 from collections import Counter
+from functools import cache
+from itertools import chain, starmap
 
 from rummy.kernel.bits import indexes
 from rummy.kernel.compiling import Record
@@ -14,8 +16,13 @@ def places_in(heap: Record) -> Counter[int]:
     return Counter([*indexes(once), *indexes(twice), *indexes(thrice), *[JOKER] * jokers])
 
 
+@cache  # there are few sets, and the same ones recur from table to table
+def _places_in_set(naturals: int, wilds: int) -> tuple[int, ...]:
+    return (*indexes(naturals), *[JOKER] * wilds.bit_count())
+
+
 def places_on(melds: Melds) -> Counter[int]:
-    return Counter(place for naturals, wilds in melds for place in (*indexes(naturals), *[JOKER] * wilds.bit_count()))
+    return Counter(chain.from_iterable(starmap(_places_in_set, melds)))
 
 
 def as_heap(places: Counter[int]) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.notation import JOKER, Notation, Piece, Typed, TypedTable, as_meld
@@ -55,23 +56,30 @@ def write_hand(places: Counter[int]) -> list[Tile]:
     return [TILES[place] for place in sorted(places.elements(), key=lambda place: (place == JOKER, place))]
 
 
+@cache
+def _write_set(naturals: int, wilds: int) -> tuple[Tile, ...]:
+    every = naturals | wilds
+    tiles = tuple(_JOKERS[index] if wilds >> index & 1 else TILES[index] for index in indexes(every))
+    return (*tiles[1:], tiles[0]) if wraps_round(every) else tiles
+
+
 def write_table(melds: Melds) -> list[list[Tile]]:
     """Return each set's tiles in order, with a 1 that follows a 13 last."""
-    table = []
-    for naturals, wilds in melds:
-        every = naturals | wilds
-        tiles = [_JOKERS[index] if wilds >> index & 1 else TILES[index] for index in indexes(every)]
-        table.append([*tiles[1:], tiles[0]] if wraps_round(every) else tiles)
-    return table
+    return [list(_write_set(*meld)) for meld in melds]
 
 
 def read_places(typed: Typed) -> list[int]:
     return [piece.place for piece in NOTATION.read(typed)]
 
 
+@lru_cache(10_000)  # the same sets recur from table to table
+def _as_set(pieces: tuple[Piece, ...], wraps: bool) -> tuple[int, int] | None:
+    return as_meld(list(pieces), lambda naturals, wilds: is_meld(naturals, wilds, wraps))
+
+
 def as_set(rules: RummikubRules, pieces: list[Piece]) -> tuple[int, int] | None:
     """Return the set that these typed tiles make, or None."""
-    return as_meld(pieces, lambda naturals, wilds: is_meld(naturals, wilds, rules.one_after_thirteen))
+    return _as_set(tuple(pieces), rules.one_after_thirteen)
 
 
 def read_table(rules: RummikubRules, table: TypedTable) -> Melds:
