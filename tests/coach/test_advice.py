@@ -100,6 +100,7 @@ def test_a_lost_match_keeps_a_bound_and_goes_by_payoff():
     assert (table.chance == 0).all() and (table.chance_high > 0.1).all() and table.payoff.is_monotonic_decreasing
 
 
+@pytest.mark.slow
 def test_the_chance_of_a_match_is_that_of_matches_played():
     """A sure win of this round puts the mover one win ahead and first to play."""
     rules = rummy.load_rules("hula", stakes="win", players=3)

@@ -101,6 +101,7 @@ def chance(totals, rounds_left, seat=None, **keys):
     return rummy.advise(rummy.load_rules("hula", **keys), **position, samples=400).moves.iloc[0]
 
 
+@pytest.mark.slow
 def test_advice_follows_the_match_keys():
     assert chance([0, 5, 5, 5], 6, match_limit=6).chance == 1 > chance([0, 5, 5, 5], 6).chance_high
     assert 0 < chance([100, 0, 0, 0], None, match_limit=150, match_rounds=100).chance < 1
