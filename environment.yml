@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11
   - anywidget>=0.9.13
   - babel>=2.14
   - beautifulsoup4>=4.12
