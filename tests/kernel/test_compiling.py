@@ -85,7 +85,7 @@ def test_no_record_mixes_in_an_unsigned_word():
         slow(
             rummikub,
             {"extends": "rummikub-six", "rack_size": 20, "turn_seconds": 20},
-            ["fallible", "rearranger", "random"] * 2,
+            ["fallible", "rearranger", *["random"] * 4],
         ),
     ],
 )
