@@ -1,6 +1,6 @@
 """Train the networks that Hula's ``master`` ships with, and write them to data/master.
 
-python -m benchmarks.train [table] [win] [paying] [hula]
+python -m benchmarks.train [table] [win] [paying]
 
 Each goes on from its family's first network. Fitting is in floating point, so another processor or release of NumPy
 gives other weights of the same strength.
@@ -48,7 +48,6 @@ PLANS: dict[str, tuple[str, dict[str, Any], list[tuple[float, Schedule]]]] = {
         {"extends": "hula-places"},
         [(0.1, Schedule(100, 5e-4, (500, 1000), 0.1)), (0.15, Schedule(150, 4e-4, (1000, 3000), 0.2))],
     ),
-    "hula": ("table-148cdf4a", {"extends": "hula"}, [(1, Schedule(130, 2e-4, (2000, 3200), 0.15, (18, 6)))]),
 }
 _SEARCH_GAMES = 100_000
 # Kinds of table that the paying stakes' network learns slowly. In its last stage they are half of all tables.
@@ -110,8 +109,7 @@ def train(family: str) -> Iterator[Network]:
     network, stakes = named(first, LAYERS), [each for each in FAMILIES if FAMILIES[each] == family]
     luck, weak = np.random.default_rng(list(PLANS).index(family)), list[HulaRules]()
     for at_home, schedule in stages:
-        if at_home < 1:
-            weak += weakest_rules(network, stakes, luck)
+        weak += weakest_rules(network, stakes, luck)
         tables = partial(_table, rummy.load_rules(home), at_home, weak, stakes)
         steps = follow(schedule, family, network, tables, int(luck.integers(2**32)), workers=2)
         network = deque(tqdm(steps, family, schedule.rounds, mininterval=30), maxlen=1).pop()

@@ -13,7 +13,7 @@ from rummy.core.arguments import argument, on_command_line
 from rummy.core.errors import RummyError
 from rummy.core.notation import Typed, TypedTable
 from rummy.core.settings import SEED, Count
-from rummy.experiments.master_check import master_warning
+from rummy.experiments.master_check import coaching_note
 from rummy.game.analysis import Candidate, payoff
 from rummy.game.interface import Game
 from rummy.game.move_race import MoveRace
@@ -182,7 +182,7 @@ def advise(
     rows = [_row(race, move, candidates[move], game.low_score_wins) for move in listed]
     moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
     shown, weights = _shown([candidates[move] for move in listed]), network.name if network else ""
-    warning = master_warning(loaded, in_python=not on_command_line())
+    warning = coaching_note(loaded, in_python=not on_command_line())
     return Advice(
         moves, assumed, count, seed, reason, loaded.unit, weights, shown, game.low_score_wins, warning, game.name
     )

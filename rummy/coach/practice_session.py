@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rummy.coach.autosave import Autosave
 from rummy.core.errors import RummyError, StrategyError
 from rummy.core.language import say
-from rummy.experiments.master_check import master_warning
+from rummy.experiments.master_check import coaching_note
 from rummy.hula.engine import state as names
 from rummy.hula.master.hints import HintStep, follow, reviewed_hint
 from rummy.hula.practice_round import Moment, PracticeRound
@@ -199,7 +199,7 @@ class PracticeSession:
 
     def hint_text(self, moves: str) -> str:
         """Return a master's moves as a hint, with a warning if the master is weak under these rules."""
-        return f"{say('Hint: {moves}', moves=moves)}\n{master_warning(self.rules)}".rstrip()
+        return f"{say('Hint: {moves}', moves=moves)}\n{coaching_note(self.rules)}".rstrip()
 
     def _outcome(self) -> str:
         ended = self.round.transcript

@@ -12,7 +12,7 @@ from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path, read_text
 from rummy.core.language import say, speaking
 from rummy.core.settings import GAME_NUMBER, SEED, Count
-from rummy.experiments.master_check import master_warning
+from rummy.experiments.master_check import coaching_note
 from rummy.hula.master.grading import DISCARDING, LAYING, SAMPLES, Grade, Grader
 from rummy.hula.rounds.replay import apply_event, dealt
 from rummy.hula.rounds.round import Round, state_of
@@ -106,7 +106,7 @@ def _graded(
         grader = Grader(played.rules, samples, seed)
         grades = list(grader.grades([step for step in played.history if step.seen.seat == seat]))
         rows = [row_of(each, grader.slip) for each in grades]
-        warning = master_warning(played.rules)
+        warning = coaching_note(played.rules)
         bots = ["".join(filter(str.isprintable, str(each))) for each in seated]
         names = player_names(bots, played.rules.players)
     decisions = pd.DataFrame(rows, columns=COLUMNS).astype({"mistake": bool})

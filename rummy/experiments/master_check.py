@@ -5,7 +5,7 @@ from rummy.core.settings import written
 from rummy.experiments.measures import named
 from rummy.experiments.result_cache import remembered
 from rummy.experiments.trials import CHANGE, Trial, estimate_in
-from rummy.game.networks import TRAINING_SEEDS
+from rummy.game.networks import TRAINING_SEEDS, trained_for
 from rummy.rules.definitions import Rules, round_rules
 from rummy.rules.loading import differences, load_rules, presets
 from rummy.simulation.batches import ExecutionOptions
@@ -20,10 +20,10 @@ def _is_preset(rules: Rules) -> bool:
     return any(round_rules(rules) == round_rules(load_rules(name)) for name in presets())
 
 
-def _gains_over_master(rules: Rules) -> dict[str, Estimate]:
+def _gains_over_master(rules: Rules, master: str) -> dict[str, Estimate]:
     """Return each simple bot's payoff minus the master's, in one seat among steady players."""
     bots = get_game(rules.game).simple_bots
-    lineups = [Lineup.among(rules, bot, "steady", TRAINING_SEEDS) for bot in ("master", *bots)]
+    lineups = [Lineup.among(rules, bot, "steady", TRAINING_SEEDS) for bot in (master, *bots)]
     trial = Trial(lineups, named("measures", "payoff"))
     deals = round(_MICROSECONDS / rules.players / sum(lineup.microseconds for lineup in lineups))
     execution = ExecutionOptions(None, None, False)
@@ -39,15 +39,15 @@ def _train_command(rules: Rules, in_python: bool) -> str:
     return " ".join(["rummy train", rules.game, *(f"--set {key}={written(new)}" for key, (_, new) in changes.items())])
 
 
-def master_warning(rules: Rules, in_python: bool = False) -> str:
+def master_warning(rules: Rules, in_python: bool = False, master: str = "master") -> str:
     """Return a warning if a simple bot clearly beats ``master`` under these rules, and otherwise an empty text.
 
     The presets are not checked, since the benchmarks measure the master under those. The warning says how to train
     it: by a command, or by a call ``in_python``.
     """
-    if _is_preset(rules):
+    if master == "master" and _is_preset(rules):
         return ""
-    bot, gain = max(_gains_over_master(rules).items(), key=lambda pair: pair[1].low)
+    bot, gain = max(_gains_over_master(rules, master).items(), key=lambda pair: pair[1].low)
     if gain.sign <= 0:
         return ""
     game = get_game(rules.game)
@@ -62,3 +62,13 @@ def master_warning(rules: Rules, in_python: bool = False) -> str:
     if game.trainable:
         warning += " " + say("To train it for them, run `{command}`.", command=_train_command(rules, in_python))
     return warning
+
+
+def coaching_note(rules: Rules, in_python: bool = False) -> str:
+    """Return what advice, a hint or a review must say of its master: that it is the user's own, or that it is weak."""
+    name = trained_for(rules) if get_game(rules.game).trainable else None
+    if not name:
+        return master_warning(rules, in_python)
+    master = f"master(weights={name})"
+    note = say("This is judged by `{master}`, which you trained for these rules.", master=master)
+    return f"{note} {master_warning(rules, in_python, master)}".rstrip()

@@ -10,9 +10,9 @@ from rummy.core.files import check_writable, write_text
 from rummy.core.machine import cores
 from rummy.core.settings import SEED, Count
 from rummy.experiments.compare import compare
-from rummy.game.networks import TRAINING_SEEDS
+from rummy.game.networks import TRAINING_SEEDS, pointer
 from rummy.game.player import Player
-from rummy.hula.master import networks
+from rummy.hula.master.networks import for_coaching
 from rummy.hula.master.strategy import Master
 from rummy.rules.definitions import HulaRules
 from rummy.rules.loading import RulesLike, describe, load_rules
@@ -24,7 +24,7 @@ from rummy.stats.estimate import Estimate
 class Training:
     """``gain`` is the payoff of the new ``weights`` minus that of the ``earlier`` ones, at a table of the earlier.
 
-    They are ``kept`` only if it is clearly above zero. ``master`` then plays with them under exactly these rules.
+    They are ``kept`` only if it is clearly above zero. They then play wherever ``bot`` is named.
     """
 
     rules: str
@@ -34,12 +34,14 @@ class Training:
     unit: str
     kept: bool
     file: str | None
+    bot: str  # the better of the two players, as text that ``simulate`` takes
 
     def __repr__(self) -> str:
         outcome = (
-            f"master now plays with them under these rules. They are in {self.file}; runs that name them need it."
+            f"To have them play, name this bot: {self.bot}\nPlain master plays as before. Advice, hints and reviews "
+            f"under exactly these rules now use them.\nThey are in {self.file}; runs that name them need it."
             if self.kept
-            else "That is no clear gain, so master plays as before. More --rounds may find one."
+            else "That is no clear gain, so they were not kept. More --rounds may find one."
         )
         return (
             f"Trained new weights, {self.weights}, for {self.rules}.\nOver the current ones, {self.earlier}, they "
@@ -54,6 +56,7 @@ def train(
     """Train ``master`` further under one rule set, and keep the new weights if they are clearly better.
 
     The shipped networks read the rules, so this is seldom needed: it helps most with rules far from any preset.
+    The new weights play only where they are named, as ``master(weights=NAME)``, which is the result's ``bot``.
     Progress is saved after every round, so after an interrupt the same call goes on from there.
 
     Args:
@@ -76,8 +79,8 @@ def train(
     from rummy.hula.master.training.progress import Progress
 
     execution = ExecutionOptions(workers, None, progress)
-    earlier, pointer = networks.for_rules(loaded), networks.pointer(loaded)
-    check_writable(pointer)
+    earlier, latest = for_coaching(loaded), pointer(loaded)
+    check_writable(latest)
     seed ^= int(earlier.name[-8:], 16)  # so that training again meets other deals
     saved = Progress(loaded, earlier, seed)
     if saved.done and progress:
@@ -96,8 +99,9 @@ def train(
     found = compare(loaded, new, old, old, 250 * count, **options)  # type: ignore[arg-type]
     file = None
     if found.gain_low > 0:
-        file = str(network.save(pointer.parent))
-        write_text(pointer, f"{network.name}\n")
+        file = str(network.save(latest.parent))
+        write_text(latest, f"{network.name}\n")
     saved.delete()
     gain = Estimate(found.gain, found.gain_low, found.gain_high, found.games)
-    return Training(describe(loaded), network.name, earlier.name, gain, loaded.unit, bool(file), file)
+    bot = repr(Master(weights=network.name if file else earlier.name))
+    return Training(describe(loaded), network.name, earlier.name, gain, loaded.unit, bool(file), file, bot)

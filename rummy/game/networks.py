@@ -6,7 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -15,22 +15,29 @@ import numpy as np
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import bundled, check_format, check_writable, replacing
 from rummy.core.settings import Name
+from rummy.rules.definitions import Rules, round_rules
 
-FORMAT = 2  # Hula's layers were smaller in format 1
+FORMAT = 3  # Hula's layers were smaller in format 1; before format 3 a network is told the rules as they are written
 TRAINING_SEEDS = 2**62 + 2**60  # no report or benchmark uses the seeds from here on
 Layout = Mapping[str, np.dtype]  # each layer's type and shape, in order
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
-    """Layers of whole numbers, in the order of their layout. The ``family`` says what they were trained for."""
+    """Layers of whole numbers, in the order of their layout. The ``family`` says what they were trained for.
+
+    A network is told only the rules that matter (see ``effective_rules``), unless it ``reads_every_rule``.
+    """
 
     family: str
     layers: dict[str, np.ndarray]
+    reads_every_rule: bool = False
 
     @cached_property
     def name(self) -> str:
         digest = hashlib.sha256(b"".join(layer.astype("<i4").tobytes() for layer in self.layers.values()))
+        if not self.reads_every_rule:  # the same numbers then make another player
+            digest.update(b"effective rules")
         return f"{self.family}-{digest.hexdigest()[:8]}"
 
     def __repr__(self) -> str:
@@ -46,13 +53,13 @@ class Network:
         return self
 
     def __getstate__(self) -> dict[str, object]:
-        return {"family": self.family, "layers": self.layers}  # the same before and after its name is worked out
+        return {each.name: getattr(self, each.name) for each in fields(self)}  # without the cached name
 
     def save(self, folder: Path) -> Path:
         path = folder / f"{self.name}.npz"
         check_writable(path)
         with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez_compressed(file, format=FORMAT, **self.layers)  # type: ignore[arg-type]
+            np.savez_compressed(file, format=2 if self.reads_every_rule else FORMAT, **self.layers)  # type: ignore[arg-type]
         return path
 
 
@@ -74,7 +81,8 @@ def read(path: Path) -> Network:
     try:
         with np.load(path) as stored:
             check_format(path, stored["format"], FORMAT)
-            network = Network(path.stem.rpartition("-")[0], {name: stored[name] for name in stored if name != "format"})
+            layers = {name: stored[name] for name in stored if name != "format"}
+            network = Network(path.stem.rpartition("-")[0], layers, reads_every_rule=bool(stored["format"] < 3))
         if network.name == path.stem:
             return network
     except (OSError, EOFError, KeyError, zipfile.BadZipFile, zlib.error, ValueError) as error:
@@ -103,6 +111,17 @@ def requested(own: str, stored: str | None, loaded: Network | None, layout: Layo
     if stored and stored != getattr(loaded, "name", None):
         return named(Name().read("weights", stored), layout)
     return loaded
+
+
+def pointer(rules: Rules) -> Path:
+    """Return the file that names the weights trained for exactly these rules. Adding a rule key does not move it."""
+    changes = sorted(round_rules(rules).items() - round_rules(type(rules)()).items())  # type: ignore[call-arg]
+    return own_folder() / f"for-{hashlib.sha256(repr(changes).encode()).hexdigest()[:16]}.txt"
+
+
+def trained_for(rules: Rules) -> str | None:
+    """Return the name of the network that the user has trained for exactly these rules, if there is one."""
+    return pointer(rules).read_text(encoding="utf-8").strip() if pointer(rules).is_file() else None
 
 
 def current_names() -> dict[str, str]:

@@ -11,7 +11,7 @@ from rummy.coach.practice_session import PracticeSession
 from rummy.coach.review import Choice, review_session
 from rummy.core.errors import RummyError
 from rummy.core.language import say, speaking
-from rummy.experiments.master_check import master_warning
+from rummy.experiments.master_check import coaching_note
 from rummy.hula.text.legality import Move
 from rummy.hula.text.move_parser import Ambiguous, Request, read_requests, words
 from rummy.hula.text.notation import NOTATION, Card, with_suits, write_hand
@@ -218,7 +218,7 @@ class Practice(anywidget.AnyWidget):
             "steps": [{"words": with_suits(step.words), "done": step.done} for step in steps],
             "do": coming.move.do,
             "meld": coming.move.meld,
-            "warning": master_warning(session.rules),
+            "warning": coaching_note(session.rules),
         }
         return {"hint": hint, "select": [] if coming.move.do == "take" else coming.left}
 

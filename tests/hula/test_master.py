@@ -12,7 +12,7 @@ from benchmarks import master as benchmark
 from benchmarks import master_weakness
 from benchmarks.rule_space import SPACE
 from rummy.game.networks import own_folder as data_folder
-from rummy.game.networks import read
+from rummy.game.networks import pointer, read
 from rummy.game.player import Player
 from rummy.hula import Master
 from rummy.hula.engine.state import FAILED_STOP, STATE
@@ -172,7 +172,7 @@ def test_a_stop_fails_as_often_in_advice_as_at_a_table_of_masters():
             each.trial for each in options_of(read_position(rules, *typed), search, False) if each.action == "stop"
         )
         chances.append((search.outcomes(np.array([stop]), range(8), number)["ending"] == FAILED_STOP).mean())
-    gap = rummy.Estimate.of(np.array(chances) - failed.to_numpy())
+    gap = rummy.Estimate.of(np.array(chances) - failed.to_numpy(), range(len(chances)))
     assert failed.mean() > 0.3 and -0.06 < gap.low < gap.high < 0.06
 
 
@@ -208,31 +208,31 @@ def test_shipped_weights_are_small_and_named_for_their_numbers():
     assert all(file.stat().st_size < 300_000 and read(file).name == file.stem for file in files)
     for stakes, family in networks.FAMILIES.items():
         assert networks.shipped(rummy.load_rules("hoola", stakes=stakes)).family == family
-    assert networks.shipped(rummy.load_rules("hula", match_rounds=9)).family == "hula"
+    assert networks.shipped(HULA) == networks.shipped(rummy.load_rules("hoola"))
 
 
-def test_later_weights_change_no_replay_and_no_remembered_result(tmp_path, other_weights):
+def test_trained_weights_play_only_where_they_are_named(tmp_path, other_weights):
     file, lines = tmp_path / "run.parquet", tmp_path / "run.jsonl"
     rummy.simulate(HULA, ["steady", "master"] * 2, 20, out=file, transcripts=lines)
     run, shipped = rummy.load_run(file), networks.shipped(HULA).name
     stored = [json.loads(line) for line in lines.read_text().splitlines()]
     assert run.attrs["weights"] == stored[0]["weights"] == [None, shipped] * 2
+    trained = f"master(weights={other_weights.name})"
     rummy.remember()
     try:
         before = rummy.compare(HULA, "master", "steady", games=50, rows=True).rows
         remembered = rummy.compare(HULA, "master", "steady", games=50)
-        networks.pointer(HULA).write_text(other_weights.name)
-        assert rummy.compare(HULA, "master", "steady", games=50).gain != remembered.gain
+        pointer(HULA).write_text(other_weights.name)
+        assert rummy.compare(HULA, trained, "steady", games=50).gain != remembered.gain
     finally:
         rummy.remember(False)
-    assert rummy.simulate(HULA, "master", 1).attrs["weights"] == [other_weights.name] * 4
-    assert rummy.simulate("hoola", "master", 1).attrs["weights"][0] != other_weights.name
+    assert rummy.simulate(HULA, "master", 1).attrs["weights"] == [shipped] * 4
     assert [rummy.replay(file, game).transcript for game in range(20)] == stored
-    named = rummy.replay(file, bots=f"master(weights={other_weights.name})").transcript
+    named = rummy.replay(file, bots=trained).transcript
     assert named["weights"] == [other_weights.name] * 4
     assert all(rummy.replay(row).transcript["scores"][row.seat] == row.score_a for _, row in before[:12].iterrows())
     with pytest.raises(rummy.RummyError, match="weights was"):
-        rummy.simulate(HULA, ["steady", "master"] * 2, 20, out=file, resume=True)
+        rummy.simulate(HULA, ["steady", trained] * 2, 20, out=file, resume=True)
 
 
 def test_missing_and_damaged_weights_are_named(tmp_path, own_folder, other_weights):
@@ -269,11 +269,12 @@ def test_training_depends_on_its_seed_and_not_on_the_workers():
 def test_train_keeps_only_what_is_clearly_better(cli, other_weights):
     code, out, _ = cli("train", "hula", "--set", "jokers=1", "--rounds", 1, "--json")
     assert code == 0 and not json.loads(out)["kept"]
-    assert not networks.pointer(rummy.load_rules("hula", jokers=1)).exists()
-    networks.pointer(HULA).write_text(other_weights.name)
+    assert not pointer(rummy.load_rules("hula", jokers=1)).exists()
+    pointer(HULA).write_text(other_weights.name)
     found = rummy.train(HULA, rounds=4)
     assert found.kept and found.earlier == other_weights.name and found.gain.low > 0
-    assert rummy.simulate(HULA, "master", 1).attrs["weights"][0] == found.weights
+    assert f"master(weights={found.weights})" == found.bot and found.bot in repr(found)
+    assert rummy.simulate(HULA, "master", 1).attrs["weights"][0] == networks.shipped(HULA).name
     assert cli("train", "rummikub")[0] == 2
 
 
@@ -331,4 +332,4 @@ def test_an_interrupted_training_goes_on_from_its_last_round(cli, own_folder, mo
     assert code == 130 and "same command" in err and "--resume" not in err
     code, _, err = cli("train", "hula", "--rounds", 2)
     assert code == 0 and "from round 1" in err and not list(own_folder.rglob("*.npz"))
-    assert starts == [(2, networks.shipped(HULA).name), (1, Fit("hula", None, 1e-3, 1).network.name)]
+    assert starts == [(2, networks.shipped(HULA).name), (1, Fit("table", None, 1e-3, 1).network.name)]

@@ -9,6 +9,7 @@ from rummy.game.analysis import Analysis, Event
 from rummy.game.player import Player
 from rummy.hula.engine.state import FAILED_STOP, HULA, OUT, SPECIAL, STOP
 from rummy.hula.master.candidates import options_of
+from rummy.hula.master.networks import for_coaching
 from rummy.hula.master.search import PlayOuts, Sampler
 from rummy.hula.master.strategy import Master
 from rummy.hula.text.notation import write_hand
@@ -37,7 +38,7 @@ def analyse(rules: HulaRules, typed: Mapping[str, Any], in_match: bool) -> Analy
     """Read a typed position and list its moves. In a match, holding on for a hula is tried as well."""
     position = read_position(rules, **typed)
     check_position(position, typed)
-    master = Player(Master()).seated(rules)
+    master = Player(Master(), for_coaching(rules))
     sampler = Sampler(rules, master.network)
     options = options_of(position, sampler, in_match)
     assumed = [

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rummy.hula.engine.state import PLAY
+from rummy.hula.engine.state import PLAY, RULES
 from rummy.hula.master.inputs import UNITS
 from rummy.kernel.compiling import array_of, record
 
@@ -40,6 +40,7 @@ BUFFERS = record(
     third=_numbers(WIDTHS[2]),
     picks=_numbers(MOST_PICKS, 2),  # the inputs that are not zero, and their amounts; the rules' come first
     rule_picks=np.int64,
+    rules=RULES,  # as the network is told them; the legal moves follow the view's
     hand=np.int64,  # with the card that would be taken
     taken=np.int64,
     laydown_count=np.int64,

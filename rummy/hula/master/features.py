@@ -78,7 +78,7 @@ def of_position(buffers: Record, view: Record, n: int) -> int:
     unseen, stock, seat = _unseen(buffers, view), view.stock_size, view.seat
     n = _pick(buffers, n, inputs.OWN_TURN + _clamp(_own_turn(view) - 1, 7), 1)
     n = _pick(buffers, n, inputs.STOCK + min(stock, 9 + stock // 4, 19), 1)
-    n = _pick(buffers, n, inputs.RESHUFFLES_LEFT + _clamp(view.rules.reshuffles - view.reshuffled, 2), 1)
+    n = _pick(buffers, n, inputs.RESHUFFLES_LEFT + _clamp(buffers.rules.reshuffles - view.reshuffled, 2), 1)
     n = _pick(buffers, n, inputs.SHORTEST + _shortest(view), 1)
     n = _pick(buffers, n, inputs.SEVENS_UNSEEN + count(unseen & SEVENS), 1)
     n = _pick(buffers, n, inputs.JOKERS_UNSEEN + count(unseen & JOKERS), 1)
@@ -153,7 +153,7 @@ def _with_best_joker(view: Record, laydown: Record, naturals: int) -> int:
 @compiled
 def _of_points(buffers: Record, view: Record, laydown: Record, hand: int, stopping: bool, n: int) -> int:
     """Add the features of what the hand would score, and of how near it is to a stop or a special."""
-    rules, unseen = view.rules, _unseen(buffers, view)
+    rules, unseen = buffers.rules, _unseen(buffers, view)
     points, factor = hand_sum(rules, hand), hand_penalty(rules, hand, laydown.registered != 0)
     n = _pick(buffers, n, inputs.CARDS + laydown.registered * 11 + count(hand), 1)
     n = _pick(buffers, n, inputs.SEVENS_HELD + count(hand & SEVENS), hand & SEVENS != 0)
@@ -189,7 +189,7 @@ def _if_it_ends(buffers: Record, how: int, registered: int, points: int, score: 
 @compiled
 def _of_risks(buffers: Record, view: Record, laydown: Record, hand: int, stopping: bool, n: int) -> int:
     """Add the features that matter under unusual rules: a round that may end at once, large factors, and a cap."""
-    rules, registered = view.rules, laydown.registered
+    rules, registered = buffers.rules, laydown.registered
     points, factor = hand_sum(rules, hand), hand_penalty(rules, hand, registered != 0)
     score = capped(rules, points * factor)
     n = _pick(buffers, n, inputs.LOG_SCORE, _log_scale(score))
@@ -220,7 +220,7 @@ def _of_risks(buffers: Record, view: Record, laydown: Record, hand: int, stoppin
 @compiled
 def _of_cards(buffers: Record, view: Record, laydown: Record, hand: int, n: int) -> int:
     """Add the features of each card's prospects, and of what each possible draw would do."""
-    rules, unseen, registered, cards = view.rules, _unseen(buffers, view), laydown.registered, hand & NATURALS
+    rules, unseen, registered, cards = buffers.rules, _unseen(buffers, view), laydown.registered, hand & NATURALS
     for _ in range(count(hand & JOKERS)):
         cards = _with_best_joker(view, laydown, cards)
     playable = _playable(view, laydown, cards)

@@ -10,13 +10,12 @@ from rummy.core.errors import RummyError
 from rummy.core.language import say
 from rummy.game.analysis import payoff
 from rummy.game.move_race import MoveRace
-from rummy.game.player import Player
 from rummy.hula.engine import state as names
 from rummy.hula.master.buffers import DRAW, PASS, PASS_OUT_OF_TURN, PLAY_ON, STOP, TAKE
 from rummy.hula.master.candidates import plays_in, trials_at
+from rummy.hula.master.networks import for_coaching
 from rummy.hula.master.playouts import DECLARE, TRIAL_MOVE
 from rummy.hula.master.search import PlayOuts, Sampler
-from rummy.hula.master.strategy import Master
 from rummy.hula.rounds.round_state import RoundState, Step
 from rummy.hula.rounds.view import HulaObservation, View
 from rummy.hula.text import legality
@@ -82,7 +81,7 @@ def _laid_down(seen: HulaObservation, trial: Record) -> tuple[object, ...]:
 
 class Grader:
     def __init__(self, rules: HulaRules, samples: int, seed: int) -> None:
-        self.network = Player(Master()).seated(rules).network
+        self.network = for_coaching(rules)
         self._rules, self._samples, self._seed, self._sampler = rules, samples, seed, Sampler(rules, self.network)
         self.slip = float(f"{self._sampler.spread * _SLIP:.2g}")
 
@@ -108,7 +107,7 @@ class Grader:
         if best is played:
             return played, Estimate(0, 0, 0, 0)
         fresh = self._race([played, best], self._samples, 1).outcomes
-        gap = Estimate.of(payoff(fresh[1]) - payoff(fresh[0]))
+        gap = Estimate.of(payoff(fresh[1]) - payoff(fresh[0]), deals=range(len(fresh[0])))
         return best if gap.value > 0 else played, gap
 
     def hint(self, seen: HulaObservation) -> list[Move]:

@@ -31,7 +31,7 @@ class Master(HulaStrategy):
         search: The number of samples of the hidden cards on which it plays its best moves out; 0 for no search.
         hold: When it holds cards back: ``"judged"`` (when that pays), ``"never"``, or as ``Hoarder``'s ``hold``.
         give_up: If it hoards, the number of its own turns for which it does so.
-        weights: The name of its network. ``"best"`` is the one trained for the rules.
+        weights: The name of its network. ``"best"`` is the one that is shipped for the stakes.
 
     >>> int(rummy.simulate("hula", Master(hold="never"), games=20).held_back.sum())
     0
@@ -44,11 +44,11 @@ class Master(HulaStrategy):
             "judged", Choice(("judged", "never", *policies.HOARDS)), "When it pays, never, or as a hoarder."
         ),
         "give_up": settings_of(Hoarder)["give_up"],
-        "weights": Setting("best", Name(), "The name of its network. The best is the one trained for the rules."),
+        "weights": Setting("best", Name(), "The name of its network. The best is the shipped one for the stakes."),
     }
 
     def _load_network(self, rules: HulaRules, name: str | None, loaded: Network | None) -> Network:
-        return requested(self._parameters()["weights"], name, loaded, LAYERS) or networks.for_rules(rules)
+        return requested(self._parameters()["weights"], name, loaded, LAYERS) or networks.shipped(rules)
 
     def _link(self, bot: Record, rules: HulaRules, network: Network, buffers: dict[Any, Any]) -> Search | None:
         if network not in buffers:

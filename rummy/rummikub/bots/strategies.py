@@ -1,16 +1,19 @@
 """The Rummikub bots, as classes to play or to subclass."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from rummy.core.settings import Amount, Choice, Count, Name, Setting
 from rummy.game import networks
+from rummy.game.effective_rules import effective_rules
 from rummy.game.networks import Network
 from rummy.game.strategy import Strategy, settings_of
 from rummy.game.view import suggested
 from rummy.kernel.compiling import Record
-from rummy.rules.definitions import RummikubRules
+from rummy.rules.definitions import RummikubRules, as_numbers
 from rummy.rummikub.bots import policies
+from rummy.rummikub.bots.table import Table
 from rummy.rummikub.bots.view import View
 from rummy.rummikub.engine import state
 
@@ -118,6 +121,12 @@ class Fallible(Steady):
     }
 
 
+@lru_cache(maxsize=4096)
+def effective(rules: RummikubRules) -> RummikubRules:
+    """Return the rules that matter, to players who empty the pool and to those who go out before that."""
+    return effective_rules(rules, Table, [Beginner(), Steady(hold_jokers=10)], deals=200)
+
+
 class Master(RummikubStrategy):
     """Chooses to wait, to lay a little or to lay all that it can, by a network that was trained against a league.
 
@@ -144,6 +153,7 @@ class Master(RummikubStrategy):
     def _link(self, bot: Record, rules: RummikubRules, network: Network, buffers: dict[Any, Any]) -> None:
         for name, numbers in network.layers.items():
             bot["network"][name] = numbers
+        bot["rules"] = as_numbers(rules if network.reads_every_rule else effective(rules))
 
     def _microseconds(self) -> float:
         return 300

@@ -83,6 +83,7 @@ BOT = record(
     nerve=np.float64,
     spill=np.float64,
     network=record(**LAYERS),
+    rules=RULES,  # as the network is told them; the legal moves follow the view's
 )
 
 STATE = record(

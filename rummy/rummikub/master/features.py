@@ -58,9 +58,10 @@ def _describe_seat(row: Record, view: Record, seat: int) -> None:
 
 
 @compiled
-def describe_position(row: Record, view: Record, choice: Record, rack: Record) -> None:
+def describe_position(row: Record, view: Record, rules: Record, choice: Record, rack: Record) -> None:
     """Begin the inputs with those that all candidates share."""
-    rules, players, row.filled = view.rules, view.rules.players, 0
+    players = rules.players
+    row.filled = 0
     _describe_rules(row, rules)
     _put(row, view.pool_size, 30)
     _put(row, 3 * players - view.pool_size, 2 * players)
@@ -108,9 +109,9 @@ def describe_position(row: Record, view: Record, choice: Record, rack: Record) -
 
 
 @compiled
-def describe_move(row: Record, view: Record, choice: Record, rack: Record) -> None:
+def describe_move(row: Record, view: Record, rules: Record, choice: Record, rack: Record) -> None:
     """Finish the inputs with what the candidate lays, what it keeps, and what it offers to the others."""
-    rules, laid, kept, unseen = view.rules, row.laid, choice.heap, choice.unseen
+    laid, kept, unseen = row.laid, choice.heap, choice.unseen
     tiles.copy(kept, rack)
     tiles.remove_all(kept, laid)
     before, after = choice.table.once, choice.table.once | laid.once

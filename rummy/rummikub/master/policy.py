@@ -26,7 +26,7 @@ def choose(view: Record, work: Record, rack: Record, bot: Record, move: Record) 
     choice = work.choice
     choice.length = 0
     most = choices.best(
-        view, work, rack, int(view.opened_turn[view.seat] > 0 and view.rules.joker_penalty > 0), MAX_SETS, move
+        view, work, rack, int(view.opened_turn[view.seat] > 0 and bot.rules.joker_penalty > 0), MAX_SETS, move
     )
     if most == 0 or most == tiles.size(rack):
         return most > 0
@@ -45,14 +45,14 @@ def choose(view: Record, work: Record, rack: Record, bot: Record, move: Record) 
         for index in range(1, choice.length):
             holding |= choice.candidates[index].laid.jokers == 0
     first, best = choice.candidates[0], 0
-    features.describe_position(first, view, choice, rack)
+    features.describe_position(first, view, bot.rules, choice, rack)
     shared = first.filled
     for index in range(choice.length):
         candidate = choice.candidates[index]
         for place in range(shared):
             candidate.inputs[place] = first.inputs[place]
         candidate.filled = shared
-        features.describe_move(candidate, view, choice, rack)
+        features.describe_move(candidate, view, bot.rules, choice, rack)
         _evaluate(choice, candidate, bot.network)
         if candidate.value > choice.candidates[best].value and not (holding and candidate.laid.jokers):
             best = index

@@ -3,8 +3,7 @@
 import shutil
 from pathlib import Path
 
-from rummy.game.networks import Network, read
-from rummy.hula.master.networks import pointer
+from rummy.game.networks import Network, pointer, read
 from rummy.rules.definitions import HulaRules
 
 
