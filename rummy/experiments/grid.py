@@ -9,7 +9,7 @@ from rummy.experiments.measures import Reading
 from rummy.experiments.metadata import Setup
 from rummy.experiments.trials import Trial
 from rummy.game.player import Player, with_distinct_labels
-from rummy.game.strategy import Strategy, attributes_of, has_own_attribute, settings_of
+from rummy.game.strategy import Strategy, arguments_of, attributes_of, has_own_attribute, settings_of
 from rummy.rules.definitions import Rules
 from rummy.rules.glossary import help_with
 from rummy.rules.loading import describe, load_rules
@@ -56,6 +56,17 @@ def _labelled(values: list[Any], rules: Rules) -> list[tuple[Any, Any]]:
     return [(_label(group, rules), value) for group, value in zip(groups, values, strict=True)]
 
 
+def _refuse_ambiguous(keys: Iterable[str], rules: Rules, player: Player) -> None:
+    for key in keys:
+        if key in rules.settings() and key in (*attributes_of(player.strategy), *arguments_of(player.strategy)):
+            name = type(player.strategy).__name__
+            raise RummyError(
+                f"{key} is both a rule and a parameter of {name}. To vary the rule, give the grid "
+                f"{{'rules': [{{'{key}': ...}}, ...]}}. To vary the strategy, give "
+                f"{{'bot': [{name}({key}=...), ...]}}, or rename its parameter."
+            )
+
+
 class Grid:
     """``axes`` has each key's (label, value) pairs. A key is a rule, a parameter of the bot, or one of the roles."""
 
@@ -82,14 +93,16 @@ class Grid:
         if isinstance(roles["rules"], Mapping) and not {"game", "extends"} & roles["rules"].keys():
             roles["rules"] = load_rules(self.rules, **roles["rules"])
         rules = load_rules(roles["rules"])
-        rules = load_rules(rules, **{key: values.pop(key) for key in list(values) if key in rules.settings()})
         player = read_bot(rules.game, roles["bot"])
+        _refuse_ambiguous(values, rules, player)
+        rules = load_rules(rules, **{key: values.pop(key) for key in list(values) if key in rules.settings()})
         for key in values:
             if key not in settings_of(player.strategy) and not has_own_attribute(player.strategy, key):
                 known = [
                     *rules.settings(),
                     *settings_of(player.strategy),
                     *attributes_of(player.strategy),
+                    *arguments_of(player.strategy),
                     *self._given,
                 ]
                 raise RummyError(

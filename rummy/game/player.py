@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from rummy.game.cloning import with_parameters
 from rummy.game.fingerprint import Fingerprint
 from rummy.game.local_imports import LocalImports
 from rummy.game.overrides import overridden
-from rummy.game.strategy import Search, Strategy, attributes_of, call_text, own_classes, short_text, with_parameters
+from rummy.game.strategy import Search, Strategy, attributes_of, call_text, own_classes, short_text
 from rummy.kernel.compiling import Record
 from rummy.rules.definitions import Rules
 
@@ -88,7 +89,8 @@ class Player:
         """Return the player with these parameters changed."""
         if not parameters:
             return self
-        return replace(self, strategy=with_parameters(self.strategy, parameters), alias="")
+        with self.imports:
+            return replace(self, strategy=with_parameters(self.strategy, parameters), alias="")
 
     def seated(self, rules: Rules, weights: str | None = None) -> "Player":
         """Return the player with its network for these rules, or with the ``weights`` that a stored run names."""

@@ -4,7 +4,6 @@ A user's subclass may have attributes of any name, so the class has no public me
 The rest of the package uses the functions here, and ``Player``.
 """
 
-import copy
 import inspect
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
@@ -104,23 +103,22 @@ def attributes_of(strategy: Strategy) -> dict[str, Any]:
     }
 
 
+def arguments_of(strategy: Strategy) -> list[str]:
+    """Return the names that a user's ``__init__`` takes, with those of a parent to which it hands its ``**kwargs``."""
+    names: list[str] = []
+    for kind in own_classes(strategy):
+        if "__init__" in vars(kind):
+            _, *taken = inspect.signature(vars(kind)["__init__"]).parameters.values()
+            names += [each.name for each in taken if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)]
+            if not any(each.kind == each.VAR_KEYWORD for each in taken):
+                break
+    return names
+
+
 def has_own_attribute(strategy: Strategy, key: str) -> bool:
-    """Return whether this is a user's class with such an attribute, which a sweep may then vary."""
-    return bool(own_classes(strategy)) and key not in strategy._settings and hasattr(strategy, key)
-
-
-def with_parameters(strategy: Strategy, parameters: dict[str, Any]) -> Strategy:
-    """Return a copy with other parameters."""
-    try:
-        other = copy.deepcopy(strategy)  # what it holds may point back at it, as a bound method does
-    except TypeError:  # it holds a lock or an open file
-        other = copy.copy(strategy)
-    for key, value in parameters.items():
-        if has_own_attribute(strategy, key):
-            setattr(other, key, value)
-        else:
-            Strategy.__init__(other, **{key: value})
-    return other
+    """Return whether this is a user's class with such an attribute or argument, which a sweep may then vary."""
+    is_own = hasattr(strategy, key) or key in arguments_of(strategy)
+    return bool(own_classes(strategy)) and key not in strategy._settings and is_own
 
 
 def call_text(strategy: Strategy, attributes: Sequence[str] = ()) -> str:

@@ -127,3 +127,58 @@ def test_a_gap_in_a_share_that_has_not_shown_yet_is_bounded_and_not_zero():
 def test_categories_keep_their_order():
     by = {"sevens": lambda games: pd.cut(games.sevens_dealt, [-1, 0, 1, 4], labels=["none", "one", "many"])}
     assert rummy.sweep("hula", {}, measures="won", by=by, games=200).sevens.tolist() == ["none", "one", "many"]
+
+
+class Waits(rummy.hula.Steady):
+    def __init__(self, wait=0):
+        super().__init__()
+        self.wait, self.turns = wait, set(range(1, wait + 1))
+
+    def should_register(self, view):
+        return view.turn not in self.turns
+
+
+class Forgets(Waits):
+    def __init__(self, wait=0):
+        self.turns = set(range(1, wait + 1))
+
+
+class HandsOn(Waits):
+    def __init__(self, **parameters):
+        super().__init__(**parameters)
+
+
+class ReadsItsClass(Waits):
+    wait = 0
+
+    def __init__(self):
+        self.turns = set(range(1, self.wait + 1))
+
+
+@pytest.mark.parametrize("bot", [Waits, Waits(wait=1), Forgets, HandsOn, ReadsItsClass])
+def test_each_candidate_is_made_by_its_constructor(bot):
+    table = rummy.sweep("hula", {"wait": [0, 3]}, bot, baseline="steady", measures="payoff", games=30)
+    assert table.value.tolist() == pytest.approx([0, rummy.compare("hula", Waits(3), "steady", games=30).gain])
+    assert table.value[1] < -5
+
+
+def test_a_search_finds_what_the_constructor_makes_best():
+    assert rummy.optimise("hula", {"wait": [3, 0, 5]}, Forgets, baseline="steady", games=600).best == {"wait": 0}
+
+
+@pytest.mark.parametrize("vary", [rummy.sweep, rummy.optimise])
+def test_what_cannot_be_varied_for_certain_is_refused(vary):
+    class Stops(rummy.hula.Steady):
+        stop_below = 5
+
+    edited = Waits()
+    edited.turns = {2}
+    for bot, key, said in [
+        (Waits, "turns", "Make it an argument"),
+        (edited, "wait", "does not make it again"),
+        (Stops, "stop_below", "both a rule and a parameter"),
+    ]:
+        with pytest.raises(RummyError, match=said):
+            vary("hula", {key: [0, 3]}, bot, baseline="steady", games=100)
+    for grid in {"rules": [{"stop_below": 3}, {"stop_below": 9}]}, {"bot": [Stops(stop_below=3), Stops(stop_below=9)]}:
+        assert len(rummy.sweep("hula", grid, Stops, measures="turns", games=10)) == 2

@@ -1,0 +1,71 @@
+"""Make a strategy again with other parameters, so that whatever its ``__init__`` derives from them is derived anew."""
+
+import copy
+from contextlib import suppress
+from typing import Any
+
+from rummy.core.errors import RummyError, reason_for
+from rummy.game.fingerprint import Fingerprint
+from rummy.game.strategy import Strategy, arguments_of, has_own_attribute, own_classes, settings_of
+
+
+def _set(strategy: Strategy, like: Strategy, parameters: dict[str, Any]) -> None:
+    for key, value in parameters.items():
+        if has_own_attribute(like, key):
+            setattr(strategy, key, value)
+        else:
+            Strategy.__init__(strategy, **{key: value})
+
+
+def _constructed(like: Strategy, arguments: dict[str, Any], attributes: dict[str, Any]) -> Strategy:
+    """Call the constructor on an object that already has these attributes, as if they were its class's."""
+    made = object.__new__(type(like))
+    vars(made).update(attributes)
+    try:
+        type(like).__init__(made, **arguments)
+    except Exception as error:
+        given = ", ".join(f"{key}={value!r:.40}" for key, value in arguments.items())
+        raise RummyError(f"Cannot make a {type(like).__name__}({given}): {reason_for(error)}.") from error
+    for key, value in arguments.items():
+        if not hasattr(made, key):  # its label and a search read them
+            setattr(made, key, value)
+    return made
+
+
+def _recipe(strategy: Strategy) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the arguments and the attributes from which the constructor makes this very strategy."""
+    names, held = arguments_of(strategy), vars(strategy)
+    kept = {key: held[key] for key in names if key in held}
+    given = {key: held[key] for key in held if hasattr(type(strategy), key) or key in settings_of(strategy)}
+    wanted = Fingerprint(strategy).digest
+    for arguments in kept, {}:
+        with suppress(RummyError):
+            if Fingerprint(_constructed(strategy, arguments, given)).digest == wanted:
+                return arguments, given
+    raise RummyError(
+        f"Cannot vary {strategy!r}, since its __init__ does not make it again from its attributes. Keep each argument "
+        "under its own name, like self.wait = wait, and change nothing afterwards. Or list the strategies "
+        f"themselves, like {{'bot': [{type(strategy).__name__}(...), ...]}}."
+    )
+
+
+def with_parameters(strategy: Strategy, parameters: dict[str, Any]) -> Strategy:
+    """Return the strategy with other parameters. Raises ``RummyError`` if it might not play by them."""
+    if not any("__init__" in vars(kind) for kind in own_classes(strategy)):
+        try:
+            other = copy.deepcopy(strategy)  # what it holds may point back at it, as a bound method does
+        except TypeError:  # it holds a lock or an open file
+            other = copy.copy(strategy)
+        _set(other, strategy, parameters)
+        return other
+    arguments, attributes = _recipe(strategy)
+    names = arguments_of(strategy)
+    others = {key: value for key, value in parameters.items() if key not in names}
+    for key in others.keys() & vars(_constructed(strategy, arguments, {})):
+        raise RummyError(
+            f"Cannot vary {key}, since {type(strategy).__name__}.__init__ sets it. Make it an argument of __init__."
+        )
+    holder = object.__new__(type(strategy))
+    _set(holder, strategy, others)
+    arguments = arguments | {key: value for key, value in parameters.items() if key in names}
+    return _constructed(strategy, arguments, attributes | vars(holder))
