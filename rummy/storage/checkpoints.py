@@ -132,6 +132,11 @@ class Checkpoints:
         with replacing(self.folder / _part_name(numbers, data)) as scratch:
             scratch.write_bytes(data)
 
+    def stored(self) -> Iterator[pa.RecordBatch]:
+        """Yield the batches that are there so far. Call ``missing`` first, which deletes the damaged ones."""
+        for _, path in self._parts():
+            yield from pa.ipc.open_stream(path.read_bytes(), options=pa.ipc.IpcReadOptions(use_threads=False))
+
     def read(self, games: int) -> Iterator[pa.RecordBatch]:
         reached = 0
         for numbers, path in self._parts():

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute
 
@@ -24,6 +25,8 @@ from rummy.storage.runs import opened, read_metadata
 from rummy.storage.writers import TEXT_FORMATS, columns_in, parquet_writer, play_batch, text_writer
 
 PART_ROWS, PART_SECONDS = 2**18, 2  # a kill loses no more than this
+_RECHECK_MICROSECONDS = 1_000_000
+_BATCH_ROWS = 60 * 1024  # whole games at any table
 
 
 def _holds_rules(path: Path) -> bool:
@@ -113,11 +116,27 @@ def _verify_text_files(
             check(path, not file.read(1))
 
 
+def _check_same_play(path: Path, lineup: Lineup, stored: Iterator[pa.RecordBatch]) -> None:
+    """Play the first stored games again, since a strategy may read a file in play, which its fingerprint misses."""
+    left = max(round(_RECHECK_MICROSECONDS / lineup.microseconds), 10)
+    for batch in stored:
+        rows = batch[: left * lineup.rules.players]
+        games = np.unique(rows["game"].to_numpy())
+        again = lineup.table().play(games, np.zeros_like(games))
+        if not all(np.array_equal(again[name], rows[name].to_numpy()) for name in ("score", "place", "turns")):
+            raise RummyError(
+                f"Cannot resume {path}: its games now go otherwise, so a strategy reads something that has changed, "
+                "such as a file. Put that back, or leave out --resume to start anew."
+            )
+        if not (left := left - len(games)):
+            return
+
+
 def _read_finished(path: Path, lineup: Lineup) -> Iterator[Columns]:
     endings = pa.array(lineup.game.endings)
     names = ["score", "won", "ending", "payoff"]
     with opened(path) as file:
-        for whole in file.iter_batches(60 * 1024):  # whole games at any table; and every column is checked
+        for whole in file.iter_batches(_BATCH_ROWS):  # every column is read, and so checked
             batch = whole.select(names)
             codes = pyarrow.compute.index_in(batch["ending"].cast(pa.string()), endings)
             yield columns_in(batch.set_column(batch.schema.names.index("ending"), "ending", codes))
@@ -129,10 +148,14 @@ def save_run(
     """Write the files, and yield the run's columns while doing so."""
     targets, run, recording = _targets(out, transcripts), identity(lineup, games), transcripts is not None
     first = next(iter(targets))
+    is_custom = any(player.is_custom for player in lineup.players)
     checkpoints = Checkpoints(list(targets), run | {"transcripts": recording})
     finished = checkpoints.finished() if resume else []
     if first in finished and targets[first] == "parquet":
         check_same_run(first, read_metadata(first), run)
+        if is_custom:
+            with opened(first) as file:
+                _check_same_play(first, lineup, file.iter_batches(_BATCH_ROWS))
     texts = {path: targets[path] for path in finished if targets[path] in TEXT_FORMATS}
     if len(finished) == len(targets):
         yield from (
@@ -144,6 +167,8 @@ def save_run(
     try:
         with checkpoints.opened(resume), ExitStack() as files:
             gaps, players = checkpoints.missing(games), lineup.rules.players
+            if is_custom:
+                _check_same_play(first, lineup, checkpoints.stored())
             _check_disk_space(targets, games * players, sum(map(len, gaps)) * players, checkpoints.folder)
             for gap in gaps:
                 with closing(_batches(lineup, gap, execution, recording)) as batches:

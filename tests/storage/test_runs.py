@@ -199,3 +199,26 @@ def test_transcripts_do_not_replace_the_rules(cli, tmp_path):
     (tmp_path / "keep").write_text("game: hula")
     assert cli("simulate", tmp_path / "keep", "--games", 1, "--transcripts", tmp_path / "keep")[0] == 2
     assert (tmp_path / "keep").read_text() == "game: hula"
+
+
+class ReadsInPlay(rummy.hula.Steady):
+    file = None
+
+    def should_register(self, view):
+        wait, fails_at = map(int, self.file.read_text().split())
+        assert view.random.random() >= 1 / fails_at
+        return view.turn > wait
+
+
+def test_a_strategy_that_now_plays_otherwise_cannot_resume(tmp_path):
+    plan, out = tmp_path / "plan.txt", tmp_path / "run.parquet"
+    run = {"rules": "hula", "bots": [ReadsInPlay(file=plan), *["steady"] * 3], "games": 1500, "out": out}
+    plan.write_text("0 1000")
+    with pytest.raises(rummy.StrategyError):
+        rummy.simulate(**run)
+    for _ in "unfinished", "finished":
+        plan.write_text("2 1000000000")
+        with pytest.raises(rummy.RummyError, match="its games now go otherwise"):
+            rummy.simulate(**run, resume=True)
+        plan.write_text("0 1000000000")
+        assert rummy.simulate(**run, resume=True).games == 1500
