@@ -128,9 +128,8 @@ def _judge(lineup: Lineup, peeks: bool, numbers: range) -> list[float]:
 def search_gain(rules: str | Any, field: str, samples: int, games: int, peeks: bool = False) -> Estimate:
     """Estimate the gain of the searching master over the one that does not search."""
     lineup = Lineup.among(rummy.load_rules(rules), f"master(search={samples})", field, SEED + 1)
-    return Estimate.of(
-        np.concatenate(list(in_batches(partial(_judge, lineup, peeks), range(games), 2000, ExecutionOptions())))
-    )
+    gains = np.concatenate(list(in_batches(partial(_judge, lineup, peeks), range(games), 2000, ExecutionOptions())))
+    return Estimate.of(gains, deals=range(len(gains)))
 
 
 def search(games: int) -> str:

@@ -62,8 +62,8 @@ def _row(label: str, bot: Any, rounds: int, seconds: list[float]) -> list[str]:
             reviews.append(rummy.review(played, seat=seat))
             seconds.append(time.perf_counter() - start)
     choices = pd.concat([each.decisions.assign(game=number) for number, each in enumerate(reviews)])
-    flagged = rummy.Estimate.of([each.decisions.mistake.any() for each in reviews])
-    seen = rummy.Estimate.of([each.loss for each in reviews]) * (rounds / game)
+    flagged = rummy.Estimate.of([each.decisions.mistake.any() for each in reviews], deals=range(len(reviews)))
+    seen = rummy.Estimate.of([each.loss for each in reviews], deals=range(len(reviews))) * (rounds / game)
     true = rummy.compare("hula", "master", bot, field="master", games=10_000, seed=SEED + 1)
     cost = rummy.Estimate(true.gain, true.gain_low, true.gain_high, true.games)
     mistakes = rummy.Estimate.of(choices.mistake.astype(bool).to_numpy(), deals=choices.game.to_numpy())
@@ -96,7 +96,7 @@ def rack_advice(field: str, games: int) -> rummy.Estimate:
         made = moves[(moves.laid.map(Counter) == laid) & ~moves.move.str.contains("until")]
         if len(made):
             gaps.append(replay.transcript["payoffs"][0] - made.payoff.iloc[0])
-    return rummy.Estimate.of(np.array(gaps))
+    return rummy.Estimate.of(gaps, deals=range(len(gaps)))
 
 
 def racks(games: int) -> str:

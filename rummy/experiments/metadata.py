@@ -8,7 +8,7 @@ import pandas as pd
 from rummy.core.errors import RummyError, quoted
 from rummy.plots.labels import KEY, metadata
 from rummy.rules.definitions import Rules
-from rummy.stats.estimate import FIELDS
+from rummy.stats.estimate import FIELDS, mark_rows, shaky_numbers
 
 _LISTS = ("bots", "field", "baseline", "shares", "renamed")
 
@@ -102,4 +102,6 @@ def combine(results: Iterable[pd.DataFrame]) -> pd.DataFrame:
     combined = pd.concat(tables, ignore_index=True)
     records = [metadata(each) for each in tables]
     combined.attrs = {KEY: _merged(records)} if all(records) else {}
+    shaky = [numbers for each in tables for numbers in shaky_numbers(each)]
+    mark_rows(combined, [numbers in shaky for numbers in combined[["value", "low", "high"]].to_numpy().tolist()])
     return combined

@@ -20,7 +20,7 @@ from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, BotsLike, Lineup
 from rummy.simulation.registry import get_game
-from rummy.stats.estimate import FIELDS, warn_of_small_sample
+from rummy.stats.estimate import FIELDS, mark_rows, warn_of_small_sample
 from rummy.stats.sums import SumTable
 
 MAX_POINTS = 10_000
@@ -159,8 +159,8 @@ def sweep(
     if matches and not points[0].baseline:
         _bound_shares_of_rounds(table, readings, get_game(base.game).endings)
     table.attrs = metadata_of(setups, count, points[0].lineup.seed, readings, shares, matches)
+    mark_rows(table, [row[-1] for row in every])
     if shaky := [place for place, row in enumerate(every) if row[-1]]:
-        table.attrs["shaky"] = shaky
         names = "; ".join(", ".join(map(str, every[place][:-5])) for place in shaky[:3])
         names += "; ..." if len(shaky) > 3 else ""
         warn_of_small_sample(f" Rows: {names}")

@@ -93,8 +93,8 @@ class MoveRace:
         if (values == values[0]).all():  # as for a move that ends the round, or the best move's gap to itself
             value = float(values[0])
             return Estimate(value, value, value, len(values))
-        blocks = np.arange(len(values)) // BLOCK if self.goal is not payoff and len(values) > BLOCK else None
-        found = Estimate.of(values, blocks)
+        block = BLOCK if self.goal is not payoff and len(values) > BLOCK else 1
+        found = Estimate.of(values, deals=np.arange(len(values)) // block)
         return Estimate(found.value, found.low, found.high, len(values))
 
     def _follows_best(self, move: int, metric: Metric) -> bool:

@@ -1,7 +1,7 @@
 """``Estimate``: a number with its 95% confidence interval."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from math import hypot, isnan
 from numbers import Real
@@ -85,8 +85,8 @@ class Estimate:
 
         Args:
             values: The column. Missing numbers are left out.
-            deals: The deal of each row, like ``games.game``. A column of a games table needs it, because the rows of
-                one deal are not independent.
+            deals: The independent unit of each row: ``games.game``, or ``matches.match`` for the rows of matches. If
+                every row is a deal of its own, give ``range(len(values))``.
 
         Raises:
             RummyError: ``values`` is not one column of numbers or booleans, or ``deals`` is missing or does not match.
@@ -98,18 +98,17 @@ class Estimate:
 
         if np.ndim(values) != 1:
             raise RummyError(f"Estimate.of takes one column, like games.score, not {quoted(type(values).__name__)}.")
-        if deals is None and isinstance(values, pd.Series) and "game" in values.index.names:
-            deals = values.index.get_level_values("game")
-        if deals is None and "rules" in getattr(values, "attrs", {}):
-            raise RummyError("Rows of one game are not independent. Name the game of each, like deals=games.game.")
+        if deals is None:
+            raise RummyError(
+                "Rows of one game or match are not independent. Name the unit of each, like deals=games.game or "
+                "deals=matches.match. If every row is a deal of its own, give deals=range(len(values))."
+            )
         if isinstance(values, pd.Series) and isinstance(deals, pd.Series) and not values.index.equals(deals.index):
             deals = deals.reindex(values.index) if deals.index.is_unique else None
             if deals is None or deals.hasnans:
                 raise RummyError("values and deals have different rows. Take both from the same table.")
         column, is_share = as_numbers("This column", values)
         present = ~np.isnan(column)
-        if deals is None:
-            return from_sums(Sums.of(column[present], share=is_share))
         if np.shape(deals) != column.shape:
             raise RummyError(f"deals needs one entry for each of the {len(column):,} values, like deals=games.game.")
         codes = pd.factorize(pd.Series(deals), use_na_sentinel=False)[0][present]
@@ -149,7 +148,7 @@ class Estimate:
             loose = [str(key) for key in rows if key not in FIELDS and rows[key].nunique() > 1]
             raise RummyError(f"{len(rows)} rows fit, not one. Name a value of {' and '.join(loose) or 'a column'} too.")
         value, low, high, n = rows[FIELDS].iloc[0]
-        return cls(float(value), float(low), float(high), int(n))
+        return marked(cls(float(value), float(low), float(high), int(n)), [value, low, high] in shaky_numbers(table))
 
     @staticmethod
     def table(estimates: Mapping[Any, "Estimate"], *names: str) -> "pd.DataFrame":
@@ -157,7 +156,9 @@ class Estimate:
         import pandas as pd
 
         rows = [(*(key if len(names) > 1 else [key]), *astuple(each)) for key, each in estimates.items()]
-        return pd.DataFrame(rows, columns=[*(names or ["measure"]), *FIELDS])
+        table = pd.DataFrame(rows, columns=[*(names or ["measure"]), *FIELDS])
+        mark_rows(table, [each.shaky for each in estimates.values()])
+        return table
 
     @property
     def sign(self) -> int:
@@ -232,6 +233,19 @@ def marked(estimate: Estimate, shaky: bool) -> Estimate:
     if shaky:
         object.__setattr__(estimate, "shaky", True)
     return estimate
+
+
+def mark_rows(table: "pd.DataFrame", shaky: Sequence[bool]) -> None:
+    """Record in ``attrs`` which rows are shaky. Their numbers are kept too, since a sort may give them other labels."""
+    if any(shaky):
+        rows = table.loc[list(shaky)]
+        table.attrs["shaky"] = rows.index.tolist()
+        table.attrs["shaky_numbers"] = rows[["value", "low", "high"]].to_numpy().tolist()
+
+
+def shaky_numbers(table: "pd.DataFrame | pd.Series") -> list[list[float]]:
+    """Return the value, low and high of each row that ``mark_rows`` recorded."""
+    return list(table.attrs.get("shaky_numbers", []))
 
 
 def from_sums(sums: Sums) -> Estimate:

@@ -109,7 +109,7 @@ def test_the_chance_of_a_match_is_that_of_matches_played():
     from_starter = (rounds.player - rounds.groupby("match").player.transform("first")) % 3
     played = rounds.payoff.groupby([rounds.match, from_starter]).sum().to_numpy().reshape(-1, 3) + np.r_[1, 0, 1]
     leaders = played == played.max(axis=1, keepdims=True)
-    share = rummy.Estimate.of(leaders[:, 0] / leaders.sum(axis=1))
+    share = rummy.Estimate.of(leaders[:, 0] / leaders.sum(axis=1), range(len(leaders)))
     assert (share - rummy.Estimate(found.chance, found.chance_low, found.chance_high, found.n)).sign == 0
 
 

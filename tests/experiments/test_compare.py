@@ -131,7 +131,7 @@ def test_no_experiment_is_certain_of_a_sample_without_spread():
     swept = rummy.sweep("hula", {"bot": twins}, baseline="steady", measures="payoff", games=50)
     verdicts = [Estimate.at(swept, bot=bot).verdict("points") for bot in twins]
     assert verdicts == ["is too close to call", "changes nothing"]
-    assert Estimate.of([0.0] * 50).verdict("points") == "is too close to call"
+    assert Estimate.of([0.0] * 50, range(50)).verdict("points") == "is too close to call"
     ranked = rummy.tournament("hula", twins, games=50)
     for table in ranked.ranking, ranked.head_to_head.query("bot != field"):
         assert (table.payoff == 0).all() and (table.payoff_high > 0.5).all()
