@@ -18,6 +18,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+NEEDS = {
+    "test": ["dev", "train"],
+    "lint": ["dev", "train"],
+    "setup": ["dev", "train"],
+    "benchmark": ["benchmark"],
+    "train": ["train"],
+}
 
 
 def call(*arguments: object, folder: Path | None = None) -> int:
@@ -29,22 +36,32 @@ def call(*arguments: object, folder: Path | None = None) -> int:
             continue
 
 
-def install(*groups: str) -> None:
-    """The package and these dependency groups, at the versions in the lock file, unless that is done already."""
+def pip_has_settings() -> bool:
+    """Return whether pip has an index, a proxy or any other setting, from a file or from the environment."""
+    return bool(subprocess.run([PYTHON, "-m", "pip", "config", "list"], capture_output=True).stdout.strip())
+
+
+def install(*needs: str) -> None:
+    """Install the package with these extras and dependency groups, as the lock file pins them, unless that is done."""
     import tomllib
 
     project, lock = ROOT / "pyproject.toml", ROOT / "requirements.lock"
     stamp = hashlib.sha256(project.read_bytes() + lock.read_bytes() + bytes(ROOT)).hexdigest()
-    marks = [HOME / f"installed-{name}" for name in ("package", *groups)]
+    marks = [HOME / f"installed-{name}" for name in ("package", *needs)]
     if PYTHON.exists() and all(mark.exists() and mark.read_text() == stamp for mark in marks):
         return
-    print(f"Setting up {HOME}. This takes a minute or two, once.", file=sys.stderr, flush=True)
-    listed = tomllib.loads(project.read_text(encoding="utf-8"))["dependency-groups"]
-    extras = [requirement for group in groups for requirement in listed[group]]
+    print(f"Setting up {HOME}. This takes up to a minute, once.", file=sys.stderr, flush=True)
     if call(sys.executable, "-m", "venv", HOME):
         raise SystemExit("Python cannot make an environment. On Debian or Ubuntu: apt install python3-venv")
-    quiet = ["--quiet", "--disable-pip-version-check"]
-    if call(PYTHON, "-m", "pip", "install", *quiet, "--constraint", lock, "--editable", ROOT, *extras):
+    settings = tomllib.loads(project.read_text(encoding="utf-8"))
+    listed = settings["dependency-groups"] | settings["project"]["optional-dependencies"]
+    wanted = ["--quiet", "--constraint", lock.name, "--editable", "."]
+    wanted += [requirement for name in needs for requirement in listed[name]]
+    pip = [PYTHON, "-m", "pip", "--disable-pip-version-check", "install", "--no-compile"]
+    uv = [PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON]
+    # uv is several times as fast, but it ignores pip's settings.
+    needs_pip = pip_has_settings() or call(*pip, "--quiet", "uv") or call(*uv, *wanted, folder=ROOT)
+    if needs_pip and call(*pip, *wanted, folder=ROOT):
         raise SystemExit("The set-up failed; pip's reason is above. Mend that and run this again.")
     for mark in marks:
         mark.write_text(stamp)
@@ -65,7 +82,8 @@ def main(job: str = "--help", *arguments: str) -> int:
     if job in ("--help", "-h"):
         print(__doc__)
         return 0
-    install(*{"test": ["dev"], "lint": ["dev"], "setup": ["dev"], "benchmark": ["benchmark"]}.get(job, []))
+    install(*NEEDS.get(job, []))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the set-up leaves it to the first run to write the bytecode
     modules = {
         "test": [["pytest", "--numprocesses=auto", "--maxprocesses=4", *choose_tier(arguments)]],
         "lint": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]],

@@ -75,7 +75,13 @@ def train(
     loaded, count, seed = load_rules(rules), Count(1, 100_000).read("rounds", rounds), SEED.read("seed", seed)
     if not isinstance(loaded, HulaRules):
         raise RummyError("train is for Hula's master. Name Hula rules, like: rummy train hula --set jokers=1")
-    from rummy.hula.master.training.loop import Schedule, follow
+    try:
+        from rummy.hula.master.training.loop import Schedule, follow
+    except ModuleNotFoundError as error:
+        raise RummyError(
+            f"Training needs {error.name}, from the extra called train. In a clone, use python run.py train, which "
+            'installs it, or pip install ".[train]". Elsewhere: pip install scikit-learn'
+        ) from None
     from rummy.hula.master.training.progress import Progress
 
     execution = ExecutionOptions(workers, None, progress)
