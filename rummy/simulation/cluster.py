@@ -3,7 +3,9 @@
 import functools
 import io
 import logging
+import os
 import pickle
+import socket
 import sys
 import time
 from asyncio import CancelledError
@@ -12,7 +14,9 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from itertools import islice
 from math import inf
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.files import engine_fingerprint
@@ -88,7 +92,25 @@ def _pickle_work(work: Callable[[range], Any], players: Sequence[Player]) -> byt
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def _run_task(work: bytes, batches: list[range], engine: str) -> tuple[list[Any], list[str]]:
+class _TaskResult(NamedTuple):
+    results: list[Any]
+    problems: list[str]
+    worker: tuple[str, int]
+    first_batch: range
+
+
+def _alike(here: Any, there: Any) -> bool:
+    """Return whether two results of a batch are equal, but for the last bits of sums, which depend on the processor."""
+    if isinstance(here, dict):
+        return here.keys() == there.keys() and all(_alike(here[key], there[key]) for key in here)
+    if isinstance(here, list | tuple):
+        return len(here) == len(there) and all(map(_alike, here, there))
+    if isinstance(here, float) or (isinstance(here, np.ndarray) and here.dtype.kind == "f"):
+        return np.shape(here) == np.shape(there) and np.allclose(here, there, rtol=1e-9, atol=1e-6, equal_nan=True)
+    return bool(np.array_equal(here, there) if isinstance(here, np.ndarray) else here == there)
+
+
+def _run_task(work: bytes, batches: list[range], engine: str) -> _TaskResult:
     if engine != engine_fingerprint():
         raise RummyError("A worker has another version of rummy-lab. Install the same one everywhere.")
     try:
@@ -97,7 +119,7 @@ def _run_task(work: bytes, batches: list[range], engine: str) -> tuple[list[Any]
         raise RummyError(f"A worker cannot load the work: {error}. Install the same packages everywhere.") from None
     with imports:
         check = RepeatabilityCheck(players)
-        return list(map(play, batches)), check.problems()
+        return _TaskResult(list(map(play, batches)), check.problems(), (socket.gethostname(), os.getpid()), batches[0])
 
 
 class _WorkerMonitor:
@@ -149,11 +171,20 @@ def on_cluster(
             cluster, lambda task: cluster.submit(_run_task, packed, task, engine_fingerprint(), pure=False), tasks
         )
         warned: set[str] = set()
+        checked: set[tuple[str, int]] = set()
         with closing(futures):
             while outcome := _next_outcome(futures):
-                warn_unrepeatable(set(outcome[1]) - warned)
-                warned.update(outcome[1])
-                yield from outcome[0]
+                warn_unrepeatable(set(outcome.problems) - warned)
+                warned.update(outcome.problems)
+                # A strategy may read files or environment variables in play, which are not sent with it.
+                if any(player.decisions for player in players) and not warned and outcome.worker not in checked:
+                    checked.add(outcome.worker)
+                    if not _alike(work(outcome.first_batch), outcome.results[0]):
+                        raise RummyError(
+                            f"A strategy plays otherwise on {outcome.worker[0]} than here. Load the files and the "
+                            "environment variables that it needs in __init__, and take random numbers from view.random."
+                        )
+                yield from outcome.results
 
 
 def _next_outcome(futures: Iterator[Any]) -> Any:

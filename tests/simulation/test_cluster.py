@@ -64,6 +64,18 @@ def test_a_strategy_takes_its_neighbours_along(client, cli, tmp_path, late):
     assert cli(*command, "--scheduler", client.scheduler.address)[:2] == (0, cli(*command)[1])
 
 
+def test_a_strategy_that_plays_otherwise_on_a_worker_is_refused(client, monkeypatch, tmp_path):
+    class Waits(rummy.hula.Steady):
+        def should_register(self, view):
+            return view.turn > int(os.environ.get("WAIT", 0))
+
+    files = {"out": tmp_path / "run.parquet", "transcripts": tmp_path / "run.jsonl"}
+    assert rummy.simulate("hula", Waits, 10, client=client, **files).games == 10
+    monkeypatch.setenv("WAIT", "3")
+    with pytest.raises(rummy.RummyError, match="plays otherwise on"):
+        rummy.compare("hula", Waits, "steady", games=40, client=client)
+
+
 def test_a_worker_with_other_code_is_refused(client, monkeypatch, tmp_path):
     shutil.copytree(files.PACKAGE, tmp_path / "rummy")
     (tmp_path / "rummy" / "experiments" / "compare.py").write_text("# another version")
