@@ -24,7 +24,8 @@ def shares(games: int) -> list[tuple[str, list[float], list[rummy.Estimate]]]:
     for name, (changes, tables) in PUBLISHED.items():
         for theirs in tables:
             rules = rummy.load_rules("hula-casual", players=len(theirs), **changes)
-            found.append((name, theirs, rummy.simulate(rules, "counter", games, SEED, totals=True).payoff))
+            totals = rummy.simulate(rules, "counter", games, SEED, totals=True)
+            found.append((name, theirs, [totals.estimate("payoff", seat) for seat in range(rules.players)]))
     return found
 
 

@@ -17,6 +17,7 @@ import rummy
 from benchmarks import ladder, seat_check, tune
 from rummy.reports import lab
 from rummy.reports.running import writing
+from rummy.stats.numbers import typeset
 from tests.helpers import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -106,7 +107,9 @@ def test_the_conda_environment_has_every_dependency():
 def test_tuning_is_seeded_and_the_ladder_runs():
     tuned = [tune.tune(rummy.hula.Steady, tune.START, ["stopping"], "steady", 2, 200, seed=1) for _ in range(2)]
     assert tuned[0] == tuned[1] != tune.START
-    assert "| expert minus counter |" in ladder.ladder(50, 2)
+    found = rummy.compare("hula", "steady", "beginner", games=50, seed=ladder.SEED)
+    gain = typeset(f"{rummy.Estimate(found.gain, found.gain_low, found.gain_high, 50):+}")
+    assert f"| steady minus beginner | {gain} |" in ladder.ladder(50, 2)
 
 
 def test_the_seats_win_about_as_often_as_in_another_engine():

@@ -161,7 +161,13 @@ def simulate(options: Namespace) -> Outcome:
     totals = rummy.simulate(chosen, _bots(options.bot) or "steady", totals=True, **arguments)
     endings = [(name, f"{n:,}", f"{Estimate.share(n, totals.games):%}") for name, n in totals.endings.items()]
     seats = [
-        (seat, bot, f"{totals.payoff[seat]:+}", totals.score[seat], f"{Estimate.share(wins, totals.games):%}")
+        (
+            seat,
+            bot,
+            f"{totals.estimate('payoff', seat):+}",
+            totals.estimate("score", seat),
+            f"{Estimate.share(wins, totals.games):%}",
+        )
         for seat, (bot, wins) in enumerate(zip(totals.bots, totals.wins, strict=True))
     ]
     heading = f"{totals.games:,} games of {describe(chosen)}, seed {totals.seed}, 95% intervals"
@@ -169,7 +175,7 @@ def simulate(options: Namespace) -> Outcome:
         text_columns([("Ending", "Games", "Share"), *endings]),
         text_columns([("Seat", "Bot", f"Mean payoff, in {chosen.unit}", "Mean score", "Wins"), *seats]),
     )
-    note = f"\n{SHAKY}" if any(each.shaky for each in (*totals.payoff, *totals.score)) else ""
+    note = f"\n{SHAKY}" if totals.shaky else ""
     files = "".join(f"\nWrote {file}" for file in (options.out, options.transcripts) if file)
     return Outcome("\n\n".join([heading, *tables]) + note + _assumptions(totals.bots) + files, asdict(totals))
 

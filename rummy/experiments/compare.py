@@ -17,7 +17,6 @@ from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.games_table import Columns, as_frame, check_memory, describe_run
 from rummy.simulation.lineup import BotLike, BotsLike, Lineup, as_list, read_bot
-from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
 from rummy.stats.sums import FEW_DIFFERED, SumTable, add_up
 
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _PRECISION = Amount(1e-9, 1e18)
-_MEASURES = named("measures", ["payoff", "score", "against_table"])
+_MEASURES = named("measures", ["payoff", "score"])
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,11 +32,10 @@ class Comparison:
     """The results of A minus those of B, with 95% intervals, over ``games`` deals that each played in every seat.
 
     ``gain`` is the difference in payoff, counted in ``unit``, and high is good. ``winner`` names the strategy with the
-    higher payoff, or is None if it is too close to call. ``difference`` is in the bot's own score, and
-    ``against_table`` in its score minus the opponents' mean; ``better`` and ``better_against_table`` name the winners
-    by those. ``shaky`` says that the sample is too small for its tail. ``differed`` counts the deals in which the two
-    payoffs differed in some seat. ``rows`` is None unless it was asked for. If whole matches were compared,
-    ``games`` counts those, and ``matches_won`` is the difference in the chance of winning one.
+    higher payoff, or is None if it is too close to call. ``difference`` is in the bot's own score. ``shaky`` says that
+    the sample is too small for its tail. ``differed`` counts the deals in which the two payoffs differed in some seat.
+    ``rows`` is None unless it was asked for. If whole matches were compared, ``games`` counts those, and
+    ``matches_won`` is the difference in the chance of winning one, alone or tied.
     """
 
     a: str
@@ -50,9 +48,6 @@ class Comparison:
     seed: int
     mean_a: float
     mean_b: float
-    against_table: Estimate
-    better: str | None
-    better_against_table: str | None
     precise: bool | None  # whether a wanted precision was reached
     gain: float
     gain_low: float
@@ -82,7 +77,7 @@ class Comparison:
             f"Own score: {own:+} points",
         ]
         if self.matches_won:
-            lines.append(f"Chance of winning the match: {self.matches_won:+%}")
+            lines.append(f"Chance of winning the match, alone or tied: {self.matches_won:+%}")
         if is_few:
             lines.append(
                 f"The payoffs differed in {self.differed} of {self.games:,} {sample}. Play more games, or check that "
@@ -182,7 +177,7 @@ def compare(
     lineups, matches = [Lineup.among(loaded, bot, others, seed) for bot in (second, first)], is_on("matches", matches)
     if rows and matches:
         raise RummyError("rows is for single games. For the rounds of matches, use play_matches(by_round=True).")
-    trial = Trial(lineups, _MEASURES | {"won": "won_by_lot"} if matches else _MEASURES, matches=matches)
+    trial = Trial(lineups, _MEASURES | {"won": "won"} if matches else _MEASURES, matches=matches)
     wanted = precision if precision is None else _PRECISION.read("precision", precision)
     if games is None:
         limit = 10**6 if rows else 10**8
@@ -204,8 +199,7 @@ def compare(
     else:
         sums = trial.run(deals, execution)
     (name_b, *rest), (name_a, *_) = (lineup.labels for lineup in trial.lineups)
-    gain, own, table = (_change(sums, measure) for measure in _MEASURES)
-    ahead, good = {1: name_a, -1: name_b, 0: None}, -1 if get_game(loaded.game).low_score_wins else 1
+    gain, own = (_change(sums, measure) for measure in _MEASURES)
     return Comparison(
         a=name_a,
         b=name_b,
@@ -217,14 +211,11 @@ def compare(
         seed=trial.lineups[0].seed,
         mean_a=sums[1, OWN, (), "score"].mean,
         mean_b=sums[0, OWN, (), "score"].mean,
-        against_table=table,
-        better=ahead[good * own.sign],
-        better_against_table=ahead[good * table.sign],
         precise=all(_half_width(_change(sums, measure)) <= wanted for measure in narrowed) if wanted else None,
         gain=gain.value,
         gain_low=gain.low,
         gain_high=gain.high,
-        winner=ahead[gain.sign],
+        winner={1: name_a, -1: name_b, 0: None}[gain.sign],
         unit=loaded.unit,
         shaky=gain.shaky or own.shaky,
         rows=_paired_rows(trial, kept, own.n) if rows else None,

@@ -19,7 +19,7 @@ from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, differences, load_rules
 from rummy.simulation.lineup import BotLike, read_bot
 from rummy.simulation.registry import get_game
-from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning, marked, warn_of_small_sample
+from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning, warn_of_small_sample
 
 HOARD_TURNS = 3
 HEADLINE_STEPS = 3  # the opening odds, the whole table, and the holder
@@ -72,36 +72,31 @@ def headline(
     ``slower`` divides the number of games, and ``extra`` names further measures of the whole table. ``on_step`` is
     called as each of the ``HEADLINE_STEPS`` begins.
     """
-    game = get_game(rules.game)
-    plan = game.headline
+    plan = get_game(rules.game).headline
 
     def played(share: float, player: BotLike, **options: Any) -> dict[str, Estimate]:
         on_step()
         size = max(fewest, round(games * share * plan.share / slower))
         with warnings.catch_warnings(action="ignore", category=SmallSampleWarning):  # each estimate says so itself
             table = sweep(rules, {}, player, games=size, seed=seed, matches=matches, **options, **execution)
-        return {row.measure: marked(Estimate.at(row), n in table.attrs.get("shaky", ())) for n, row in table.iterrows()}
+        return {name: Estimate.at(table, measure=name) for name in table["measure"]}
 
     measures = {
         **plan.measures,
         "ending": "ending",
         "turns": "turns",
         "first_seat_wins": "won",
-        "first_seat_edge": "against_table",
         "first_seat_gain": _above_even,
     }
     on_step()
     found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=execution.get("workers")).estimate}
-    good = -1 if game.low_score_wins else 1
     if matches:
         found |= played(1, bot, measures={**_MATCH_MEASURES, **(extra or {})})
     else:
         found |= played(1, bot, measures={**measures, **(extra or {})}, by=_first_seat)
-        found["first_seat_edge"] *= good
     holder, twin = holders(rules.game, bot, turns)
-    holding = played(plan.holder_share, holder, baseline=twin, field=bot)
+    holding = played(plan.holder_share, holder, baseline=twin, field=bot, measures=["payoff"])
     found[f"{plan.holding}_gain"] = holding["payoff"]
-    found[f"{plan.holding}_cost"] = holding["score"] * -good
     return found
 
 
@@ -109,7 +104,7 @@ def headline(
 class Difference:
     """``rules`` has the two values of each key that differs; ``effects``, each measure under a, b and the change.
 
-    ``bot`` filled the table, and the gain and the cost of holding are those of ``holder`` in one seat of it.
+    ``bot`` filled the table, and the gain from holding is that of ``holder`` in one seat of it.
     """
 
     a: str
@@ -130,18 +125,20 @@ class Difference:
             a, b, change = (Estimate.at(self.effects, measure=measure, rules=side) for side in ("a", "b", "change"))
             style = "%" if measure in _SHARES else "+" if measure in _PAYOFFS else ""
             moved = "too close to call" if change.low < 0 < change.high else format(change, "+" + style.strip("+"))
+            if a == b:
+                moved = "none seen"
             sample = "exact" if a.low == a.high and style == "%" else f"{a.n:,}"
             table[measure] = [f"{a:{style}}", f"{b:{style}}", moved, sample]
         body = pd.DataFrame(table, ["A", "B", "B minus A", "sample"]).T.to_string()
-        same = "  The rules are the same. A and B meet different deals, so any gap below is chance."
+        same = "  The rules are the same."
         lines = [f"A: {self.a}", f"B: {self.b}", *(changed or [same]), "", body, ""]
         units = self.units[0] if len(set(self.units)) == 1 else "{} for A and in {} for B".format(*self.units)
-        lines.append(f"Gains are in payoff, in {units}; high is good. The edge and the cost are in points of score.")
+        lines.append(f"Gains are in payoff, in {units}; high is good.")
         lines.append(f"Holding is measured for {self.holder}, against the same player when it does not hoard.")
         if self.matches:
-            lines.append("The samples count matches, and the gain and the cost are for a whole match.")
+            lines.append("The samples count matches, and the gain is for a whole match.")
         players = "Steady players" if self.bot == "steady" else f"A table of {self.bot}"
-        lines.append(f"{players}, seeds {self.seed} and {self.seed + 1}, 95% intervals.")
+        lines.append(f"{players}, the same deals of seed {self.seed} on both sides, 95% intervals.")
         if self.shaky:
             lines.append(SHAKY)
         return "\n".join(lines)
@@ -166,7 +163,7 @@ def diff(
         a: The first rules, as ``load_rules`` takes them.
         b: The second rules, for the same game.
         games: The number of games under each. Rummikub, which is slower, plays a fiftieth of them.
-        seed: The seed for ``a``. The games under ``b`` use the next seed.
+        seed: Both sides play the deals of this seed, so a rule that changes no game changes no measure.
         bot: The bot in every seat. The gain from holding is its own if it is built in and has a parameter for that,
             and else that of ``steady`` at its table.
         matches: Whether to measure whole matches, which ``games`` then counts.
@@ -186,9 +183,9 @@ def diff(
     count, seed, turns = DEALS.read("games", games), SEED.read("seed", seed), Count(0, 10_000).read("turns", turns)
     execution: dict[str, Any] = {"workers": workers, "client": client, "progress": progress}
     player, matches = read_bot(first.game, bot), is_on("matches", matches)
-    # The two meet different deals, so they are independent.
+    # The change gets the interval of independent samples, which on shared deals errs on the wide side.
     before = headline(first, player, count, seed, turns, matches=matches, **execution)
-    after = headline(second, player, count, seed + 1, turns, matches=matches, **execution)
+    after = headline(second, player, count, seed, turns, matches=matches, **execution)
     if matches and not (first.match_limit or second.match_limit):  # the rules alone then give the length
         del before["rounds"], after["rounds"]
     sides = {"a": before, "b": after, "change": {measure: after[measure] - before[measure] for measure in before}}

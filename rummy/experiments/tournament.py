@@ -15,7 +15,6 @@ from rummy.game.player import with_distinct_labels
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, Lineup, read_bot
-from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate
 from rummy.stats.sums import Sums, SumTable
 
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_COLUMNS = ("payoff", "payoff_low", "payoff_high", "lead", "low", "high", "n")
+_COLUMNS = ("payoff", "payoff_low", "payoff_high", "n")
 
 
 def _payoffs(table: pd.DataFrame) -> pd.DataFrame:
@@ -34,8 +33,7 @@ def _payoffs(table: pd.DataFrame) -> pd.DataFrame:
 class Tournament:
     """``ranking`` has each strategy's mean ``payoff`` over tables of all the strategies, itself included, best first.
 
-    ``head_to_head`` has each pairing. In both, ``lead`` (from ``low`` to ``high``) is the points a game by which a
-    strategy's score beats its opponents' mean.
+    ``head_to_head`` has each pairing. In both, the interval is from ``payoff_low`` to ``payoff_high``.
     """
 
     ranking: pd.DataFrame
@@ -74,18 +72,17 @@ class Tournament:
 
 
 def _sums_by_pairing(trial: Trial, deals: range) -> SumTable:
-    """Return sums by (strategy, field, measure). The field None is the mean over all fields, deal by deal."""
-    size, rules = isqrt(len(trial.lineups)), trial.lineups[0].rules
-    signs = {"payoff": 1, "against_table": -1 if get_game(rules.game).low_score_wins else 1}
+    """Return the payoffs' sums by (strategy, field). The field None is the mean over all fields, deal by deal."""
+    size = isqrt(len(trial.lineups))
     sums: SumTable = {}
     for row in range(size):
-        tables = [trial.measured(trial.seatings(each, deals)) for each in trial.lineups[row * size : (row + 1) * size]]
-        for name, sign in signs.items():
-            means = np.round([sign * table[name][0].mean(axis=0) for table in tables], 9)  # so that 0 is exactly 0
-            squares = [float(np.square(table[name][0]).mean(axis=0).sum()) for table in tables]
-            for column, each in enumerate(means):
-                sums[row, column, name] = Sums.of(each)._replace(squares=squares[column], exact=row == column)
-            sums[row, None, name] = Sums.of(means.mean(axis=0))._replace(squares=sum(squares) / size)
+        lineups = trial.lineups[row * size : (row + 1) * size]
+        payoffs = [trial.measured(trial.seatings(each, deals))["payoff"][0] for each in lineups]
+        means = np.round([each.mean(axis=0) for each in payoffs], 9)  # so that 0 is exactly 0
+        squares = [float(np.square(each).mean(axis=0).sum()) for each in payoffs]
+        for column, each in enumerate(means):
+            sums[row, column] = Sums.of(each)._replace(squares=squares[column], exact=row == column)
+        sums[row, None] = Sums.of(means.mean(axis=0))._replace(squares=sum(squares) / size)
     return sums
 
 
@@ -124,12 +121,11 @@ def tournament(
     names = [label if labels.count(label) == 1 else f"{label} #{place + 1}" for place, label in enumerate(labels)]
     tables = [Lineup.of(loaded, player, seed) for player in players]
     lineups = [replace(table, players=(one.players[0], *table.players[1:])) for one in tables for table in tables]
-    trial = Trial(lineups, named("measures", ["payoff", "against_table"]))
+    trial = Trial(lineups, named("measures", "payoff"))
     sums = trial.run(deals, ExecutionOptions(workers, client, progress), _sums_by_pairing)
 
     def result(row: int, column: int | None) -> dict[str, float]:
-        payoff, lead = (sums[row, column, name].interval() for name in trial.measures)
-        return dict(zip(_COLUMNS, (*payoff[:3], *lead), strict=True))
+        return dict(zip(_COLUMNS, sums[row, column].interval(), strict=True))
 
     pairs = pd.DataFrame(
         {"bot": name, "field": field, **result(row, column)}
@@ -139,4 +135,4 @@ def tournament(
     ranking = pd.DataFrame({"bot": name, **result(row, None)} for row, name in enumerate(names))
     ranking = ranking.sort_values("payoff", ascending=False, kind="stable", ignore_index=True)
     ranking.insert(0, "rank", ranking["payoff"].rank(ascending=False, method="min").astype(int))
-    return Tournament(ranking, pairs, loaded.unit, any(sums[row, None, "payoff"].tail for row in range(len(names))))
+    return Tournament(ranking, pairs, loaded.unit, any(sums[row, None].tail for row in range(len(names))))

@@ -13,7 +13,7 @@ from rummy.stats.sums import Sums, SumTable, add_up
 
 @dataclass(frozen=True)
 class Totals:
-    """What ``simulate`` returns in place of rows. The lists are by seat; ``score`` and ``payoff`` have intervals."""
+    """What ``simulate`` returns in place of rows. The lists are by seat, and each mean has its 95% interval."""
 
     games: int
     seed: int
@@ -21,10 +21,19 @@ class Totals:
     endings: dict[str, int]
     wins: list[int]
     mean_score: list[float]
-    score_deviation: list[float]
+    score_low: list[float]
+    score_high: list[float]
     mean_payoff: list[float]
-    score: list[Estimate]
-    payoff: list[Estimate]
+    payoff_low: list[float]
+    payoff_high: list[float]
+    shaky: bool
+
+    def estimate(self, measure: str, seat: int) -> Estimate:
+        """Return a seat's mean ``"score"`` or ``"payoff"`` with its interval."""
+        value, low, high = (
+            getattr(self, key)[seat] for key in (f"mean_{measure}", f"{measure}_low", f"{measure}_high")
+        )
+        return Estimate(value, low, high, self.games)
 
 
 def sums_of(lineup: Lineup, columns: Columns) -> SumTable:
@@ -36,16 +45,19 @@ def sums_of(lineup: Lineup, columns: Columns) -> SumTable:
 
 def as_totals(lineup: Lineup, batches: Iterable[SumTable]) -> Totals:
     total, seats = add_up(batches), range(lineup.rules.players)
-    scores, payoffs, wins = ([total[name, seat] for seat in seats] for name in ("score", "payoff", "won"))
+    scores = [from_sums(total["score", seat]) for seat in seats]
+    payoffs = [from_sums(total["payoff", seat]) * (1 / PAYOFF_PARTS) for seat in seats]
     return Totals(
-        games=scores[0].deals,
+        games=scores[0].n,
         seed=lineup.seed,
         bots=lineup.labels,
         endings={ending: int(total[ending].x) for ending in lineup.game.endings},
-        wins=[int(each.x) for each in wins],
-        mean_score=[each.mean for each in scores],
-        score_deviation=[each.deviation for each in scores],
-        mean_payoff=[each.mean / PAYOFF_PARTS for each in payoffs],
-        score=[from_sums(each) for each in scores],
-        payoff=[from_sums(each) * (1 / PAYOFF_PARTS) for each in payoffs],
+        wins=[int(total["won", seat].x) for seat in seats],
+        mean_score=[each.value for each in scores],
+        score_low=[each.low for each in scores],
+        score_high=[each.high for each in scores],
+        mean_payoff=[total["payoff", seat].mean / PAYOFF_PARTS for seat in seats],
+        payoff_low=[each.low for each in payoffs],
+        payoff_high=[each.high for each in payoffs],
+        shaky=any(each.shaky for each in (*scores, *payoffs)),
     )

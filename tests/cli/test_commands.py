@@ -93,7 +93,7 @@ def test_bad_input_is_named_and_nothing_is_written(cli, tmp_path, monkeypatch, l
 def test_a_strategy_file_may_print(cli, tmp_path):
     (tmp_path / "my bot.py").write_text(STRATEGY)
     code, out, err = cli("compare", "hula", f"{tmp_path / 'my bot.py'}:Loud", "steady", "--games", 50, "--json")
-    assert code == 0 and json.loads(out)["better"] == "steady" and "thinking" in err
+    assert code == 0 and json.loads(out)["winner"] == "steady" and "thinking" in err
 
 
 def test_saved_rules_open_and_are_never_overwritten(cli, tmp_path):

@@ -19,13 +19,13 @@ def test_compare_is_the_paired_difference_with_the_deal_as_its_unit():
     found = rummy.compare(HULA, "hoarder", "beginner", games=5000)
     assert (found.games, found.difference) == (5000, pytest.approx(deals.mean()))
     assert found.high - found.difference == pytest.approx(1.9604 * deals.std(ddof=1) / 5000**0.5, rel=1e-4)
-    assert found == rummy.compare(HULA, "hoarder", "beginner", games=5000, workers=1) and found.better == "beginner"
+    assert found == rummy.compare(HULA, "hoarder", "beginner", games=5000, workers=1) and found.winner == "beginner"
 
 
 @pytest.mark.parametrize("rules", ["hula", "rummikub"])
 def test_against_itself_a_strategy_differs_by_nothing(rules):
     found = rummy.compare(rules, "random", "random", field="random", games=100)
-    assert (found.difference, found.low, found.high, found.better) == (0, 0, 0, None)
+    assert (found.difference, found.low, found.high, found.winner) == (0, 0, 0, None)
     assert "the same strategy" in repr(found) and "differed" not in repr(found)
 
 
@@ -54,7 +54,7 @@ def test_the_rows_of_a_comparison_lead_to_both_games():
 
 def test_the_one_verdict_goes_by_the_payoff_at_the_tables_stakes():
     never = rummy.compare("hula", "steady(stop=never)", "steady")
-    assert (never.winner, never.better) == ("steady", "steady(stop=never)") and repr(never).count("is better") == 1
+    assert never.winner == "steady" and never.high < 0 and repr(never).count("is better") == 1
     soft = rummy.load_rules(HULA, players=5, joker_multiplier=1)
     for stakes, unit, winner in ("table", "points", "steady"), ("places", "stakes", "hoarder(hold=jokers)"):
         rules = rummy.load_rules(soft, stakes=stakes)
@@ -75,8 +75,8 @@ def test_diff_finds_a_real_change_and_no_other():
     assert found.rules == {"players": (4, 6)}
     assert Estimate.at(found.effects, measure="exhausted", rules="change").low > 0.4
     assert Estimate.at(found.effects, measure="opening", rules="change").value == 0
-    a, b, change = rummy.diff("hula", "hula", games=2000).effects.query("measure == 'hoarding_cost'").value
-    assert change == b - a != 0
+    same = rummy.diff("hula", rummy.load_rules("hula", score_cap=1_000_000), games=400, bot="master")
+    assert not same.effects.query("rules == 'change'").value.any() and "too close" not in repr(same)
 
 
 @pytest.mark.parametrize(

@@ -32,14 +32,14 @@ def test_a_hoarder_plays_its_cards_early_only_to_go_out(hold, held):
 def test_the_ladder():
     for worse, better in pairwise(["random", "beginner", "steady", "counter"]):
         found = rummy.compare("hula", better, worse, games=60_000, seed=5)
-        assert found.better == found.better_against_table == better
+        assert found.winner == better and found.high < 0
 
 
 def test_steady_stops_with_care_and_gains_on_the_table_by_it():
     endings = rummy.simulate("hula", games=20_000, totals=True).endings
     assert 0 < endings["failed_stop"] < 0.06 * endings["stop"]
     for careless in "steady(stop=never)", "steady(stop=always)":
-        assert rummy.compare("hula", "steady", careless, games=10_000).better_against_table == "steady"
+        assert rummy.compare("hula", "steady", careless, games=10_000).winner == "steady"
 
 
 def test_an_expert_searches_and_without_effort_is_a_counter():

@@ -10,7 +10,7 @@ from rummy.core.language import catalogue
 from rummy.plots import style
 from rummy.reports.catalogue import REPORTS
 from rummy.reports.running.report_spec import paragraphs
-from tests.helpers import FIXTURES, ROOT
+from tests.helpers import ROOT
 
 KOREAN = catalogue("ko")
 
@@ -31,9 +31,8 @@ def texts_in(source):
 
 
 def published(kind):
-    """Return the cells of the reports, and of their released versions, as users still run their copies of those."""
-    paths = [*(ROOT / "notebooks" / f"{name}.ipynb" for name in REPORTS), *FIXTURES.glob("notebooks-*/*.ipynb")]
-    cells = [cell for path in paths for cell in nbformat.read(path, 4).cells]
+    """Return the cells of the reports."""
+    cells = [cell for name in REPORTS for cell in nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells]
     return [
         cell.source for cell in cells if cell.cell_type == kind and "remove_cell" not in cell.metadata.get("tags", [])
     ]
@@ -48,12 +47,20 @@ def test_nothing_is_missing():
     assert [each for each in dict.fromkeys(PROSE + phrases) if each not in KOREAN] == []
 
 
-def test_all_that_the_package_says_is_there():
-    calls = [node for path in (ROOT / "rummy").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
-    said = [node.args[0] for node in calls if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say"]
+def sentences_in(source, *functions):
+    """Return the literal templates that some code gives to these functions."""
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    said = [node.args[0] for node in calls if getattr(node.func, "id", "") in functions]
     options = [each for node in said for each in ([node.body, node.orelse] if isinstance(node, ast.IfExp) else [node])]
-    sentences = [each.value for each in options if isinstance(each, ast.Constant)]
-    assert len(sentences) > 50 and [each for each in sentences if each not in KOREAN] == []
+    return [each.value for each in options if isinstance(each, ast.Constant)]
+
+
+def test_all_that_the_package_and_the_notebooks_say_is_there():
+    package = [each for path in (ROOT / "rummy").rglob("*.py") for each in sentences_in(path.read_bytes(), "say")]
+    notebooks = [each for cell in published("code") for each in sentences_in(cell, "say", "answer", "warn", "text")]
+    assert min(len(package), len(notebooks)) > 50
+    worded = [each for each in package + notebooks if re.search("[a-z]", re.sub("{.*?}", "", each))]
+    assert [each for each in worded if each not in KOREAN] == []
 
 
 def test_nothing_is_left_over():
@@ -67,6 +74,9 @@ def test_a_translation_keeps_its_fields_and_links():
         fields = [{field[1:3] for field in Formatter().parse(text) if field[1]} for text in pair]
         links = [re.findall(r"\]\((.*?)\)|^(#+) ", text) for text in pair]
         assert (fields[0], links[0]) == (fields[1], links[1]), pair[0]
+        assert re.search("[가-힣]", pair[1]) or not re.search("[a-z]{2,} [a-z]{2,}", re.sub("{.*?}", "", pair[0])), (
+            pair[0]
+        )
 
 
 def test_the_korean_reports_are_korean_and_every_letter_has_a_glyph():

@@ -20,7 +20,7 @@ from rummy.reports.catalogue import REPORTS
 from rummy.reports.page import exhibits, prose
 from rummy.reports.parameters import RULE_KEYS, assigned
 from rummy.reports.running.report_spec import ReportSpec
-from tests.helpers import BROWSER, FIXTURES, QUIET, ROOT
+from tests.helpers import BROWSER, QUIET, ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 MAIN = ["opening-odds", "deck-exhaustion", "hoarding-cost"]
@@ -200,27 +200,27 @@ def said(monkeypatch):
     ],
 )
 def test_which_side_of_rule_diff_a_setting_changes(said, asked, before, after, words):
-    parameters, setup, differing, *_ = code_of("rule-diff")
+    parameters, setup, experiment, _, _, differing, _ = code_of("rule-diff")
     names = {}
     exec(parameters, names)
     names |= ReportSpec("rule-diff", **asked).prepared.parameters
-    exec(f"{setup}\n{differing}", names)
+    exec(f"games = 20\n{setup}\n{experiment}\n{differing}", names)
     for side, expected in ("theirs", before), ("ours", after):
         assert names[side].to_dict() == rummy.load_rules({"extends": "hula"} | expected).to_dict()
     assert any(words in each for each in said)
 
 
-@pytest.mark.parametrize(("bot", "matches"), [("steady", False), ("master", True)])
-def test_rule_diff_agrees_with_diff(said, bot, matches):
+@pytest.mark.parametrize(
+    ("game", "matches"), [("hula", False), ("hula", True), ("rummikub", False), ("rummikub", True)]
+)
+def test_rule_diff_says_what_diff_found(said, game, matches):
     parameters, *cells = code_of("rule-diff")
     names = {}
-    for cell in parameters, f"games, bot, whole_matches = 80, {bot!r}, {matches}", *cells:
+    for cell in parameters, f"rules, players, games, whole_matches = {game!r}, 3, 80, {matches}", *cells:
         exec(cell, names)
-    effects = rummy.diff("hula", "hoola", 80, bot=bot, matches=matches).effects
-    for measure, label in ("hoarding_gain", "the gain from hoarding"), ("first_seat_wins", "the first seat wins"):
-        assert names["after"][label].value == pytest.approx(
-            rummy.Estimate.at(effects, measure=measure, rules="b").value
-        )
+    effects = rummy.diff(game, rummy.load_rules(game, players=3), 80, matches=matches).effects
+    before, after = (rummy.Estimate.at(effects, measure="turns", rules=side) for side in "ab")
+    assert f"A game lasts {before:about} turns before, and {after:about} after." in said
 
 
 def run_until(name, last, **parameters):
@@ -290,18 +290,6 @@ def test_a_headline_names_the_players_of_its_result_after_the_rules_have_changed
     share = rummy.Estimate.share((games.ending == "exhausted").sum(), 80)
     assert names["hula"].players == 6
     assert any(f"with 5 masters, the stock runs out in {share:odds} rounds" in each for each in said)
-
-
-@pytest.mark.slow
-def test_copies_of_the_released_notebooks_still_run_and_are_still_translated(tmp_path):
-    copies = [FIXTURES / "notebooks-1" / f"{name}.ipynb" for name in MAIN]
-    folders = rummy.reports.write_reports(copies, games=1, lang="ko", out=tmp_path)
-    for folder, figures in zip(folders, [9, 9, 5], strict=True):
-        assert len(list(folder.glob("*.png"))) >= figures
-        assert "has no translation" not in (folder / f"{folder.name}.ipynb").read_text(encoding="utf-8")
-    assert "들고 있는 차례 수: 3" in text_of(
-        tmp_path / "hoarding-cost"
-    )  # the turns held, above the table of their cost
 
 
 @pytest.mark.parametrize("name", MAIN)

@@ -21,7 +21,9 @@ def test_a_game_depends_on_its_seed_and_number_alone(rules, games):
     assert totals.endings == table[table.seat == 0].ending.value_counts().to_dict()
     assert totals.mean_score == pytest.approx(table.groupby("seat").score.mean().tolist())
     assert totals.mean_payoff == pytest.approx(table.groupby("seat").payoff.mean().tolist())
-    assert totals.score_deviation == pytest.approx(table.groupby("seat").score.std().tolist())
+    first = table[table.seat == 0]
+    assert totals.score_low[0] == pytest.approx(rummy.Estimate.of(first.score, first.game).low)
+    assert totals.payoff_high[0] == pytest.approx(rummy.Estimate.of(first.payoff, first.game).high)
 
 
 def test_the_shuffle_is_even():

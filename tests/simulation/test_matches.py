@@ -84,12 +84,13 @@ def test_a_sweep_of_matches_agrees_with_their_table_and_counts_matches():
 
 
 def test_compare_and_optimise_measure_matches(cli):
-    code, out, _ = cli("compare", "hula", "steady", "random", "--matches", "--games", 200, "--json")
+    code, out, _ = cli("compare", "hula-casual", "steady", "random", "--matches", "--games", 200, "--json")
     found, both = (
         json.loads(out),
-        [rummy.play_matches("hula", [bot, *["steady"] * 3], 200) for bot in ("steady", "random")],
+        [rummy.play_matches("hula-casual", [bot, *["steady"] * 3], 200) for bot in ("steady", "random")],
     )
-    won = both[0].query("player == 0").won_by_lot.mean() - both[1].query("player == 0").won_by_lot.mean()
+    won = both[0].query("player == 0").won.mean() - both[1].query("player == 0").won.mean()
+    assert both[0].won.sum() > 200  # some matches are tied
     assert (code, found["games"]) == (0, 200) and found["matches_won"]["value"] == pytest.approx(won)
     best = rummy.optimise("hula", {"match_rounds": [1, 20]}, "steady", "random", 20_000, maximise="won", matches=True)
     assert best.best == {"match_rounds": 20} and "matches" in repr(best)
