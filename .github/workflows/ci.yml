@@ -27,15 +27,21 @@ jobs:
         run: python run.py report --check deck-exhaustion hoarding-cost strategy-card hula-claims rare-endings rummikub-tactics luck-or-skill rule-search deck-checks hoarding-checks rummikub-checks
       - name: Write the reports as HTML
         run: |
-          python run.py report --out site
-          python run.py report --out site/ko --lang ko
+          python run.py report --out written
+          python run.py report --out written/ko --lang ko
+      # Anyone can read the site and the artifacts, and written/ also holds the executed notebooks.
+      - name: Gather the pages, which hold their own figures and tables
+        run: |
+          mkdir _site
+          cd written
+          find . \( -name index.html -o -name rummy-reports.html -o -name report.html \) -exec cp --parents -t ../_site {} +
       - uses: actions/upload-artifact@v7
         with:
           name: reports
-          path: site
+          path: _site
       - uses: actions/upload-pages-artifact@v5
         with:
-          path: site
+          path: _site
 
   short-run:
     strategy:

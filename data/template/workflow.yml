@@ -24,7 +24,7 @@ jobs:
         uses: actions/cache@v6
         with:
           path: .venv
-          key: packages-${{ runner.os }}-${{ steps.python.outputs.python-version }}-${{ hashFiles('requirements.txt') }}
+          key: packages-${{ runner.os }}-${{ steps.python.outputs.python-version }}-${{ hashFiles('requirements.*') }}
       - name: Cache the compiled engines
         uses: actions/cache@v6
         with:
@@ -55,10 +55,17 @@ jobs:
           .venv/bin/rummy report --update
           git diff --quiet -- 'reports/*README.md' ||
             echo "::warning::The committed reports differ from this run's. Run rummy report --update, and commit them."
+      # Anyone can read the site, and reports/ also holds the executed notebooks, with their code.
+      - name: Gather the pages, which hold their own figures and tables
+        if: github.event_name != 'pull_request'
+        run: |
+          mkdir _site
+          cd reports
+          find . \( -name index.html -o -name rummy-reports.html -o -name report.html \) -exec cp --parents -t ../_site {} +
       - uses: actions/upload-pages-artifact@v5
         if: github.event_name != 'pull_request'
         with:
-          path: reports
+          path: _site
 
   publish:
     if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch

@@ -90,15 +90,22 @@ def report(options: Namespace) -> Outcome:
 
 
 def init(options: Namespace) -> Outcome:
-    from rummy.reports.requirement import requirement
+    from rummy.reports.requirement import VARIABLE, is_address, requirement
     from rummy.reports.scaffold import write_repository
 
+    if is_address(options.folder):
+        raise RummyError(
+            "That is a git address, and init needs a folder. Clone your repository and name its folder. "
+            "The lab's own address goes after --source."
+        )
     folder = as_path("The folder", options.folder)
     chosen, pin = _rules(options), requirement(options.source)
     wrote, kept = write_repository(folder, chosen, pin)
     lines = [f"Wrote {path}" for path in wrote] + [f"Kept your own {path}" for path in kept]
     if folder / "requirements.txt" in kept:
         lines.append(f"The workflow installs requirements.txt, so that needs a line like: {pin}")
+    for name in dict.fromkeys(VARIABLE.findall(pin)):
+        lines.append(f"pip reads {name} from the environment. For CI, add a repository secret called {name}.")
     if folder / "rules.yml" in kept and options.set:
         lines.append("--set was not applied, since rules.yml was kept. Edit that file instead.")
     if folder / ".gitignore" in kept:

@@ -15,7 +15,9 @@ from rummy.core.files import PACKAGE
 _NAME = "rummy-lab"
 _FIX = "Name the lab's git repository, like: --source https://github.com/OWNER/rummy-lab.git"
 _SCHEMES = ("https", "http", "ssh", "git", "file")
-_SCP_STYLE = re.compile(r"^(\w+@[\w.-]+):")  # git@host:path
+_SCP_STYLE = re.compile(r"^([^/\\:]{2,}):(?!//)/?")  # as for git, a colon before any slash; but C: is a drive
+_LOGIN = re.compile(r"(https?://)([^/]*)@(.*)")
+VARIABLE = re.compile(r"\$\{([A-Z0-9_]+)\}")  # pip fills these in from the environment
 _NO_REPOSITORY = re.compile(r"\s|^http.*/(tree|blob)/|\.(zip|whl|gz)$")  # a web page or an archive
 
 
@@ -35,12 +37,24 @@ def _git(folder: Path, *arguments: str) -> str:
     return run.stdout.strip()
 
 
+def is_address(text: str) -> bool:
+    """Return whether git would take this for a URL or for ``host:path``, and not for a folder."""
+    return "://" in text or bool(_SCP_STYLE.match(text))
+
+
 def _as_url(source: str) -> str:
-    """Return any address that git takes as a URL, without the password or token that a web address may hold."""
+    """Return any address or folder that git takes as a URL."""
     url = _SCP_STYLE.sub(r"ssh://\1/", source.removeprefix("git+"))
-    if "://" not in url:
-        return Path(url).expanduser().resolve().as_uri()
-    return re.sub(r"^(https?://)[^/]*@", r"\1", url)
+    return url if "://" in url else Path(url).expanduser().resolve().as_uri()
+
+
+def _without_secret(url: str) -> str:
+    """Return the URL without its login, which would be committed, unless that ends in a variable like ``${TOKEN}``."""
+    found = _LOGIN.fullmatch(url)
+    if not found or VARIABLE.fullmatch(found[2].rpartition(":")[2]):
+        return url
+    _warn("The login in the lab's address is left out. If CI needs one, use --source 'https://${TOKEN}@HOST/PATH'.")
+    return found[1] + found[3]
 
 
 def _local_folder(url: str) -> Path | None:
@@ -70,8 +84,8 @@ def _installed_from() -> tuple[str, str]:
 
 def _named_source(source: str) -> tuple[str, str]:
     """Return the URL in ``URL[@REF]``, and the commit or the ref to pin. No other machine is asked for it."""
-    parts = urlsplit(_as_url(source).replace("%40", "@"))
-    path, _, ref = parts.path.partition("@")
+    parts = urlsplit(_as_url(source))
+    path, _, ref = parts.path.replace("%40", "@").partition("@")
     url = f"{parts.scheme}://{parts.netloc}{path}"
     if parts.scheme not in _SCHEMES or not path.strip("/") or _NO_REPOSITORY.search(url + ref):
         raise RummyError(f"--source cannot be {quoted(source)}. {_FIX}")
@@ -90,6 +104,7 @@ def requirement(source: str | None = None) -> str:
     url, commit = _installed_from() if source is None else _named_source(source)
     if not url:  # by its name alone, pip might install a stranger's package
         raise RummyError(f"It is not known where this copy of the lab came from. {_FIX}")
+    url = _without_secret(url)
     if _local_folder(url):
         _warn(f"The lab is pinned to {url}, which GitHub cannot reach. Put a public address in requirements.txt.")
         url = url.replace("file:///", "file://localhost/")  # Python 3.11's pip refuses a git URL with no host

@@ -6,14 +6,17 @@ from pathlib import Path
 
 from rummy.core.errors import RummyError
 from rummy.core.files import bundled, check_writable, write_text
+from rummy.reports.requirement import VARIABLE
 from rummy.rules.definitions import Rules
 from rummy.rules.writing import as_yaml
 
+_WORKFLOW = ".github/workflows/reports.yml"
+_INSTALL_STEP = "      - name: Install the lab\n"
 _TEMPLATES = {
     "README.md": "README.md",
     ".gitignore": "gitignore",
     "notebooks/our-table.ipynb": "our-table.ipynb",
-    ".github/workflows/reports.yml": "workflow.yml",
+    _WORKFLOW: "workflow.yml",
 }
 
 
@@ -25,6 +28,10 @@ def write_repository(folder: Path, rules: Rules, requirement: str) -> tuple[list
     texts = {folder / name: (template / source).read_text(encoding="utf-8") for name, source in _TEMPLATES.items()}
     texts[folder / "rules.yml"] = as_yaml(replace(rules, name="our table"))
     texts[folder / "requirements.txt"] = f"{requirement}\n"
+    if names := dict.fromkeys(VARIABLE.findall(requirement)):
+        secrets = "".join(f"          {name}: ${{{{ secrets.{name} }}}}\n" for name in names)
+        with_secrets = f"{_INSTALL_STEP}        env:\n{secrets}"
+        texts[folder / _WORKFLOW] = texts[folder / _WORKFLOW].replace(_INSTALL_STEP, with_secrets)
     for path in texts:  # this also makes the folders, without which new/../README.md would seem to be missing
         check_writable(path)
     missing = [path for path in texts if not os.path.lexists(path)]

@@ -1,19 +1,23 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import nbformat
 import pytest
 import yaml
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import rummy
 from rummy.reports import requirement
 from tests.helpers import contents
 
 COMMIT = "a" * 40
+CI = ".github/workflows/ci.yml"
 
 
 def git(*arguments):
@@ -44,6 +48,10 @@ def clone(installed, monkeypatch):
     return git("rev-parse", "HEAD")
 
 
+def steps_in(folder):
+    return yaml.safe_load(Path(folder, ".github/workflows/reports.yml").read_text())["jobs"]["reports"]["steps"]
+
+
 def pinned(cli, *flags):
     code, out, err = cli("init", "ours", "--json", *flags)
     assert code == 0, err
@@ -57,6 +65,9 @@ def pinned(cli, *flags):
         ("https://me:secret@example.org/fork", f"git+https://example.org/fork@{COMMIT}"),
         ("git+https://example.org/fork.git@v2", "git+https://example.org/fork.git@v2"),
         ("git@example.org:me/fork.git", f"git+ssh://git@example.org/me/fork.git@{COMMIT}"),
+        ("org-12@example.org:me/fork.git@v2", "git+ssh://org-12@example.org/me/fork.git@v2"),
+        ("work:/srv/fork.git", f"git+ssh://work/srv/fork.git@{COMMIT}"),
+        ("https://me:${TOKEN}@example.org/fork@v2", "git+https://me:${TOKEN}@example.org/fork@v2"),
     ],
 )
 def test_the_lab_is_pinned_to_a_commit(cli, source, pin):
@@ -69,13 +80,53 @@ def test_a_clone_is_pinned_to_its_origin_and_what_would_fail_in_ci_is_said(cli, 
         pin, err = pinned(cli, *flags)
         assert pin == f"git+file://localhost{installed['url'].removeprefix('file://')}@{clone}"
         assert "GitHub cannot reach" in err
-    git("remote", "add", "origin", "https://token@example.org/lab.git")
+    git("remote", "add", "origin", "https://example.org/lab.git")
     pin, err = pinned(cli)
     assert pin == f"git+https://example.org/lab.git@{clone}" and "not pushed" in err
     git("update-ref", "refs/remotes/origin/main", clone)
     assert pinned(cli)[1] == ""
     Path("site/rummy/__init__.py").write_text("22")
     assert "differs from commit" in pinned(cli)[1]
+
+
+def test_a_variable_in_the_source_reaches_ci_and_a_real_token_is_left_out_with_a_warning(cli, installed):
+    assert "secret called TOKEN" in cli("init", "theirs", "--source", "https://${TOKEN}@example.org/fork")[1]
+    (install,) = [step for step in steps_in("theirs") if "pip install" in step.get("run", "")]
+    assert install["env"] == {"TOKEN": "${{ secrets.TOKEN }}"}
+    installed["url"] = "https://s3cret@example.org/lab.git"
+    pin, err = pinned(cli)
+    assert "s3cret" not in pin + err and "left out" in err
+
+
+@pytest.mark.parametrize("address", ["git@example.org:me/ours.git", "https://example.org/me/ours"])
+def test_an_address_is_no_folder(cli, address):
+    code, _, err = cli("init", address)
+    assert code == 2 and "--source" in err and not os.listdir()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the workflows run on Linux")
+@pytest.mark.parametrize(("workflow", "out"), [("data/template/workflow.yml", "reports"), (CI, "written")])
+def test_only_pages_are_uploaded_and_no_link_is_broken(no_kernel, workflow, out):
+    outputs = [
+        new_output("display_data", {"text/markdown": "It is 5."}, metadata={"rummy": {"answer": True}}),
+        new_output("display_data", {"image/png": "AAAA"}, metadata={"rummy": {"name": "picture"}}),
+        new_output("display_data", {"text/markdown": "A table", "text/csv": "a\n1\n"}),
+    ]
+    nbformat.write(new_notebook(cells=[new_code_cell("private()", outputs=outputs)]), "mine.ipynb")
+    for folder in out, f"{out}/ko":
+        rummy.reports.write_reports("mine.ipynb", out=folder)
+    Path(out, "mine", "notes.html").write_text("private()")
+    jobs = yaml.safe_load((Path(__file__).parents[2] / workflow).read_text())["jobs"]
+    steps = [step for job in jobs.values() for step in job["steps"]]
+    (gather,) = [step["run"] for step in steps if step.get("name", "").startswith("Gather")]
+    subprocess.run(["bash", "-e", "-c", gather], check=True)
+    (site,) = {Path(step["with"]["path"]) for step in steps if "upload" in step.get("uses", "")}
+    pages = contents(site)
+    assert set(pages) == {"index.html", "mine/report.html", "ko/index.html", "ko/mine/report.html"}
+    for name, page in pages.items():
+        addresses = re.findall(r'(?:href|src)="(?!data:|#)([^"]*)"', page.decode())
+        assert addresses and all(((site / name).parent / each).exists() for each in addresses)
+        assert b"private()" not in page
 
 
 BAD_SOURCES = ["nowhere", "https://a b/c", "https://example.org/me/lab/tree/main", "https://example.org/lab.zip"]
@@ -110,8 +161,7 @@ def test_the_workflows_steps_write_the_report_and_notice_a_changed_rule(cli):
     notebook = Path("notebooks/our-table.ipynb")
     notebook.write_text(notebook.read_text().replace("20_000", "100"))
     Path(".venv").symlink_to(sys.prefix)
-    steps = yaml.safe_load(Path(".github/workflows/reports.yml").read_text())["jobs"]["reports"]["steps"]
-    new, check, write = [step["run"] for step in steps if "rummy report" in step.get("run", "")]
+    new, check, write = [step["run"] for step in steps_in(".") if "rummy report" in step.get("run", "")]
 
     def run(script):
         environment = os.environ | {"GITHUB_STEP_SUMMARY": "summary.md"}
