@@ -17,7 +17,8 @@ REPORTS = {
     "rule-diff": (),
 }
 ONE_GAME_AT_A_TIME = {"rule-search", "rule-diff"}  # given no rules, these play the first game that takes the settings
-FORMER_NAMES = {"hold-or-register": "strategy-card"}  # such a report is still written under the name asked for
+# Retired reports, which users' records may still name, and the successor of each. Several may share one.
+RETIRED = {"hold-or-register": "strategy-card"}
 OTHER_GAME = {
     "hula": "This report is about Hula. For Rummikub, run `rummy report rummikub-tactics`.",
     "rummikub": "This report is about Rummikub. For Hula, run `rummy report hoarding-cost`.",

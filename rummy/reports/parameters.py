@@ -4,43 +4,67 @@ import ast
 import json
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
+
+from IPython.core.inputtransformer2 import TransformerManager
 
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.settings import GAMES, SEED, read_pairs, word
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.glossary import help_with
-from rummy.rules.loading import RulesLike, load_rules
+from rummy.rules.loading import RulesLike, load_rules, parse_overrides
 
 RULE_KEYS = tuple({key: None for kind in RULE_CLASSES.values() for key in kind.settings()})
 LEFT_OUT = "RUMMY_GAMES_LEFT_OUT"  # an environment variable: the games whose sections of a notebook are not run
 
 
-def assigned(source: str) -> dict[str, Any]:
-    """Return the names that a cell sets, each with its value if that is a literal, and else with None."""
-    code = "\n".join(line for line in source.splitlines() if not line.startswith(("%", "!")))
+def _statements(source: str) -> list[ast.stmt]:
+    """Parse a cell, with its magics as the calls that they stand for. Bad code is left for the kernel to report."""
     try:
-        statements = ast.parse(code).body
+        return ast.parse(TransformerManager().transform_cell(source)).body
     except SyntaxError:
-        return {}
-    values: dict[str, Any] = {}
-    for statement in statements:
-        if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
-            continue
-        for target in statement.targets if isinstance(statement, ast.Assign) else [statement.target]:
-            values.update({node.id: None for node in ast.walk(target) if isinstance(node, ast.Name)})
-            if isinstance(target, ast.Name):
-                with suppress(ValueError, TypeError):
-                    values[target.id] = ast.literal_eval(statement.value)
-    return values
+        return []
 
 
-def declared(notebook: Any) -> dict[str, Any]:
-    """Return the names and the defaults in the notebook's cell tagged ``parameters``."""
+def _bindings(target: ast.expr, value: ast.expr) -> Iterator[tuple[str, str]]:
+    if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple) and len(target.elts) == len(value.elts):
+        for pair in zip(target.elts, value.elts, strict=True):
+            yield from _bindings(*pair)
+    elif isinstance(target, ast.Name):
+        yield target.id, ast.unparse(value)
+    else:  # each name gets only a part of the value, which is thus no literal
+        yield from ((node.id, f"*{ast.unparse(value)}") for node in ast.walk(target) if isinstance(node, ast.Name))
+
+
+def assigned(source: str) -> dict[str, str]:
+    """Return the names that a cell sets, each with the code of its value."""
+    code: dict[str, str] = {}
+    for statement in _statements(source):
+        if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value is not None:
+            for target in statement.targets if isinstance(statement, ast.Assign) else [statement.target]:
+                code.update(_bindings(target, statement.value))
+    return code
+
+
+def declared(notebook: Any) -> dict[str, str]:
+    """Return the names in the notebook's cell tagged ``parameters``, each with the code of its default."""
     cells = [cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", [])]
     return assigned(cells[0].source) if cells else {}
+
+
+def literal(code: str) -> Any:
+    """Return the value of this code if it is a literal, and else None."""
+    try:
+        return ast.literal_eval(code)
+    except (ValueError, TypeError, SyntaxError):
+        return None
+
+
+def calls_start(notebook: Any) -> bool:
+    """Return whether the notebook calls ``start``, which takes a parameter with a rule's name for that rule."""
+    return any("start(globals()" in cell.source for cell in notebook.cells if cell.cell_type == "code")
 
 
 def refuse_unknown(given: Iterable[str], known: Iterable[str], notebook: str) -> None:
@@ -60,13 +84,19 @@ def refuse_unknown(given: Iterable[str], known: Iterable[str], notebook: str) ->
 
 def refuse_unused(notebook: Any, name: str) -> None:
     """Raise ``RummyError`` if a notebook that calls ``start`` has an unused parameter, probably a misspelt rule."""
-    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    if "start(globals()" not in code:
+    if not calls_start(notebook):
         return
-    uncommented = re.sub("#.*", "", code)
+    parsed = ((cell.source, _statements(cell.source)) for cell in notebook.cells if cell.cell_type == "code")
+    uncommented = "\n".join("\n".join(map(ast.unparse, statements)) or source for source, statements in parsed)
     for each in declared(notebook).keys() - {*RULE_KEYS, "rules", "overrides", "lang", "games", "seed"}:
-        if len(re.findall(rf"\b{each}\b", uncommented)) == 1:
+        if len(re.findall(rf"(?:\b|\\n){each}\b", uncommented)) == 1:
             raise RummyError(f"{name} sets {each}, which is no rule and is never used. {help_with(each, RULE_KEYS)}")
+
+
+def settings_in(names: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the changes of rules that these variables ask for, in ``overrides`` or under a rule's own name."""
+    keys = {name: value for name, value in names.items() if name in RULE_KEYS and value is not None}
+    return parse_overrides(names.get("overrides")) | keys
 
 
 def _objection(game: str, key: str, value: Any) -> str:

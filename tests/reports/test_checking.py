@@ -1,6 +1,8 @@
 """Checking reports of stored, executed notebooks. An edit to the outputs stands for a run that comes out otherwise."""
 
 import json
+import re
+import shlex
 import shutil
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import rummy
+from rummy.reports.catalogue import RETIRED
 from rummy.reports.running.table_diff import largest_first, moved_numbers
 from tests.helpers import contents
 
@@ -29,6 +32,10 @@ def store(printed="7 wins\nWall time: 5 ms\n", table=TABLE, drawn="abc", answers
 
 def changes():
     return [(Path(change.file).name, *change[1:]) for change in rummy.reports.check_reports()]
+
+
+def record(name="mine"):
+    return json.loads((REPORT.with_name(name) / "record.json").read_text(encoding="utf-8"))
 
 
 def edit(path, old, new):
@@ -198,12 +205,134 @@ def test_update_writes_each_report_again_as_it_was_asked_for(cli):
     assert [(each["players"], each["jokers"]) for each in rules] == [(3, 0), (4, 1)]
 
 
-def test_an_edited_default_is_run_unless_a_flag_replaced_it(cli):
+def test_an_edited_default_that_no_flag_replaces_is_run(cli):
     rummy.reports.write_reports("mine.ipynb", seed=7)
     edit(Path("mine.ipynb"), "games = 100", "games = 200")
-    edit(Path("mine.ipynb"), "seed = 1", "seed = 2")
     assert cli("report", "--update", "mine")[0] == 0
-    assert json.loads((REPORT / "record.json").read_text())["parameters"] == {"games": 200, "seed": 7}
+    assert record()["parameters"] == {"games": 200, "seed": 7}
+
+
+OWN = "rules = 'house.yml'\nplayers = None\noverrides = 'ace=low'\nturns, seed = range(3), 1"
+
+
+@pytest.fixture
+def own():
+    """A notebook whose rules are house.yml, which extends club/base.yml."""
+    Path("club").mkdir()
+    Path("club/base.yml").write_text("extends: hula\nstop_below: 9\n")
+    Path("house.yml").write_text("extends: club/base.yml\nreshuffles: 0\n")
+    cells = [new_code_cell(OWN, metadata={"tags": ["parameters"]}), new_code_cell("start(globals()), turns")]
+    cells[1].outputs = [new_output("stream", text="7 wins")]
+    nbformat.write(new_notebook(cells=cells), "mine.ipynb")
+
+
+@pytest.mark.parametrize(
+    ("flags", "file", "old", "new", "said"),
+    [
+        ("--rules house.yml --set reshuffles=1", "house.yml", "s: 0", "s: 2", "reshuffles is 2 in house.yml.* it 1"),
+        ("--set stop_below=5", "club/base.yml", "9", "7", "stop_below is 7 in club.base.yml.* it 5.* replaced 9"),
+        ("--set stop_below=5", "club/base.yml", "stop_below: 9", "", "stop_below is 10 .* it 5"),
+        ("--set seven_multiplier=3", "club/base.yml", "hula", "hoola", "seven_multiplier is 1 .* it 3"),
+        ("--param players=5", "house.yml", "reshuffles: 0", "players: 3", "players is 3 in house.yml.* it 5"),
+        ("--param overrides=jokers=1", "house.yml", "reshuffles: 0", "jokers: 2", "jokers is 2 .* it 1"),
+        ("--set players=5", "mine.ipynb", "players = None", "players = 3", "players is 3 in mine.ipynb.* it 5"),
+        ("--set ace=high_or_low", "mine.ipynb", "ace=low", "", "ace is round_the_corner .* it high_or_low"),
+        ("--param turns=[1]", "mine.ipynb", "range(3)", "range(4)", r"turns is range\(4\) .* it \[1\]"),
+        ("--seed 7", "mine.ipynb", "), 1", "), 2", "seed is 2 .* it 7"),
+        ("--rules house.yml", "mine.ipynb", "house.yml", "hoola", "rules is 'hoola' .* it 'house.yml'"),
+    ],
+)
+def test_an_edit_under_a_recorded_flag_stops_both_until_the_named_command_is_run(cli, own, flags, file, old, new, said):
+    assert cli("report", "mine.ipynb", *flags.split())[0] == cli("report", "--check")[0] == 0
+    edit(Path(file), old, new)
+    before = contents(REPORT)
+    for mode in "--check", "--update":
+        code, _, err = cli("report", mode)
+        assert code == 2 and re.search(said, err) and contents(REPORT) == before
+    assert cli(*shlex.split(err.splitlines()[-2])[1:])[0] == cli("report", "--check")[0] == 0
+    assert record()["overrides"] == json.loads(before["record.json"])["overrides"]
+
+
+def test_a_flag_is_no_obstacle_if_the_file_agrees_or_it_is_given_again(cli, own):
+    assert cli("report", "mine.ipynb", "--set", "reshuffles=1", "--set", "lone_seven=no")[0] == 0
+    edit(Path("house.yml"), "reshuffles: 0", "reshuffles: 1\nlone_seven: false\njokers: 1")
+    assert cli("report", "--update")[0] == 0
+    edit(Path("house.yml"), "reshuffles: 1", "reshuffles: 0")
+    assert cli("report", "--update")[0] == 2
+    assert cli("report", "--update", "--set", "reshuffles=1")[0] == cli("report", "--check")[0] == 0
+
+
+def test_the_rules_flag_may_name_the_notebooks_own_file_by_another_path(cli, own):
+    assert cli("report", "mine.ipynb", "--rules", "hoola")[0] == 0
+    edit(Path("mine.ipynb"), "house.yml", "club/../house.yml")
+    assert cli("report", "--update")[0] == 2
+    assert cli("report", "mine.ipynb", "--rules", "house.yml")[0] == 0
+    edit(Path("mine.ipynb"), "club/../house.yml", "./house.yml")
+    assert cli("report", "--check")[0] == 0
+
+
+def test_a_rule_file_may_be_playable_only_with_its_flag(cli):
+    Path("house.yml").write_text("extends: hula\nplayers: 6\nhand_size: 10\n")
+    assert cli("report", "mine.ipynb", "--rules", "house.yml", "--set", "hand_size=6")[0] == 0
+    assert cli("report", "--check")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "code"),
+    [("--rules house.yml --games 5", 0), ("--rules hoola --set jokers=2", 0), ("--rules house.yml --set jokers=2", 2)],
+)
+def test_an_older_record_stops_if_a_flag_contradicts_a_file(cli, flags, code):
+    assert cli("report", "mine.ipynb", *flags.split())[0] == 0
+    edit(REPORT / "record.json", '"replaced"', '"ignored"')
+    assert cli("report", "--check")[0] == cli("report", "--update")[0] == code
+
+
+def test_update_refuses_to_do_without_a_recorded_network(cli, monkeypatch):
+    monkeypatch.setenv("RUMMY_DATA_DIR", "data")
+    store(weights=["hula-16f576b6", "table-0000aaaa"])
+    rummy.reports.write_reports("mine.ipynb")
+    store(printed="8 wins")
+    before = contents(REPORT)
+    code, _, err = cli("report", "--update")
+    assert code == 2 and "table-0000aaaa, which is missing" in err and contents(REPORT) == before
+    assert cli("report", "--check")[0] == 1
+    Path("data/master").mkdir(parents=True)
+    Path("data/master/table-0000aaaa.npz").touch()
+    assert cli("report", "--update")[0] == 0
+
+
+def retired(name, **fields):
+    """Store a report as an earlier release wrote it under this name, from house.yml."""
+    folder = shutil.copytree(REPORT, REPORT.with_name(name))
+    (folder / "record.json").write_text(json.dumps(record() | {"notebook": name} | fields))
+    return folder
+
+
+def test_a_retired_report_is_refused_by_name_and_its_record_goes_on_as_the_successor(cli):
+    code, _, err = cli("report", "hold-or-register")
+    assert code == 2 and "strategy-card" in err
+    asked = {"games": 50, "gone": 1, "ace": "low"}
+    old = retired("hold-or-register", parameters=asked, notebook_defaults=[], replaced={"ace": "round_the_corner"})
+    before = contents(old)
+    code, out, _ = cli("report", "--check")
+    assert code == 1 and "hold-or-register" in out and "strategy-card" in out
+    code, _, err = cli("report", "--update")
+    assert code == 0 and "no parameter gone" in err and contents(old) == before
+    new = record("strategy-card")
+    assert rummy.load_rules(new["rules"][0]) == rummy.load_rules("house.yml", ace="low")
+    assert new["parameters"]["games"] == 50 and "hold-or-register" not in Path("reports/README.md").read_text()
+    assert cli("report", "strategy-card", "--rules", "hoola")[0] == 0
+    code, _, err = cli("report", "--update")
+    assert code == 0 and "delete the old folder" in err and record("strategy-card")["source"] == "hoola"
+
+
+@pytest.mark.parametrize(("source", "code"), [("hoola", 0), ("hula", 2)])
+def test_retired_reports_share_a_successor_only_under_the_same_rules(cli, monkeypatch, source, code):
+    monkeypatch.setitem(RETIRED, "twin", "strategy-card")
+    retired("hold-or-register", source="hoola")
+    retired("twin", source=source)
+    assert cli("report", "--update")[0] == code
+    assert cli("report", "twin", "--update")[0] == 0 and record("strategy-card")["source"] == source
 
 
 def test_a_renamed_notebook_is_refused_with_the_way_out(cli):

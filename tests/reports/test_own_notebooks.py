@@ -79,6 +79,7 @@ def test_everything_is_carried_or_named(tmp_path, monkeypatch, capsys):
     assert (files["image-1.png"], files["image-2.png"]) == (png("blue"), png("red")) and page.count(
         "data:image/png"
     ) == 4
+    assert files["mine.ipynb"].count(b"print('aside')") == 1  # Papermill would keep a second copy of the source
     assert files["named.csv"] == b"x\n1\n" and "**Sizes 5 and 7**" in (folder.parent / "README.md").read_text()
 
 
@@ -129,6 +130,23 @@ def test_a_parameter_that_nothing_reads_is_refused(tmp_path, cli):
     path = notebook(tmp_path / "n.ipynb", "hula = start(globals())", parameters="rules = 'hula'\npayout = 'places'")
     code, _, err = cli("report", path, "--out", tmp_path)
     assert code == 2 and "Did you mean 'stakes'" in err
+
+
+@pytest.mark.parametrize("use", ['say(f"# {title}")', "print(f'''\n# {title}''')", "%%time\n1\ntitle", "'#', title"])
+def test_a_hash_in_a_string_begins_no_comment(tmp_path, use):
+    path = notebook(tmp_path / "n.ipynb", "hula = start(globals())", use, parameters="title = '#1'")
+    assert ReportSpec(path, parameters={"title": "Club #2"}).prepared.parameters == {"title": "Club #2"}
+    notebook(path, "hula = start(globals())  # title", parameters="title = '#1'")
+    with pytest.raises(rummy.RummyError, match="never used"):
+        ReportSpec(path).prepared  # noqa: B018
+
+
+def test_a_setting_changes_the_notebooks_own_rules_or_is_refused(tmp_path):
+    path = notebook(tmp_path / "n.ipynb", parameters="rules, seed = 'hoola', 1")
+    assert ReportSpec(path, None, {"players": 5}).prepared.rules == [rummy.load_rules("hoola", players=5)]
+    notebook(path, parameters="rules = 'hoo' + 'la'")
+    with pytest.raises(rummy.RummyError, match="Give --rules too"):
+        ReportSpec(path, None, {"players": 5}).prepared  # noqa: B018
 
 
 @pytest.mark.slow

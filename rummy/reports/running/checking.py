@@ -20,8 +20,9 @@ from rummy.reports.running.differences import Change, Differences, MovedAnswer, 
 from rummy.reports.running.index import index_markdown, index_path
 from rummy.reports.running.notebook_export import TIMING
 from rummy.reports.running.pages import markdown_to_html
-from rummy.reports.running.records import RECORD, Record, read_record, records_in, stored_specs
+from rummy.reports.running.records import RECORD, Record, read_record, records_in, successor_of
 from rummy.reports.running.report_spec import Names
+from rummy.reports.running.rerunning import stored_specs
 from rummy.reports.running.table_diff import MovedNumber, moved_numbers, same_cell
 from rummy.reports.running.writing import export_report
 from rummy.rules.loading import RulesLike, load_rules
@@ -125,6 +126,14 @@ def _add_report(found: Differences, name: str, folder: Path, fresh: Path) -> Non
     found.others += [change for change in changes if change not in accounted_for]
 
 
+def _retired_for(successor: Path) -> Iterator[Change]:
+    for name, record in records_in(successor.parent).items():
+        if successor_of(record) == successor.name:
+            yield Change(
+                (successor.parent / name).as_posix(), "", "a retired report", f"its successor, {successor.name}"
+            )
+
+
 def check_reports(
     names: Names = (),
     *,
@@ -155,16 +164,20 @@ def check_reports(
         ``now``. A notebook shows the list as a summary, which ``to_text()`` and ``to_markdown()`` return too.
 
     Raises:
-        RummyError: If an argument is bad, a report is not in ``out``, a record is damaged, or a notebook fails.
+        RummyError: If an argument is bad, a report is not in ``out``, a record is damaged, a notebook fails,
+            or a value has been edited that a recorded flag replaces.
 
     >>> folders = rummy.reports.write_reports("rule-diff", games=40, progress=False)
     >>> check_reports(progress=False)
     []
     """
     root, found = as_path("out", out), Differences()
-    specs = stored_specs(names, root, rules, overrides, games, seed)
-    for folder, spec in specs.items():
-        if rules is None and isinstance(spec.rules, Path) and not spec.rules.exists():
+    specs = stored_specs(names, root, rules, overrides, games, seed, needs_weights=False)
+    for folder, spec in list(specs.items()):
+        if not (folder / RECORD).exists():
+            found += _retired_for(folder)
+            del specs[folder]
+        elif rules is None and isinstance(spec.rules, Path) and not spec.rules.exists():
             found.append(Change(Path(os.path.relpath(spec.rules)).as_posix(), "rule file", "there", "missing"))
             specs[folder] = replace(spec, rules=read_record(folder)["rules"][0])
     found.others += dict.fromkeys(found)

@@ -2,20 +2,17 @@
 
 import json
 import os
-from collections.abc import Mapping
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rummy.core.errors import RummyError
 from rummy.core.files import check_format, read_text
-from rummy.core.language import LANGUAGES
-from rummy.core.settings import several
-from rummy.reports.catalogue import REPORTS
-from rummy.reports.parameters import as_parameter, sample_parameters
+from rummy.reports.catalogue import REPORTS, RETIRED
+from rummy.reports.parameters import RULE_KEYS, as_parameter, settings_in
 from rummy.reports.running.notebook_export import NotebookExport
-from rummy.reports.running.report_spec import Names, ReportSpec, notebook_of, rules_source
-from rummy.rules.loading import RulesLike, parse_overrides
+from rummy.reports.running.report_spec import ReportSpec, notebook_of
 
 FORMAT, RECORD = 1, "record.json"
 Record = dict[str, Any]
@@ -28,6 +25,8 @@ _FIELD_TYPES: dict[str, Any] = {
     "files": list,
     "answers": list,
     "title": str,
+    "replaced": dict,
+    "weights": list,
 }
 
 
@@ -71,6 +70,8 @@ def make_record(spec: ReportSpec, export: NotebookExport, title: str, files: lis
     }
     if isinstance(spec.notebook, Path):
         record["notebook_defaults"] = sorted(spec.recorded_parameters.keys() - spec.given.keys())
+    if spec.prepared.replaced:
+        record["replaced"] = {name: each.value for name, each in spec.prepared.replaced.items()}
     if weights:
         record["weights"] = sorted(weights)
     return record
@@ -82,7 +83,8 @@ def read_record(folder: Path) -> Record:
     text = read_text(path, 10**6)
     try:
         record = json.loads(text)
-        is_valid = record["format"] > FORMAT or all(isinstance(record[key], kind) for key, kind in _FIELD_TYPES.items())
+        full = {"replaced": {}, "weights": []} | record
+        is_valid = full["format"] > FORMAT or all(isinstance(full[key], kind) for key, kind in _FIELD_TYPES.items())
     except (ValueError, KeyError, TypeError, RecursionError):
         is_valid = False
     if not is_valid:
@@ -91,53 +93,42 @@ def read_record(folder: Path) -> Record:
     return dict(record)
 
 
-def records_in(folder: Path) -> dict[str, Record]:
-    """Return the records of the reports in ``folder`` by name, the bundled ones first."""
+def successor_of(record: Record) -> str | None:
+    """Return the report that has taken the place of this one, or None if it is not retired."""
+    return RETIRED.get(record["notebook"]) if isinstance(record["notebook"], str) else None
+
+
+def all_records_in(folder: Path) -> dict[str, Record]:
+    """Return the records in ``folder`` by name, the bundled reports first."""
     names = sorted(path.parent.name for path in folder.glob(f"*/{RECORD}") if not path.parent.name.startswith("."))
     names.sort(key=lambda name: list(REPORTS).index(name) if name in REPORTS else len(REPORTS))
     return {name: read_record(folder / name) for name in names}
 
 
+def records_in(folder: Path) -> dict[str, Record]:
+    """Return the records in ``folder`` by name, without those of retired reports whose successor is there."""
+    records = all_records_in(folder)
+    return {name: record for name, record in records.items() if successor_of(record) not in records}
+
+
+def _migrated(spec: ReportSpec) -> ReportSpec:
+    """Return a retired report's spec with only the parameters that its successor has. Every rule is kept."""
+    kept = {key: value for key, value in spec.parameters.items() if key in spec.default_code}
+    dropped = {key: value for key, value in spec.parameters.items() if key not in kept}
+    for key in sorted(dropped.keys() - {*RULE_KEYS, "overrides"}):
+        warnings.warn(f"{spec.name} has no parameter {key}, so the retired report's value is not used.", stacklevel=1)
+    return replace(spec, overrides=settings_in(dropped) | spec.overrides, parameters=kept)
+
+
 def from_record(record: Record, folder: Path) -> ReportSpec:
-    """Return the spec that writes the report in ``folder`` again. It reads the user's files anew, so edits show."""
+    """Return the spec that writes the report in ``folder`` again, or its successor. It reads the user's files anew."""
     notebook, rules = _from_json(record["notebook"], folder), _from_json(record["source"], folder)
-    notebook = notebook if isinstance(notebook, Path) else notebook_of(notebook)
-    if isinstance(notebook, Path) and not notebook.exists():
-        raise RummyError(f"{folder} was written from {notebook}, which is missing. Put it back, or delete that folder.")
     asked = {
         key: value for key, value in record["parameters"].items() if key not in record.get("notebook_defaults", [])
     }
+    if successor := successor_of(record):
+        return _migrated(ReportSpec(successor, rules, record["overrides"], asked))
+    notebook = notebook if isinstance(notebook, Path) else notebook_of(notebook)
+    if isinstance(notebook, Path) and not notebook.exists():
+        raise RummyError(f"{folder} was written from {notebook}, which is missing. Put it back, or delete that folder.")
     return ReportSpec(notebook, rules, record["overrides"], asked)
-
-
-def stored_specs(
-    names: Names,
-    root: Path,
-    rules: RulesLike | None,
-    overrides: Mapping[str, Any] | None,
-    games: float | None,
-    seed: int | None,
-) -> dict[Path, ReportSpec]:
-    """Return, by folder, the specs that run the reports in ``root`` and their translations again.
-
-    The other arguments, where given, replace what was recorded.
-    """
-    stored = {parent: records_in(parent) for parent in (root, *(root / language for language in LANGUAGES))}
-    known, specs = [name for records in stored.values() for name in records], {}
-    wanted = {str(each) if each in known else ReportSpec(notebook_of(each)).name for each in several(names)}
-    for parent, records in stored.items():
-        for name, record in records.items():
-            if wanted and name not in wanted:
-                continue
-            spec = from_record(record, parent / name)
-            specs[parent / name] = replace(
-                spec,
-                rules=spec.rules if rules is None else rules_source(rules),
-                overrides=spec.overrides | as_parameter(parse_overrides(overrides), "overrides"),
-                parameters=spec.parameters | sample_parameters(games, seed),
-            )
-    missing = ", ".join(sorted(wanted - {folder.name for folder in specs}))
-    if missing or not specs:
-        fix = "Run rummy report first, or name the folder with --out."
-        raise RummyError(f"{root} holds no {missing or 'reports'} to run again. {fix}")
-    return specs

@@ -16,18 +16,22 @@ from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import as_path, bundled, read_text
 from rummy.core.language import translate
 from rummy.core.settings import several
-from rummy.reports.catalogue import FORMER_NAMES, ONE_GAME_AT_A_TIME, OTHER_GAME, REPORTS
+from rummy.reports.catalogue import ONE_GAME_AT_A_TIME, OTHER_GAME, REPORTS, RETIRED
 from rummy.reports.parameters import (
     as_parameter,
+    calls_start,
     declared,
     is_both,
+    literal,
     parse_value,
     refuse_unknown,
     refuse_untaken,
     refuse_unused,
     rules_by_game,
+    settings_in,
     taken_by,
 )
+from rummy.reports.running.flags import Replaced, replaced_rules
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import load_rules, parse_overrides, preset_name, presets
 
@@ -38,12 +42,13 @@ RulesSource = str | Path | dict[str, Any] | None
 
 
 class PreparedNotebook(NamedTuple):
-    """The cells to run, the parameters for Papermill to inject, the rules in force, and the games that were cut."""
+    """The cells to run, the parameters to inject, the rules in force, the games cut, and what the flags replace."""
 
     notebook: Any
     parameters: dict[str, Any]
     rules: list[Rules]
     left_out: list[str]
+    replaced: dict[str, Replaced]
 
 
 def report_name(notebook: Path) -> str:
@@ -94,7 +99,7 @@ class ReportSpec:
     def path(self) -> Path:
         if isinstance(self.notebook, Path):
             return self.notebook
-        return bundled("notebooks") / f"{FORMER_NAMES.get(self.notebook, self.notebook)}.ipynb"
+        return bundled("notebooks") / f"{self.notebook}.ipynb"
 
     @property
     def name(self) -> str:
@@ -119,8 +124,13 @@ class ReportSpec:
         return notebook
 
     @cached_property
-    def _defaults(self) -> dict[str, Any]:
+    def default_code(self) -> dict[str, str]:
+        """The notebook's parameters, each with the code of its default."""
         return declared(self._original)
+
+    @cached_property
+    def _defaults(self) -> dict[str, Any]:
+        return {name: literal(code) for name, code in self.default_code.items()}
 
     @property
     def given(self) -> dict[str, Any]:
@@ -153,12 +163,40 @@ class ReportSpec:
         is_bundled = isinstance(self.notebook, str)
         if is_bundled and "rules" not in self.parameters and (self._catalogue_games or self.overrides):
             return "both"
-        own = rules_source(self._values["rules"] or None)
-        return self.path.parent / own if isinstance(own, Path) else own
+        return self._beside_notebook(self._values.get("rules"))
+
+    def _beside_notebook(self, rules: Any) -> RulesSource:
+        """Return the source that the notebook means by these rules. It runs in its own folder."""
+        source = rules_source(rules or None)
+        return self.path.parent / source if isinstance(source, Path) else source
+
+    def _replaced(self) -> dict[str, Replaced]:
+        """Return, by name, what the flags replace in the notebook and in the rules."""
+        notebook = self.notebook if isinstance(self.notebook, Path) else None
+        code, given = self.default_code, self._plain_parameters()
+        found = {key: Replaced(notebook, code[key], repr(value)) for key, value in given.items() if notebook}
+        if notebook and self.rules is not None:
+            own = self._defaults["rules"]
+            own = self._beside_notebook(own) if isinstance(own, str) else own
+            is_same = own == self.rules
+            if isinstance(own, Path) and isinstance(self.rules, Path):
+                is_same = own.resolve() == self.rules.resolve()
+            asked = os.path.relpath(self.rules) if isinstance(self.rules, Path) else self.rules
+            found["rules"] = Replaced(notebook, code["rules"], code["rules"] if is_same else repr(asked))
+        asked_rules = settings_in(given) | self.overrides if calls_start(self._original) else self.overrides
+        if asked_rules:
+            computed = {key: text for key, text in code.items() if text != "None" and self._defaults[key] is None}
+            own_rules = settings_in(self._defaults) | computed
+            named_in = notebook if self.rules is None and "rules" not in given else None
+            found |= replaced_rules(asked_rules, own_rules, notebook, self._rules_source(), named_in)
+        return found
 
     def _resolve_rules(self) -> tuple[list[Rules], dict[str, Any]]:
         """Return the rule sets in force, and the parameters that hand them to the notebook."""
-        source = self._rules_source() or load_rules().name
+        source = self._rules_source()
+        if source is None and self.default_code["rules"] not in ("None", "''"):
+            raise RummyError(f"{self.path.name} computes its rules, so --set cannot change them. Give --rules too.")
+        source = source or load_rules().name
         games = self._catalogue_games if is_both(source) else ()
         if is_both(source) and self.notebook in ONE_GAME_AT_A_TIME:
             games = (max(RULE_CLASSES, key=lambda game: len(taken_by(game, self.overrides))),)
@@ -204,7 +242,7 @@ class ReportSpec:
         for cell in notebook.cells:
             if self.language != "en" and cell.cell_type == "markdown" and "remove_cell" not in _tags(cell):
                 cell.source = "\n\n".join(translate(each, self.language) for each in paragraphs(cell.source))
-        return PreparedNotebook(notebook, parameters, rules, left_out)
+        return PreparedNotebook(notebook, parameters, rules, left_out, self._replaced())
 
 
 def refuse_unused_settings(specs: Sequence[ReportSpec]) -> None:
@@ -219,7 +257,9 @@ def notebook_of(name: str | os.PathLike[str]) -> str | Path:
     text = os.fspath(name) if isinstance(name, os.PathLike) else str(name)
     if text.lower().endswith(".ipynb"):
         return as_path("A notebook", text)
-    if preset_name(text) not in REPORTS | FORMER_NAMES:
+    if successor := RETIRED.get(preset_name(text)):
+        raise RummyError(f"The report {preset_name(text)} is retired. Ask for its successor, {successor}.")
+    if preset_name(text) not in REPORTS:
         hint = nearest(preset_name(text), REPORTS)
         raise RummyError(f"There is no report called {quoted(text)}. {hint} Or name an .ipynb file.")
     return preset_name(text)
