@@ -30,11 +30,8 @@ jobs:
           python run.py report --out written
           python run.py report --out written/ko --lang ko
       # Anyone can read the site and the artifacts, and written/ also holds the executed notebooks.
-      - name: Gather the pages, which hold their own figures and tables
-        run: |
-          mkdir _site
-          cd written
-          find . \( -name index.html -o -name rummy-reports.html -o -name report.html \) -exec cp --parents -t ../_site {} +
+      - name: Gather the pages and what they link to
+        run: python run.py site written --out _site
       - uses: actions/upload-artifact@v7
         with:
           name: reports

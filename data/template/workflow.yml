@@ -56,12 +56,9 @@ jobs:
           git diff --quiet -- 'reports/*README.md' ||
             echo "::warning::The committed reports differ from this run's. Run rummy report --update, and commit them."
       # Anyone can read the site, and reports/ also holds the executed notebooks, with their code.
-      - name: Gather the pages, which hold their own figures and tables
+      - name: Gather the pages and what they link to
         if: github.event_name != 'pull_request'
-        run: |
-          mkdir _site
-          cd reports
-          find . \( -name index.html -o -name rummy-reports.html -o -name report.html \) -exec cp --parents -t ../_site {} +
+        run: .venv/bin/rummy site reports --out _site
       - uses: actions/upload-pages-artifact@v5
         if: github.event_name != 'pull_request'
         with:

@@ -114,6 +114,13 @@ def init(options: Namespace) -> Outcome:
     return Outcome("\n".join(lines), {"wrote": list(map(str, wrote)), "kept": list(map(str, kept)), "requirement": pin})
 
 
+def site(options: Namespace) -> Outcome:
+    from rummy.reports.site import copy_site
+
+    copies = copy_site(as_path("The folder", options.folder), as_path("--out", options.out))
+    return Outcome(f"Copied {len(copies)} files to {options.out}", {"files": list(map(str, copies))})
+
+
 def rules(options: Namespace) -> Outcome:
     from rummy.rules.writing import save_rules, schema
 

@@ -54,6 +54,10 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--rules", default="hula", help=f"{_RULES} (default: hula)")
     add("--source", metavar="URL[@REF]", help="the lab's git repository (default: where this copy came from)")
 
+    add = command("site", "copy the reports' pages and what they link to, without the notebooks, to publish", "--json")
+    add("folder", nargs="?", default="reports", metavar="DIR", help="where the reports are (default: reports)")
+    add("--out", default="_site", metavar="DIR", help="a new folder (default: _site)")
+
     add = command("rules", "show the rules in force, or list the presets", "--set --json")
     add("rules", nargs="?", metavar="RULES", help=_RULES)
     add("--save", metavar="FILE", help="write them as a commented file to edit")

@@ -104,9 +104,8 @@ def test_an_address_is_no_folder(cli, address):
     assert code == 2 and "--source" in err and not os.listdir()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the workflows run on Linux")
 @pytest.mark.parametrize(("workflow", "out"), [("data/template/workflow.yml", "reports"), (CI, "written")])
-def test_only_pages_are_uploaded_and_no_link_is_broken(no_kernel, workflow, out):
+def test_only_pages_are_uploaded_and_no_link_is_broken(cli, no_kernel, workflow, out):
     outputs = [
         new_output("display_data", {"text/markdown": "It is 5."}, metadata={"rummy": {"answer": True}}),
         new_output("display_data", {"image/png": "AAAA"}, metadata={"rummy": {"name": "picture"}}),
@@ -115,18 +114,24 @@ def test_only_pages_are_uploaded_and_no_link_is_broken(no_kernel, workflow, out)
     nbformat.write(new_notebook(cells=[new_code_cell("private()", outputs=outputs)]), "mine.ipynb")
     for folder in out, f"{out}/ko":
         rummy.reports.write_reports("mine.ipynb", out=folder)
-    Path(out, "mine", "notes.html").write_text("private()")
+    for name in "mine/notes.html", "../outside.txt":
+        Path(out, name).write_text("private()")
+    Path(out, "mine/표 1.csv").write_text("1")
+    with Path(out, "index.html").open("a") as index:
+        index.write('<a href="mine/%ED%91%9C%201.csv#top"></a><a href="../outside.txt"></a>')
     jobs = yaml.safe_load((Path(__file__).parents[2] / workflow).read_text())["jobs"]
     steps = [step for job in jobs.values() for step in job["steps"]]
     (gather,) = [step["run"] for step in steps if step.get("name", "").startswith("Gather")]
-    subprocess.run(["bash", "-e", "-c", gather], check=True)
+    command = gather[gather.index(" site ") :].split()
+    assert cli(*command)[0] == 0 and cli(*command)[0] == cli("site", "nowhere", "--out", "new")[0] == 2
     (site,) = {Path(step["with"]["path"]) for step in steps if "upload" in step.get("uses", "")}
     pages = contents(site)
-    assert set(pages) == {"index.html", "mine/report.html", "ko/index.html", "ko/mine/report.html"}
-    for name, page in pages.items():
-        addresses = re.findall(r'(?:href|src)="(?!data:|#)([^"]*)"', page.decode())
+    expected = {"index.html", "mine/report.html", "ko/index.html", "ko/mine/report.html", "mine/표 1.csv"}
+    assert {name for name in pages if not name.endswith("picture.png")} == expected
+    assert not any(b"private()" in page for page in pages.values())
+    for name in "ko/index.html", "mine/report.html":
+        addresses = re.findall(r'(?:href|src)="(?!data:|#)([^"]*)"', pages[name].decode())
         assert addresses and all(((site / name).parent / each).exists() for each in addresses)
-        assert b"private()" not in page
 
 
 BAD_SOURCES = ["nowhere", "https://a b/c", "https://example.org/me/lab/tree/main", "https://example.org/lab.zip"]
