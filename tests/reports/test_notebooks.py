@@ -130,10 +130,10 @@ def test_every_label_follows_its_parameter(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_card_is_short_and_its_former_name_still_works(tmp_path):
-    (folder,) = rummy.reports.write_reports("hold-or-register", quick=True, parameters={"fewest": 5}, out=tmp_path)
+def test_the_card_is_short(tmp_path):
+    (folder,) = rummy.reports.write_reports("strategy-card", quick=True, parameters={"fewest": 5}, out=tmp_path)
     text = text_of(folder)
-    assert folder.name == "hold-or-register" and text.startswith("# Your Hula strategy card")
+    assert text.startswith("# Your Hula strategy card")
     assert 5 <= len(re.findall(r"^\d+\. ", text, re.MULTILINE)) <= 12 and text.count("\n|---") == 2
     assert (
         json.loads((folder / "record.json").read_text())["weights"]

@@ -101,7 +101,7 @@ class _Runner:
         notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3", "language": "python"}
         for _ in range(_START_ATTEMPTS):
             try:
-                return papermill.execute_notebook(
+                executed = papermill.execute_notebook(
                     notebook,
                     None,
                     spec.prepared.parameters,
@@ -113,6 +113,8 @@ class _Runner:
                     on_cell_executed=partial(self._on_cell_executed, name),
                     stderr_file=SimpleNamespace(write=self._on_stderr, flush=lambda: None),
                 )
+                del executed.metadata.papermill["input_path"]  # it is the whole source again, with its saved outputs
+                return executed
             except DeadKernelError:
                 raise RummyError(f"The kernel of {name} died. If memory ran out, ask for fewer --games.") from None
             except RuntimeError as error:

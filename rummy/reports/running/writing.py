@@ -20,7 +20,7 @@ from rummy.reports.running import execution
 from rummy.reports.running.index import report_menu, write_index
 from rummy.reports.running.notebook_export import NotebookExport
 from rummy.reports.running.pages import PAGE, render_page
-from rummy.reports.running.records import RECORD, make_record, records_in, stored_specs
+from rummy.reports.running.records import RECORD, make_record, records_in
 from rummy.reports.running.report_spec import (
     Names,
     ReportSpec,
@@ -29,6 +29,7 @@ from rummy.reports.running.report_spec import (
     refuse_unused_settings,
     rules_source,
 )
+from rummy.reports.running.rerunning import stored_specs
 from rummy.reports.running.staging import clear_abandoned, staged
 from rummy.rules.loading import RulesLike, parse_overrides
 
