@@ -1,23 +1,38 @@
 """What a user may measure about games, and split them by: columns of the games table, or functions of it."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rummy.core.errors import RummyError, nearest, quoted
+from rummy.experiments.odds import opening_odds
 from rummy.game.player import Player
+from rummy.rules.definitions import Rules
 from rummy.simulation.games_table import Columns, as_frame, columns_of, describe_run
 from rummy.simulation.lineup import Lineup
 from rummy.simulation.matches import match_columns
-from rummy.stats.estimate import as_numbers
+from rummy.stats.estimate import Estimate, as_numbers
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Reading = str | Callable[..., Any]
 Readings = Reading | Iterable[Reading] | Mapping[Any, Reading]
+
+
+OPENING = "opening"  # a measure that is counted from the rules, and not from play
+
+
+@lru_cache(maxsize=1024)
+def _opening(rules: Rules, seed: int) -> Estimate:
+    return opening_odds(rules, seed=seed, progress=False).estimate
+
+
+def opening_of(lineup: Lineup) -> Estimate:
+    """Return the chance that a deal under the line-up's rules holds an opening meld."""
+    return _opening(lineup.rules, lineup.seed)
 
 
 class Games:
@@ -76,6 +91,8 @@ class Games:
         if reading == "ending":
             for ending in self.lineup.game.endings:
                 yield ending, (values := self._ended(ending)), values.dtype == bool
+        elif reading == OPENING:
+            yield name, np.full(len(self.columns["score"]), opening_of(self.lineup).value), False
         elif reading == "against_table":
             yield name, self._against_table(), False
         elif isinstance(reading, str) and reading in ("score", "payoff", "won"):
@@ -153,9 +170,11 @@ def check(
     whole, *parts = (
         batch(table, each) for each in (range(batch.probe_size), range(1), range(1, 7), range(7, batch.probe_size))
     )
-    known = [*whole.columns, "against_table", "ending", *lineup.game.endings]
+    known = [*whole.columns, "against_table", "ending", OPENING, *lineup.game.endings]
     for is_split, readings in (False, measures), (True, by):
         for name, reading in readings.items():
+            if reading == OPENING and by:
+                raise RummyError("opening is the chance for any deal, so by cannot split it. Sweep it on its own.")
             if isinstance(reading, str):
                 if reading not in known:
                     raise RummyError(

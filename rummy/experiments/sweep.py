@@ -1,5 +1,6 @@
 """``sweep``: a grid of rules, bots and their parameters, into one table of estimates."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import astuple
@@ -12,10 +13,11 @@ from tqdm.auto import tqdm
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.settings import is_on
-from rummy.experiments.grid import Grid, trials_of
-from rummy.experiments.measures import Reading, Readings, check, named
+from rummy.experiments.grid import Grid, Point, trials_of
+from rummy.experiments.measures import OPENING, Reading, Readings, check, named, opening_of
 from rummy.experiments.metadata import metadata_of
 from rummy.experiments.trials import CHANGE, DEALS, OWN, estimate_in
+from rummy.rules.definitions import RuleConflictError
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, BotsLike, Lineup
@@ -68,6 +70,25 @@ def _bound_shares_of_rounds(table: pd.DataFrame, readings: dict[Any, Reading], e
     table.loc[is_share, ["low", "high"]] = table.loc[is_share, ["low", "high"]].clip(0, 1)
 
 
+def _legal_points(grid: Grid, seed: int) -> list[Point]:
+    """Return the grid's points, and warn of those whose rules cannot be played together."""
+    points, illegal = [], {}
+    for pairs in product(*grid.axes.values()):
+        chosen = dict(zip(grid.axes, pairs, strict=True))
+        try:
+            points.append(grid.point(chosen, seed))
+        except RuleConflictError as error:
+            illegal[", ".join(f"{key}={label}" for key, (label, _) in chosen.items())] = error
+    if illegal:
+        reason = next(iter(illegal.values()))
+        if not points:
+            raise reason
+        warnings.warn(
+            f"Left out, as the rules cannot be played: {'; '.join(illegal)}. For example, {reason}", stacklevel=3
+        )
+    return points
+
+
 def sweep(
     rules: RulesLike,
     grid: Mapping[str, Any],
@@ -101,7 +122,8 @@ def sweep(
         measures: Columns of the games table or names of endings, or ``{name: one of those, or a function}``. A
             function gets the games table, with all seats, and gives a number or True or False for each row; or a
             DataFrame, whose columns are measures. ``"ending"`` gives the share of each ending, and
-            ``"against_table"`` is the score minus the others' mean.
+            ``"against_table"`` is the score minus the others' mean. ``"opening"`` is ``opening_odds`` under each
+            combination's rules, with or without a baseline.
         by: Columns or functions, as for ``measures``, that split the rows into groups. With a baseline they may use
             only what is settled before the first move: ``game``, ``seat``, ``sevens_dealt`` and ``jokers_dealt``.
         matches: Whether to measure whole matches. ``games`` then counts matches, and ``measures`` and ``by`` read
@@ -112,10 +134,11 @@ def sweep(
 
     Returns:
         A column for each key of ``grid`` and of ``by``, then ``measure``, ``value``, ``low``, ``high`` and ``n``. If
-        the sample is too small for the tail of some rows, it warns, and ``attrs["shaky"]`` lists them.
+        the sample is too small for the tail of some rows, it warns, and ``attrs["shaky"]`` lists them. A
+        combination whose rules cannot be played is left out, with a warning.
 
     Raises:
-        RummyError: A key, a bot or a measure is unknown, or a combination cannot be played.
+        RummyError: A key, a bot or a measure is unknown, or no combination can be played.
 
     >>> ruin = {"ruined": lambda games: games.score >= 150}
     >>> sweep("hula", {"give_up": [1, 5]}, "hoarder", baseline="steady", measures=ruin, by="seat", games=100).shape
@@ -128,7 +151,7 @@ def sweep(
         raise RummyError(f"A grid has from 1 to {MAX_POINTS:,} points. Give each key a short list of values.")
     for name in splits.keys() & {*axes, "measure", *FIELDS}:
         raise RummyError(f"The result would have two columns called {quoted(name)}. Rename one: by={{'name': ...}}.")
-    points = [space.point(dict(zip(axes, pairs, strict=True)), seed) for pairs in product(*axes.values())]
+    points = _legal_points(space, seed)
 
     setups = [point.setup for point in points]  # before a baseline is added that the user did not ask for
     readings = named("measures", measures)
@@ -143,16 +166,21 @@ def sweep(
     readings = readings or (named("measures", ["payoff", "score"]) if points[0].baseline else whole_table)
 
     found: dict[int, list[tuple[Any, ...]]] = {}
-    shares: set[Any] = set()
+    openings = [name for name, reading in readings.items() if reading == OPENING]
+    shares: set[Any] = set(openings)
     trials = [  # every trial is checked before any is played
         (trial, places, check(points[places[0]].lineup, readings, splits, trial.paired, matches))
         for trial, places in trials_of(points, readings, splits, matches)
     ]
     for trial, places, orders in tqdm(trials, unit=" tables", delay=1, leave=False, disable=execution.quiet):
-        totals = trial.run(count, execution)
+        totals = trial.run(count if len(openings) < len(readings) else DEALS.low, execution)
         shares |= {key[3] for key, sums in totals.items() if key[1] == OWN and not sums.others}  # type: ignore[index]
         for lineup, place in enumerate(places, trial.paired):
             rows = _rows(totals, lineup, CHANGE if trial.paired else OWN, against_field, orders)
+            rows = (
+                (row[0], *astuple(opening_of(points[place].lineup)), False) if openings and row[0] in openings else row
+                for row in rows
+            )
             found[place] = [(*points[place].labels.values(), *row) for row in rows]
     every = [row for place in sorted(found) for row in found[place]]
     table = pd.DataFrame([row[:-1] for row in every], columns=[*axes, *splits, "measure", *FIELDS])

@@ -201,4 +201,4 @@ def _changed(rules: Rules, entries: list[Entry]) -> Rules:
         return replace(rules, **values)  # type: ignore[arg-type]
     except RuleConflictError as error:
         place = next((entry.place for entry in reversed(entries) if entry.key in error.keys), "")
-        raise RummyError(f"{place}{error}") from None
+        raise RuleConflictError(f"{place}{error}", error.keys) from None

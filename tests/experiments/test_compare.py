@@ -100,7 +100,7 @@ def test_diff_measures_whole_matches(cli):
     flags = "--set match_limit=60 --games 200 --bot counter --matches --json"
     found = json.loads(cli("diff", "hula", "hula", *flags.split())[1])
     effects = {row["measure"]: row for row in found["effects"] if row["rules"] == "b"}
-    played = rummy.play_matches(rummy.load_rules("hula", match_limit=60), "counter", 200, seed=2)
+    played = rummy.play_matches(rummy.load_rules("hula", match_limit=60), "counter", 200)
     for name in "rounds", "exhausted", "worst_round_decides":
         assert (effects[name]["value"], effects[name]["n"]) == (pytest.approx(played[name].mean()), 200)
 

@@ -182,3 +182,22 @@ def test_what_cannot_be_varied_for_certain_is_refused(vary):
             vary("hula", {key: [0, 3]}, bot, baseline="steady", games=100)
     for grid in {"rules": [{"stop_below": 3}, {"stop_below": 9}]}, {"bot": [Stops(stop_below=3), Stops(stop_below=9)]}:
         assert len(rummy.sweep("hula", grid, Stops, measures="turns", games=10)) == 2
+
+
+def test_an_illegal_cell_is_left_out_and_named():
+    with pytest.warns(UserWarning, match="Left out.*: players=6, hand_size=9[.] .*no stock"):
+        table = rummy.sweep("hula", {"players": [4, 6], "hand_size": [7, 9]}, measures="exhausted", games=20)
+    assert table[["players", "hand_size"]].to_numpy().tolist() == [[4, 7], [4, 9], [6, 7]]
+    for grid, said in ({"players": [6], "hand_size": [9, 10]}, "no stock"), ({"ace": ["low", "lwo"]}, "lwo"):
+        with pytest.raises(RummyError, match=said):
+            rummy.sweep("hula", grid, games=20)
+
+
+@pytest.mark.parametrize("options", [{}, {"baseline": "beginner"}, {"matches": True}])
+def test_opening_is_a_measure(options):
+    table = rummy.sweep("hula", {"lone_seven": [True, False]}, measures=["opening", "exhausted"], games=20, **options)
+    for lone_seven in True, False:
+        odds = rummy.opening_odds(rummy.load_rules("hula", lone_seven=lone_seven))
+        assert Estimate.at(table, lone_seven=lone_seven, measure="opening") == odds.estimate
+    with pytest.raises(RummyError, match="by cannot split"):
+        rummy.sweep("hula", {}, measures="opening", by="sevens_dealt")
