@@ -166,7 +166,7 @@ def test_exact_counts_and_tables_without_intervals(before, after, expected):
     assert [each[2:7] for each in moved_numbers("r", "t", before, after)] == [expected]
 
 
-def test_the_summary_has_whole_answers_then_numbers_then_rules(cli, monkeypatch):
+def test_the_summary_has_the_rule_then_whole_answers_then_clear_numbers(cli, monkeypatch):
     store(table=BEFORE, answers=["Same.", f"**{LONG.format('25.8%')}**"])
     rummy.reports.write_reports("mine.ipynb", rules="house.yml")
     store(table=AFTER, answers=["New: &lt;b&gt;\\*x\\*", "Same.", f"**{LONG.format('23.9%')}**"])
@@ -175,10 +175,19 @@ def test_the_summary_has_whole_answers_then_numbers_then_rules(cli, monkeypatch)
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
     code, out, _ = cli("report", "--check")
     markdown = Path("summary.md").read_text(encoding="utf-8")
-    parts = ["Answers that moved", LONG.format("25.8%"), LONG.format("23.9%"), "exhausted", "turns", "reshuffles"]
+    parts = [
+        "Rules that differ",
+        "reshuffles",
+        LONG.format("25.8%"),
+        LONG.format("23.9%"),
+        "exhausted",
+        "1 within noise",
+    ]
     for text in out, markdown:
         places = [text.index(part) for part in parts]
-        assert places == sorted(places) and "Same." not in text and "Other differences" not in text
+        assert (
+            places == sorted(places) and "Same." not in text and "Other differences" not in text and "turns" not in text
+        )
     assert code == 1 and out.startswith(parts[0]) and "New: <b>*x*" in out
     assert markdown.startswith("An earlier step.") and "New: &lt;b&gt;\\*x\\*" in markdown
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "no/such/folder")
@@ -187,6 +196,26 @@ def test_the_summary_has_whole_answers_then_numbers_then_rules(cli, monkeypatch)
     assert code == 1 and "GITHUB_STEP_SUMMARY" in err and found["answers"][1]["after"] == LONG.format("23.9%")
     assert found["rules"] == [{"report": "mine", "game": "hula", "key": "reshuffles", "before": "0", "after": "1"}]
     assert found["numbers"][0]["measure"] == "exhausted"
+
+
+def test_answers_are_paired_by_their_words_and_bins_are_only_counted(cli):
+    def bins(share):
+        return "turns,value,low,high\n" + "".join(f"{n},{share},{share},{share}\n" for n in range(20))
+
+    store(
+        table=bins(0.1), answers=["Yes.", "Jokers were added to the pack.", "It costs 54 points.", "It lasts 9 turns."]
+    )
+    rummy.reports.write_reports("mine.ipynb")
+    store(table=bins(0.2), answers=["Hardly ever.", "It costs 20 points.", "It lasts 11 turns.", "Seats matter."])
+    found = rummy.reports.check_reports(progress=False)
+    assert [each[1:] for each in found.answers] == [
+        ("Yes.", "Hardly ever."),
+        ("It costs 54 points.", "It costs 20 points."),
+        ("It lasts 9 turns.", "It lasts 11 turns."),
+        ("", "Seats matter."),
+        ("Jokers were added to the pack.", ""),
+    ]
+    assert len(found.to_dict()["numbers"]) == 20 and "20 bins" in found.to_text() and "turns: " not in found.to_text()
 
 
 def test_an_edited_sentence_is_shown_whole_and_alone(cli):
@@ -198,7 +227,7 @@ def test_an_edited_sentence_is_shown_whole_and_alone(cli):
 def test_update_writes_each_report_again_as_it_was_asked_for(cli):
     rummy.reports.write_reports("mine.ipynb", rules="hoola", overrides={"players": 3}, out="reports/ko")
     store(table=BEFORE)
-    assert cli("report", "--check")[1].count("exhausted") == 1  # the second report's numbers are the same
+    assert cli("report", "--check")[1].count(": 6 new or gone.") == 1  # the second report's numbers are the same
     assert cli("report", "--check", "--update")[0] == 2 and changes()
     assert cli("report", "--update")[0] == 0 and changes() == []
     rules = [json.loads(path.read_text())["rules"][0] for path in sorted(Path("reports").rglob("record.json"))]

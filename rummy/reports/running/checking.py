@@ -2,11 +2,12 @@
 
 import csv
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import product, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -105,6 +106,22 @@ def _answers_in(record: Record) -> list[str]:
     return [" ".join(page.get_text().split()) for page in pages]
 
 
+def _paired(stored: list[str], now: list[str]) -> list[tuple[str, str]]:
+    """Pair each answer with the stored one that is most alike in its words. An added or dropped one gets ""."""
+
+    def likeness(pair: tuple[int, int]) -> float:
+        old, new = (re.findall(r"[^\W\d]+", text) for text in (stored[pair[0]], now[pair[1]]))
+        return SequenceMatcher(None, old, new, autojunk=False).ratio()
+
+    earlier: dict[int, int] = {}  # by the place of a fresh answer
+    for old, new in sorted(product(range(len(stored)), range(len(now))), key=likeness, reverse=True):
+        are_headlines = old == new == 0  # which may turn into quite another sentence
+        if new not in earlier and old not in earlier.values() and (are_headlines or likeness((old, new)) >= 0.5):
+            earlier[new] = old
+    pairs = [(stored[earlier[place]] if place in earlier else "", text) for place, text in enumerate(now)]
+    return pairs + [(text, "") for place, text in enumerate(stored) if place not in earlier.values()]
+
+
 def _add_report(found: Differences, name: str, folder: Path, fresh: Path) -> None:
     stored, now = read_record(folder), read_record(fresh)
     for game, key, old, new in _diff_rules(stored, now):
@@ -112,7 +129,7 @@ def _add_report(found: Differences, name: str, folder: Path, fresh: Path) -> Non
         found.rules.append(MovedRule(name, game, key, written(old), written(new)))
     changes = list(_diff_outputs(folder, fresh, stored, now))
     found += changes
-    answers = [MovedAnswer(name, old, new) for _, old, new in _changed_lines(_answers_in(stored), _answers_in(now))]
+    answers = [MovedAnswer(name, old, new) for old, new in _paired(_answers_in(stored), _answers_in(now)) if old != new]
     found.answers += answers
     inside_files = [change for change in changes if change.place.startswith(("line ", _DRAWN))]
     numbers: list[MovedNumber] = []

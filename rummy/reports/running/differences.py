@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from rummy.core.terminal import text_columns
 from rummy.reports.markup import markdown_table, plain
-from rummy.reports.running.table_diff import MovedNumber, largest_first
+from rummy.reports.running.table_diff import BEYOND, NO_INTERVAL, MovedNumber, largest_first
 
 _NUMBER_HEADER = ("Report", "Table", "Row", "Measure", "Before", "After", "Change")
+_RULE_HEADER = ("Game", "Rule", "Before", "After", "Reports")
 _FIX = "If the changes are meant, write the reports again with `rummy report --update`, and commit them."
 
 
@@ -53,17 +54,26 @@ class Differences(list[Change]):
         self.rules: list[MovedRule] = []
         self.others: list[Change] = []  # those that the three lists above do not account for
 
+    def _numbers_to_list(self, verdict: str) -> list[MovedNumber]:
+        return sorted((each for each in self.numbers if each.verdict == verdict and not each.is_bin), key=largest_first)
+
+    def _numbers_counted(self) -> list[str]:
+        """Return a line that counts the numbers which no section lists, if there are any."""
+        kinds = Counter("bins of histograms and curves" if each.is_bin else each.verdict for each in self.numbers)
+        counts = [f"{n:,} {kind}" for kind, n in kinds.items() if kind not in (BEYOND, NO_INTERVAL)]
+        return [f"Other numbers that moved, which --json lists: {', '.join(counts)}."] if counts else []
+
     def _sections(self) -> Iterator[_Section]:
-        yield _Section("Answers that moved", self.answers)
-        ranked = sorted(self.numbers, key=largest_first)
-        counts = "; ".join(f"{verdict}: {n:,}" for verdict, n in Counter(each.verdict for each in ranked).items())
-        numbers = [each[: len(_NUMBER_HEADER)] for each in ranked]
-        yield _Section(f"Numbers that moved, largest first ({counts})", numbers, _NUMBER_HEADER)
         reports: dict[tuple[str, ...], list[str]] = {}
         for rule in self.rules:
             reports.setdefault((rule.game, rule.key, rule.before, rule.after), []).append(rule.report)
         rules = [(*rule, ", ".join(names)) for rule, names in reports.items()]
-        yield _Section("Rules that differ", rules, ("Game", "Rule", "Before", "After", "Reports"))
+        yield _Section("Rules that differ", rules, _RULE_HEADER)
+        yield _Section("Answers that moved", self.answers)
+        listed = [each[: len(_NUMBER_HEADER)] for each in self._numbers_to_list(BEYOND)]
+        yield _Section("Numbers that moved beyond their intervals, largest first", listed, _NUMBER_HEADER)
+        listed = [each[: len(_NUMBER_HEADER)] for each in self._numbers_to_list(NO_INTERVAL)]
+        yield _Section("Numbers that moved and have no interval, largest first", listed, _NUMBER_HEADER)
         others = [(f"{file}, {place}" if place else file, stored, now) for file, place, stored, now in self.others]
         yield _Section("Other differences", others)
 
@@ -75,28 +85,28 @@ class Differences(list[Change]):
             if not rows:
                 continue
             blocks.append(f"### {heading}" if markdown else f"{heading}:")
-            shown = rows if rows is self.answers else rows[:most]
+            shown = rows if rows is self.answers or header == _RULE_HEADER else rows[:most]
             if header:
                 blocks.append(markdown_table(header, shown) if markdown else text_columns([header, *shown]))
             else:
                 blocks += [_pair(label, before, after, markdown) for label, before, after in shown]
             if len(rows) > len(shown):
                 blocks.append(f"And {len(rows) - len(shown):,} more, which --json lists.")
-        return "\n\n".join([*blocks, _FIX])
+        return "\n\n".join([*blocks, *self._numbers_counted(), _FIX])
 
     def to_text(self) -> str:
-        return self._summary(20, markdown=False)
+        return self._summary(10, markdown=False)
 
     def to_markdown(self) -> str:
-        return self._summary(100, markdown=True)
+        return self._summary(20, markdown=True)
 
     _repr_markdown_ = to_markdown
 
     def to_dict(self) -> dict[str, Any]:
         lists: dict[str, Sequence[Any]] = {
+            "rules": self.rules,
             "answers": self.answers,
             "numbers": sorted(self.numbers, key=largest_first),
-            "rules": self.rules,
             "changes": self,
         }
         return {name: [each._asdict() for each in items] for name, items in lists.items()}

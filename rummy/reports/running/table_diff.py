@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from rummy.stats.numbers import with_interval
 
 _ESTIMATE = ("value", "low", "high")
 BEYOND, NOISE, NO_INTERVAL, ONE_SIDE = "beyond its intervals", "within noise", "no interval", "new or gone"
+_FEWEST_BINS = 12  # so many numbers along one label make a histogram or a curve
 Row = dict[str, str]
 
 
@@ -17,7 +19,7 @@ class MovedNumber(NamedTuple):
     """An estimate, or a cell without an interval, that differs. ``before`` or ``after`` is empty if it is not there.
 
     ``size`` is an estimate's change in units of the change at which its intervals would just touch. For any other
-    cell it is the change as a part of the larger value.
+    cell it is the change as a part of the larger value. ``is_bin`` says that its table is a histogram or a curve.
     """
 
     report: str
@@ -28,6 +30,7 @@ class MovedNumber(NamedTuple):
     after: str
     verdict: str
     size: float
+    is_bin: bool
 
 
 def largest_first(number: MovedNumber) -> tuple[int, float]:
@@ -57,6 +60,11 @@ def _label_columns(header: list[str], tables: list[list[Row]]) -> list[str]:
         if all(len({tuple(map(row.get, header[:count])) for row in rows}) == len(rows) for rows in tables):
             return header[:count]
     return header[:1] if len(header) > 1 else []
+
+
+def _counts_off(labels: list[str]) -> bool:
+    """Return whether a column's labels are a long series of numbers, or of ranges such as "10 to 20"."""
+    return len({label for label in labels if re.match(r"[\[(]?[-−+]?\d", label)}) >= _FEWEST_BINS
 
 
 def _by_label(rows: list[Row], columns: list[str]) -> dict[tuple[str, str], Row]:
@@ -104,12 +112,15 @@ def moved_numbers(report: str, table: str, stored: str, now: str) -> Iterator[Mo
     estimate = (*_ESTIMATE, "n") if set(_ESTIMATE) <= set(header) else ()
     others = [column for column in dict.fromkeys(header + old_header) if column not in (*labels, *estimate)]
     old_rows, new_rows = (_by_label(rows, labels) for rows in tables)
+    is_bin = any(_counts_off([row.get(column, "") for rows in tables for row in rows]) for column in labels)
     for key in new_rows | old_rows:
         (label, measure), old, new = key, old_rows.get(key, {}), new_rows.get(key, {})
         if not all(same_cell(old.get(field, ""), new.get(field, "")) for field in estimate):
             shown = _shown(old), _shown(new)
-            yield MovedNumber(report, table, label, measure or "value", *shown, *_judge_estimate(old, new))
+            yield MovedNumber(report, table, label, measure or "value", *shown, *_judge_estimate(old, new), is_bin)
         for column in others:
             cells = old.get(column, ""), new.get(column, "")
             if not same_cell(*cells):
-                yield MovedNumber(report, table, label, f"{measure} {column}".strip(), *cells, *_judge_cell(*cells))
+                yield MovedNumber(
+                    report, table, label, f"{measure} {column}".strip(), *cells, *_judge_cell(*cells), is_bin
+                )
