@@ -36,6 +36,7 @@ dependencies:
   - pyyaml>=6
   - pyzmq>=25
   - tqdm>=4.66
+  - traitlets>=5.9
   # For training, clusters and the tests.
   - scikit-learn>=1.5
   - scipy>=1.13

@@ -62,6 +62,21 @@ def literal(code: str) -> Any:
         return None
 
 
+def is_sequence(code: str) -> bool:
+    """Return whether this code makes a list, a tuple or a range."""
+    return isinstance(literal(code), list | tuple) or code.startswith(("[", "range(", "list("))
+
+
+def refuse_commas(values: Mapping[str, Any]) -> None:
+    """Raise ``RummyError`` for a number like ``4,000``, which Python reads as two."""
+    for name in ("games", "seed", *RULE_KEYS):
+        parts = values.get(name)
+        if isinstance(parts, tuple) and len(parts) > 1 and all(isinstance(part, int) for part in parts):
+            raise RummyError(
+                f"{name} has a comma, so Python reads it as {parts}. Write one number, like 4000 or 4_000."
+            )
+
+
 def calls_start(notebook: Any) -> bool:
     """Return whether the notebook calls ``start``, which takes a parameter with a rule's name for that rule."""
     return any("start(globals()" in cell.source for cell in notebook.cells if cell.cell_type == "code")

@@ -1,11 +1,13 @@
 """A setting goes to the games that the chosen reports cover and that can take it, and each page says what it used."""
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 import rummy
 from rummy.reports.catalogue import REPORTS
 from rummy.reports.page import prose
-from rummy.reports.parameters import LEFT_OUT
+from rummy.reports.parameters import LEFT_OUT, typed_parameters
 from rummy.reports.running.report_spec import ReportSpec, default_reports, refuse_unused_settings
 
 
@@ -74,3 +76,24 @@ def test_a_half_that_the_rules_line_does_not_name_is_not_run():
 def test_a_setting_that_no_chosen_report_can_take_is_refused(name, setting, said, no_kernel):
     with pytest.raises(rummy.RummyError, match=said):
         rummy.reports.write_reports(name, overrides=setting)
+
+
+def own_notebook(folder, parameters):
+    nbformat.write(
+        new_notebook(cells=[new_code_cell(parameters, metadata={"tags": ["parameters"]})]), folder / "a.ipynb"
+    )
+    return folder / "a.ipynb"
+
+
+@pytest.mark.parametrize("default", ["[3, 4]", "(3, 4)", "range(3, 5)"])
+def test_a_list_parameter_gets_a_list(tmp_path, default):
+    for typed, handed in ("5", [5]), ("5,6", [5, 6]), ("[5]", [5]), ("five", ["five"]):
+        spec = ReportSpec(own_notebook(tmp_path, f"seats = {default}"), parameters=typed_parameters([f"seats={typed}"]))
+        assert spec.prepared.parameters == {"seats": handed}
+
+
+def test_a_parameters_cell_sets_the_language_and_may_not_have_a_comma_in_a_number(tmp_path):
+    spec = ReportSpec(own_notebook(tmp_path, "lang = 'ko'"))
+    assert spec.language == spec.recorded_parameters["lang"] == "ko"
+    with pytest.raises(rummy.RummyError, match="games has a comma"):
+        ReportSpec(own_notebook(tmp_path, "games = 4,000")).prepared  # noqa: B018

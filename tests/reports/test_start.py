@@ -84,3 +84,9 @@ def test_a_small_sample_is_a_sentence_once_in_each_cell(said, monkeypatch):
             warnings.warn("Play more games.", SmallSampleWarning, stacklevel=1)
         warnings.warn("Another matter.", stacklevel=1)
     assert said[1:] == [f"*{SHAKY}*"] * 2 and others == ["Another matter."]
+
+
+def test_a_number_with_a_comma_is_refused_and_a_misspelt_rule_is_named(said, capsys):
+    with pytest.raises(rummy.RummyError, match="games has a comma"):
+        started("games = 4,000")
+    assert started("jokres = 1").jokers == 0 and "Did you mean jokers?" in capsys.readouterr().err

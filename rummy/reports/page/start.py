@@ -1,6 +1,8 @@
 """``start``: from a notebook's parameters to the rules in force."""
 
+import difflib
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -12,7 +14,16 @@ from rummy.experiments.result_cache import remember
 from rummy.plots.style import add_korean_font
 from rummy.reports.markup import plain
 from rummy.reports.page.prose import show, show_small_samples, text
-from rummy.reports.parameters import LEFT_OUT, as_parameter, is_both, rules_by_game, settings_in, taken_by
+from rummy.reports.parameters import (
+    LEFT_OUT,
+    RULE_KEYS,
+    as_parameter,
+    is_both,
+    refuse_commas,
+    rules_by_game,
+    settings_in,
+    taken_by,
+)
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.loading import describe, load_rules
 
@@ -46,6 +57,15 @@ def _exceptions(source: Any, settings: dict[str, Any], asked: dict[str, Rules]) 
                 yield text(words, game=game.title(), key=key, asked=settings[key], own=written(getattr(rules, key)))
 
 
+def _warn_of_misspelt(names: Mapping[str, Any]) -> None:
+    """Name each variable that is nearly a rule, with a value that the rule could take. It may be the notebook's own."""
+    for name, value in names.items():
+        if name not in RULE_KEYS and isinstance(value, int | str):
+            for key in difflib.get_close_matches(str(name).lower(), RULE_KEYS, n=1, cutoff=0.82):
+                if any(taken_by(game, {key: value}) for game in RULE_CLASSES):
+                    print(f"{name} is no rule, and changes none. Did you mean {key}?", file=sys.stderr)
+
+
 def start(names: Mapping[str, Any], *games: str) -> Any:
     """Begin a report: ``hula = start(globals(), "hula")``, in the cell after the parameters.
 
@@ -72,6 +92,8 @@ def start(names: Mapping[str, Any], *games: str) -> Any:
     if not isinstance(names, Mapping):
         raise RummyError('start takes the notebook\'s names first, like start(globals(), "hula").')
     games = tuple(Choice(tuple(RULE_CLASSES)).read("game", game) for game in games)
+    refuse_commas(names)
+    _warn_of_misspelt(names)
     speak(names.get("lang", "en"))
     source = names.get("rules", games[0] if len(games) == 1 else "both")
     played = [game for game in games if game not in os.environ.get(LEFT_OUT, "").split()]

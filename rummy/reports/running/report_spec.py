@@ -14,7 +14,7 @@ import nbformat
 
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import as_path, bundled, read_text
-from rummy.core.language import translate
+from rummy.core.language import LANGUAGE, translate
 from rummy.core.settings import several
 from rummy.reports.catalogue import ONE_GAME_AT_A_TIME, OTHER_GAME, REPORTS, RETIRED
 from rummy.reports.parameters import (
@@ -22,8 +22,10 @@ from rummy.reports.parameters import (
     calls_start,
     declared,
     is_both,
+    is_sequence,
     literal,
     parse_value,
+    refuse_commas,
     refuse_unknown,
     refuse_untaken,
     refuse_unused,
@@ -107,7 +109,7 @@ class ReportSpec:
 
     @property
     def language(self) -> str:
-        return str(self.parameters.get("lang", "en"))
+        return LANGUAGE.read("lang", self._values.get("lang") or "en")
 
     @property
     def _catalogue_games(self) -> tuple[str, ...]:
@@ -143,16 +145,21 @@ class ReportSpec:
 
     @property
     def recorded_parameters(self) -> dict[str, Any]:
-        """The given parameters, with the games and the seed even when those are the notebook's own."""
+        """The given parameters, and the notebook's own games, seed and language unless that is English."""
         own = {key: value for key, value in self._defaults.items() if key in ("games", "seed") and value is not None}
+        if self.language != "en":
+            own["lang"] = self.language
         return own | self.given
 
     def _plain_parameters(self) -> dict[str, Any]:
-        """Return the given parameters as the notebook takes them, with ``turns=1,2`` as a list if its own is one."""
+        """Return the given parameters as the notebook takes them. One whose default is a list gets a list."""
         parameters = {}
         for key, value in self.given.items():
-            if isinstance(value, str) and isinstance(self._defaults.get(key), list | tuple):
+            wants_list = key not in ("games", "seed") and is_sequence(self.default_code.get(key, ""))
+            if wants_list and isinstance(value, str):
                 parameters[key] = [parse_value(part.strip()) for part in value.split(",")]
+            elif wants_list and isinstance(value, int | float):
+                parameters[key] = [value]
             elif key in self._defaults or (key, value) != ("lang", "en"):
                 parameters[key] = value
         return parameters
@@ -226,6 +233,7 @@ class ReportSpec:
         has_given_rules = self.rules is not None or bool(self.overrides)
         refuse_unknown([*parameters, "rules"] if has_given_rules else parameters, self._defaults, self.path.name)
         refuse_unused(notebook, self.path.name)
+        refuse_commas(self._values)
         rules: list[Rules] = []
         if has_given_rules or isinstance(self.notebook, str):
             rules, rule_parameters = self._resolve_rules()

@@ -37,7 +37,8 @@ _JOKERS = {index: Tile(f"J={tile}") for index, tile in TILES.items()}
 TILES[JOKER] = Tile("J")
 
 NOTATION = Notation(
-    unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J.",
+    unreadable="Cannot read {text} as a tile. Write tiles like B1 R13 O7 K10 (K is black), and a joker as J. "
+    "For green tiles, or any other colour, use the letter of the colour that your set lacks.",
     no_range="Cannot read {text} as a range. Write one like R1-R3: one colour, low to high. Part sets with |.",
     lanes=(
         "B 🔵 🟦 blue 파랑 파란 파란색 파랑색",
