@@ -1,6 +1,7 @@
 """Find the bundled data and the cache folder, read text files, and write files atomically."""
 
 import hashlib
+import math
 import os
 import secrets
 import shutil
@@ -11,14 +12,12 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, TextIO
 
 from rummy.core.errors import RummyError, quoted
 
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
-
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "euc_kr", "cp949", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp949", "cp1252"]
+_PLAIN_WORDS = b"eeeeee  " * 96  # the same in either byte order of UTF-16
 PACKAGE = Path(__file__).resolve().parents[1]
 CACHE_DAYS, CACHE_BYTES, _DAY = 30, 500_000_000, 86_400
 
@@ -78,18 +77,34 @@ def fingerprint(*patterns: str) -> str:
     return digest.hexdigest()[:16]
 
 
-def decoded(data: bytes, path: Path) -> "CharsetMatch":
-    """Decode a file's bytes. ``str()`` of the result is the text, and ``.encoding`` names the encoding."""
+def _encoding(data: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    # Given a choice, the library may drop valid UTF-8 for its odd signs. Zero bytes, though, suggest UTF-16.
-    matches = from_bytes(data, cp_isolation=["utf_8"])
-    if not matches or b"\0" in data:
-        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
-    if not matches:
+    match = from_bytes(
+        data + _PLAIN_WORDS,  # or else a few signs, as in "Q♠", make a tiny file of UTF-8 look like noise
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=len(_PLAIN_WORDS),  # names come first, and in a larger sample one garbled name goes unnoticed
+        threshold=math.inf,  # cards and JSON are no prose
+        language_threshold=1,  # English keys say nothing about a name's encoding
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
         raise RummyError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    # The library's first guess is wrong for some Korean and zero-padded files. Other text is seldom valid as either.
-    return min(matches, key=lambda match: [name not in match.could_be_from_charset for name in ("utf_8", "euc_kr")])
+    return "utf_8" if match.encoding == "ascii" else match.encoding  # the data may be only a file's beginning
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
+    """Open a text file that may be too large to read at once, in the encoding of its first lines."""
+    try:
+        with path.open("rb") as raw:
+            head = raw.read(2**16) + raw.readline(2**23)
+            head += raw.read(-len(head) % 4)  # the rest of a line's end in UTF-16 or UTF-32
+        with path.open(encoding=_encoding(head, path), errors="replace") as file:
+            yield file
+    except OSError as error:
+        raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -104,7 +119,8 @@ def read_text(path: Path, limit: int) -> str:
         raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > limit:
         raise RummyError(f"{path} is over the limit of {limit:,} bytes. Is it the right file?")
-    return str(decoded(data, path)).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a\0")
+    text = data.decode(_encoding(data, path), errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a\0")
 
 
 def check_format(what: object, found: Any, newest: int) -> None:

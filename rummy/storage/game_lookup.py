@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from rummy.core.errors import RummyError, quoted
-from rummy.core.files import as_path
+from rummy.core.files import as_path, open_text
 from rummy.core.settings import Count, several
 from rummy.rules.definitions import Rules
 from rummy.simulation.lineup import BotsLike, Lineup, read_bot
 from rummy.storage.transcripts import Transcript, find_transcript, normalised, record_until_failure
 
 TRANSCRIPT_SUFFIXES = (".jsonl", ".ndjson")
-_CHANGED = "The replay scores otherwise than the stored game: its bots or the engine have changed."
 
 
 def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Transcript:
@@ -27,11 +26,21 @@ def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Trans
     return record_until_failure(Lineup.of(run["rules"], bots or stored, run["seed"], run.get("weights", ())), game)
 
 
-def _check_scores(transcript: Transcript, run: Mapping[str, Any], scores: dict[int, int]) -> None:
+def _check_scores(
+    transcript: Transcript, run: Mapping[str, Any], bots: BotsLike | None, scores: dict[int, int]
+) -> None:
     """Raise if the stored bots now score differently. Other bots may be given the deal, and are not checked."""
-    if "scores" in transcript and transcript["bots"] == list(run["bots"]):
+    if "scores" in transcript and (not bots or transcript["bots"] == list(run["bots"])):
         if any(transcript["scores"][int(seat)] != score for seat, score in scores.items()):
-            raise RummyError(_CHANGED)
+            raise RummyError("The replay scores otherwise than the stored game: its bots or the engine have changed.")
+
+
+def _scores_in(source: Any, game: int) -> dict[int, int]:
+    """Return by seat the scores that a table, or one row, holds for this game."""
+    rows = source if source.ndim == 2 else source.to_frame().T
+    if not {"game", "seat", "score"} <= set(rows):
+        return {}
+    return dict(rows.loc[rows["game"] == game, ["seat", "score"]].to_numpy())
 
 
 def _games_table_row(row: Any, side: str) -> Any:
@@ -66,13 +75,7 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
             raise RummyError("This row has no game column. Give the game's number too.")
         number = game if game is not None else source["game"] if source.ndim == 1 else source["game"].iloc[0]
         transcript = _from_run(source.attrs, number, bots)
-        if source.ndim == 1 and game is None and {"score", "seat"} <= set(source.index) and "scores" in transcript:
-            if transcript["scores"][int(source["seat"])] != source["score"]:
-                raise RummyError(_CHANGED)
-        elif source.ndim == 2 and {"game", "seat", "score"} <= set(source):
-            _check_scores(
-                transcript, source.attrs, dict(source.loc[source["game"] == number, ["seat", "score"]].to_numpy())
-            )
+        _check_scores(transcript, source.attrs, bots, _scores_in(source, transcript["game"]))
         return transcript
     if isinstance(source, Mapping) and "events" in source:
         return normalised(dict(source))
@@ -85,7 +88,7 @@ def transcript_of(source: Any, game: int | None, bots: BotsLike | None, seed: in
         from rummy.storage.runs import read_metadata, stored_scores
 
         transcript = _from_run(run := read_metadata(path), game or 0, bots)
-        _check_scores(transcript, run, dict(enumerate(stored_scores(path, game or 0))))
+        _check_scores(transcript, run, bots, dict(enumerate(stored_scores(path, game or 0))))
         return transcript
     if holds_games(path):
         return find_transcript(path, game)
@@ -98,5 +101,5 @@ def holds_games(path: Path) -> bool:
         return True
     if not os.path.isfile(path):
         return False
-    with path.open("rb") as file:
-        return b'"events"' in file.read(2**16).replace(b"\0", b"")
+    with open_text(path) as file:
+        return '"events"' in file.read(2**16)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rummy.core.errors import RummyError, StrategyError, quoted
-from rummy.core.files import check_format, decoded
+from rummy.core.files import check_format, open_text
 from rummy.core.settings import Count, word
 from rummy.game.interface import TRANSCRIPT_FORMAT, Frame, Outcome
 from rummy.game.table import BaseTable
@@ -99,11 +99,7 @@ def frames_of(transcript: Transcript) -> list[Frame]:
 
 def _game_texts(path: Path) -> Iterator[tuple[int, str]]:
     """Yield each game's first line number and its text. An editor may have spread a game over many lines."""
-    with path.open("rb") as raw:
-        head = raw.read(2**16) + raw.readline(MAX_GAME_CHARACTERS)  # a file may be too large to decode at once
-        head += raw.read(-len(head) % 4)  # the rest of a line's end in UTF-16 or UTF-32
-    encoding = decoded(head, path).encoding
-    with path.open(encoding=encoding, errors="replace") as file:
+    with open_text(path) as file:
         pending: list[str] = []
         start, size = 1, 0
         for number, line in enumerate(iter(lambda: file.readline(MAX_GAME_CHARACTERS + 1), ""), 1):
@@ -125,23 +121,20 @@ def _game_texts(path: Path) -> Iterator[tuple[int, str]]:
 
 def read_transcripts(path: Path, wanted: int | None = None) -> Iterator[Transcript]:
     """Yield a file's transcripts. Lines that clearly hold another game than ``wanted`` are skipped unparsed."""
-    try:
-        for line, text in _game_texts(path):
-            number = _NUMBERED.search(text) if wanted is not None and text[0] == "{" else None
-            if number and int(number[1]) != wanted:
-                continue
-            try:
-                parsed = json.loads(text)
-            except (ValueError, RecursionError):
-                parsed = None
-            for transcript in parsed if isinstance(parsed, list) else [parsed]:
-                if not isinstance(transcript, dict):
-                    raise RummyError(
-                        f"{path}, line {line}: {quoted(text)} is not a whole game. Keep one game a line, as JSON."
-                    )
-                yield normalised(transcript)
-    except OSError as error:
-        raise RummyError(f"Cannot read {path}: {error.strerror}.") from None
+    for line, text in _game_texts(path):
+        number = _NUMBERED.search(text) if wanted is not None and text[0] == "{" else None
+        if number and int(number[1]) != wanted:
+            continue
+        try:
+            parsed = json.loads(text)
+        except (ValueError, RecursionError):
+            parsed = None
+        for transcript in parsed if isinstance(parsed, list) else [parsed]:
+            if not isinstance(transcript, dict):
+                raise RummyError(
+                    f"{path}, line {line}: {quoted(text)} is not a whole game. Keep one game a line, as JSON."
+                )
+            yield normalised(transcript)
 
 
 def find_transcript(path: Path, game: int | None) -> Transcript:

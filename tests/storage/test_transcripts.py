@@ -27,6 +27,15 @@ def test_transcripts_as_people_save_them(tmp_path, rules, form):
     assert str(rummy.replay(tmp_path / "games.json", 2)) == str(rummy.replay(games[2]))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be"])
+def test_a_name_far_into_a_large_file_is_read_right(tmp_path, encoding):
+    game = transcripts("hula", "steady", 1)[0]
+    last = game | {"game": 1, "bots": ["민아 Q♠"] * 4}
+    text = f"{json.dumps(game)}\n" * 200 + json.dumps(last, ensure_ascii=False)
+    (tmp_path / "games.txt").write_bytes(text.encode(encoding))
+    assert len(text) > 2**17 and rummy.replay(tmp_path / "games.txt", 1).transcript == last
+
+
 @pytest.mark.parametrize(("rules", "judge"), [("hula-jokers", Referee), ("rummikub", referee)])
 def test_the_engine_and_the_referee_both_refuse_a_changed_game(rules, judge):
     game = transcripts(rules, "steady", 1)[0]
@@ -63,6 +72,19 @@ def test_a_row_leads_to_its_replay(tmp_path):
     assert rummy.replay(saved.iloc[-1]).transcript == rummy.replay(tmp_path / "run.parquet", 3).transcript
     with pytest.raises(rummy.RummyError, match="game must be from 0 to 3"):
         rummy.replay(saved, 4)
+
+
+def test_other_bots_may_play_a_stored_deal_but_the_stored_ones_must_score_the_same():
+    table = rummy.simulate("hula", "steady", 3, seed=9)
+    compared = rummy.compare("hula", "steady", "beginner", games=8, seed=9, rows=True, workers=1).rows
+    for rows, score in (table, "score"), (compared, "score_a"):
+        rows = rows.assign(**{score: rows[score] + 1000})
+        row = rows.iloc[-1]
+        for source in [[row], [row, row.game], *([[rows, 2]] if score == "score" else [])]:
+            assert rummy.replay(*source, bots="random").transcript["bots"] == ["random"] * 4
+            for bots in None, "steady":
+                with pytest.raises(rummy.RummyError, match="scores otherwise"):
+                    rummy.replay(*source, bots=bots)
 
 
 def test_stated_payoffs_are_checked_but_may_be_rounded():
