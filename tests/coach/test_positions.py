@@ -152,5 +152,7 @@ def test_every_position_of_a_played_rummikub_game_is_accepted(seed, monkeypatch)
         for typed in with_parts_left_out(
             position, ["opening", "opened", "stock", "opponents"][: 3 + bool(table)], chance
         ):
-            assert not any("lacks" in note for note in analysis.analyse(rules, typed).assumed) or not typed["opponents"]
+            assumed = analysis.analyse(rules, typed).assumed
+            if typed["opponents"]:  # or else the racks' sizes, and so the pool's, are guessed
+                assert f"the pool has {position['stock']} tiles" in assumed
         opened[seat] |= event["do"] == "play"
