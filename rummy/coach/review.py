@@ -14,6 +14,7 @@ from rummy.core.language import say, speaking
 from rummy.core.settings import GAME_NUMBER, SEED, Count
 from rummy.experiments.master_check import master_warning
 from rummy.hula.master.grading import DISCARDING, LAYING, SAMPLES, Grade, Grader
+from rummy.hula.rounds.partial_round import PartialRound
 from rummy.hula.rounds.replay import apply_event, dealt
 from rummy.hula.rounds.round import Round, state_of
 from rummy.hula.rounds.round_parser import MAX_BYTES, read_round
@@ -99,6 +100,11 @@ def review(
     return _graded(played, seat, seated, samples, seed, lang)[0]
 
 
+def _as_read(typed: PartialRound) -> dict[str, list[Any]]:
+    players = [typed.name_of(seat) for seat in range(typed.rules.players)]
+    return {"players": players, "melds": [list(map(str, meld)) for meld in typed.view().table]}
+
+
 def _graded(
     played: RoundState, seat: int, seated: list[Any], samples: int, seed: int, lang: str | None
 ) -> tuple[Review, list[Grade]]:
@@ -109,10 +115,11 @@ def _graded(
         warning = master_warning(played.rules)
         bots = ["".join(filter(str.isprintable, str(each))) for each in seated]
         names = player_names(bots, played.rules.players)
+        read = _as_read(played) if isinstance(played, PartialRound) else None
     decisions = pd.DataFrame(rows, columns=COLUMNS).astype({"mistake": bool})
     loss, player = total_of(decisions), str(seated[seat]) if seat < len(seated) else ""
     about = played.rules.unit, grader.slip, samples, seed, grader.network.name, spoken, player, warning, names
-    return Review(decisions, loss.value, loss.low, loss.high, seat, *about), grades
+    return Review(decisions, loss.value, loss.low, loss.high, seat, *about, read), grades
 
 
 class Choice(NamedTuple):

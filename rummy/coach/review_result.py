@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from itertools import starmap
 from math import hypot
 from typing import Any
 
@@ -62,7 +63,8 @@ class Review:
     ``slip``. The ``loss`` is that gap, or 0 if it is negative. ``n`` is 0 if the move played was itself picked as the
     best. The position follows: ``hand``, ``table``, ``discards``, ``hand_sizes`` and ``stock``.
 
-    A round from a practice table has each seat's player in ``names``.
+    A round from a practice table has each seat's player in ``names``. A typed round has what was ``read``: the
+    ``players`` in turn order, and the ``melds`` on the table where the record ends.
 
     There is a ``warning`` if the master, who plays the moves out, loses to a simple bot under these rules.
     """
@@ -81,6 +83,7 @@ class Review:
     player: str = field(default="", compare=False)
     warning: str = ""
     names: Sequence[str] = field(default=(), compare=False)
+    read: dict[str, list[Any]] | None = field(default=None, compare=False)
 
     @property
     def totals(self) -> pd.DataFrame:
@@ -116,6 +119,13 @@ class Review:
         heading = say("{who}. Choices: {choices}. Clear mistakes: {mistakes}.", who=who, **counts)
         loss = say("Payoff given away, in {unit}: {loss}.", unit=say(self.unit), loss=self._amount(self))
         return f"{heading} {loss} {self.warning}".rstrip()
+
+    def _as_read(self) -> list[tuple[str, list[tuple[str, Any]]]]:
+        """Return, for a typed round, a title and what was read, so that its writer can see a misreading."""
+        if self.read is None:
+            return []
+        rows = [(say("Players, in order"), ", ".join(self.read["players"])), (say("Melds"), self.read["melds"])]
+        return [(say("Your record was read like this."), rows)]
 
     def _tables(self) -> list[list[list[str]]]:
         choices = [[say(each) for each in ("Turn", "Choice", "Played", "Better", "Loss")] + [""]]
@@ -157,19 +167,18 @@ class Review:
         )
 
     def _text(self, colour: bool) -> str:
+        def block(title: str, rows: list[tuple[str, Any]]) -> str:
+            return f"{title}\n" + text_columns(
+                ["", label, each if isinstance(each, str) else text_pieces("hula", each, colour)]
+                for label, each in rows
+            )
+
         with speaking(self.lang):
-            if self.decisions.empty:
-                return self._heading()
-            choices, totals = map(text_columns, self._tables())
-            positions = [
-                f"{title}\n"
-                + text_columns(
-                    ["", label, each if isinstance(each, str) else text_pieces("hula", each, colour)]
-                    for label, each in rows
-                )
-                for title, rows in self._mistakes()
-            ]
-            return "\n\n".join([self._heading(), choices, *positions, totals, self._note()])
+            parts = [*starmap(block, self._as_read()), self._heading()]
+            if not self.decisions.empty:
+                choices, totals = map(text_columns, self._tables())
+                parts += [choices, *starmap(block, self._mistakes()), totals, self._note()]
+            return "\n\n".join(parts)
 
     def __format__(self, spec: str) -> str:
         """``format(it, "colour")`` is for a terminal that shows colours."""
@@ -190,10 +199,12 @@ class Review:
         def shown(each: Any) -> str:
             return escape(with_suits(each)) if isinstance(each, str) else html_pieces("hula", each)
 
+        def block(title: str, rows: list[tuple[str, Any]]) -> str:
+            return html_rows(title, ((label, shown(each)) for label, each in rows))
+
         with speaking(self.lang):
-            choices, totals = map(table, self._tables())
-            positions = [
-                html_rows(title, ((label, shown(each)) for label, each in rows)) for title, rows in self._mistakes()
-            ]
-            heading, note = f"<p><b>{escape(self._heading())}</b></p>", f"<p>{escape(self._note())}</p>"
-            return heading if self.decisions.empty else "".join([heading, choices, *positions, totals, note])
+            parts = [*starmap(block, self._as_read()), f"<p><b>{escape(self._heading())}</b></p>"]
+            if not self.decisions.empty:
+                choices, totals = map(table, self._tables())
+                parts += [choices, *starmap(block, self._mistakes()), totals, f"<p>{escape(self._note())}</p>"]
+            return "".join(parts)

@@ -195,6 +195,21 @@ def test_an_impossible_line_is_refused_by_its_number(old, new, message):
         rummy.review(TEXT.replace(old, new, 1))
 
 
+def test_a_review_of_a_typed_round_begins_with_what_was_read(tmp_path, cli):
+    typed = (
+        "jokers: 1\nplayers: 민아와 me, <i, in that order\nhand: AS 2C 5S 6S 7H QC QD\nupcard: 3D\n"
+        "민아: meld 9S 9H 9C (joker as 9C), meld 7D, lay off 8D, discard KH\n"
+    )
+    (tmp_path / "round.txt").write_text(f"{typed}me: draw 10D, discard 2C", encoding="utf-8")
+    read = json.loads(cli("review", tmp_path / "round.txt", "--samples", 4, "--json")[1])["read"]
+    assert read == {"players": ["민아", "me", "<I"], "melds": [["9S", "9H", "JK=9C"], ["7D", "8D"]]}
+    for source in typed, tmp_path / "round.txt":  # without a choice to grade, and with one
+        review = rummy.review(source, samples=4, lang="ko")
+        _, players, melds, *_ = repr(review).splitlines()
+        assert players.endswith("민아, 나, <I") and melds.endswith("9S 9H JK=9C | 7D 8D")
+        assert "민아, 나, &lt;I" in review._repr_html_().partition("</div></div>")[0]
+
+
 def test_a_review_says_whose_round_it_is_and_if_there_was_no_choice():
     quick = rummy.replay("hula", 29, bots="beginner")
     assert repr(rummy.review(quick, seat=2)) == "Seat 2 (beginner) had no choice to make in this round."

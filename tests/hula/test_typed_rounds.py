@@ -90,6 +90,16 @@ def test_an_unknown_word_anywhere_is_refused_at_its_line(language, unknown):
         ("meld JK AS 2S 3S 4S", "meld JK=KS AS 2S 3S 4S"),
         ("4H 5H 조커를 3H로 등록", "meld JK=3H 4H 5H"),
         ("4H 5H 3H 대신 조커 등록", "meld JK=3H 4H 5H"),
+        ("meld 9S 9H 9C (joker as 9C)", "meld 9S 9H JK=9C"),
+        ("meld 9S 9H 9C with a joker for 9C", "meld 9S 9H JK=9C"),
+        ("9S 9H 9C (9C 대신 조커) 등록", "meld 9S 9H JK=9C"),
+        ("meld 9S 9H 9C (JK=9C)", "meld 9S 9H JK=9C"),
+        ("meld 9S 9H joker (the 9C)", "meld 9S 9H JK=9C"),
+        ("meld 4H 5H 6H, the joker is 5H", "meld 4H JK=5H 6H"),
+        ("meld 4H 5H 6H (joker as 3H)", "meld JK=3H 4H 5H 6H"),
+        ("meld 9S 9H 9C and 10C JC joker as 9C", "meld 9S 9H 9C, meld JK=9C 10C JC"),
+        ("meld JK 4H 5H JK=6H", "meld JK=3H 4H 5H JK=6H"),
+        ("meld 7H, lay off 8H (joker as 8H) on 7H", "meld 7H, lay off JK=8H on 0"),
         ("meld 4H 5H 6H and KH KS KD", "meld 4H 5H 6H, meld KS KH KD"),
         ("meld 4H, 5H, 6H and KH, KS, KD", "meld 4H 5H 6H, meld KS KH KD"),
         ("meld 4H, 5H, 6H and 7H", "meld 4H 5H 6H 7H"),
@@ -122,6 +132,14 @@ def test_an_unknown_word_anywhere_is_refused_at_its_line(language, unknown):
 )
 def test_melds_and_jokers(typed, moves):
     assert told(f"Mina: {typed}") == f"draw, {moves}"
+
+
+@pytest.mark.parametrize(
+    "typed", ["meld 9S joker 9H (joker as 9C)", "meld 9S 9H joker, joker for 9C", "9S 조커 9H (9C 대신 조커) 등록"]
+)
+def test_a_joker_that_is_named_afterwards_is_not_counted_twice(typed):
+    assert told(f"Mina: {typed}", HEADER.replace("jokers: 2", "jokers: 1")) == "draw, meld 9S 9H JK=9C"
+    assert "9S 9H JK=9C'" in refusal(f"{HEADER}Mina: {typed}")  # with two jokers, both readings are offered
 
 
 @pytest.mark.parametrize(
@@ -163,6 +181,9 @@ def test_turns_as_people_tell_them(typed, moves):
     "players",
     [
         "players: me, Mina and Joon",
+        "players: me, Mina, Joon, in that order",
+        "players: me Mina Joon (in this order)",
+        "순서: 나, Mina, Joon, 이 순서대로",
         "players: me & Mina & Joon",
         "players me Mina Joon",
         "players: me vs Mina vs Joon",
@@ -189,6 +210,11 @@ def test_the_players_and_other_headers(players):
         "me, Bob, Sue, clockwise",
         "나 김 대리 박 과장",
         "me Mary Ann",
+        "me, Ben, Yuna, going left",
+        "me, Ben, Yuna; Yuna dealt",
+        "me, Ben, Yuna, respectively",
+        "나, 철수, 영희, 돌아가면서",
+        "나, 철수, 영희, 이렇게 셋",
         "me, Ben, Yuna (Ben dealt)",
     ],
 )
@@ -235,6 +261,9 @@ def test_a_pass_is_no_turn():
     [
         ("Mina: meld 4H 5H 6H and 7H", "may mean 'draw, meld 4H 5H 6H, meld 7H' or 'draw, meld 4H 5H 6H 7H'"),
         ("Mina: meld 4H 5H 6H (joker)", "may mean .*JK=3H 4H 5H 6H' or .*4H 5H JK=6H'"),
+        ("Mina: meld 9S 9H 9C (the joker)", "may mean .*9S 9H JK=9C'"),
+        ("Mina: meld 7H, lay off 8H on 7H (joker)", "No meld on the table has .*JK"),
+        ("Mina: meld 2S 3S 4S as joker", "Cannot tell which cards"),
         ("Mina: meld jk as 2s 3s 4s", "may mean .*JK=KS AS 2S.* or .*JK=2S 3S"),
         ("Mina: meld 8D 9D joker 10D", "meld 8D 9D 10D JK=JD; meld 8D 9D JK=10D"),
         ("Mina: meld 4C 5C joker 6C", "meld JK=3C 4C 5C 6C; meld 4C 5C JK=6C"),

@@ -29,6 +29,7 @@ class PartialRound(RoundState):
         """If one of two unseen jokers was reshuffled, ``guess`` says whether that is the one that shows up first."""
         super().__init__(rules)
         self._guess = guess
+        self.seated: list[str] = []  # the players' names in turn order, as far as they are known
         self.known_seat, left, order = seat, actions.full_deck(rules), list[int]()
         for place in *hand, upcard:
             if not (cards := left & _bits(place)):
@@ -39,6 +40,12 @@ class PartialRound(RoundState):
             left, order = left ^ card, [*order, lowest(card)]
         rest, before, dealt = list(indexes(left)), seat * rules.hand_size, (rules.players - 1) * rules.hand_size
         self.deal([*rest[:before], *order[:-1], *rest[before:dealt], order[-1], *rest[dealt:]][::-1])
+
+    def name_of(self, seat: int) -> str:
+        """Return a player's name as it is shown."""
+        if seat >= len(self.seated):
+            return say("another player")
+        return say("me") if seat == self.known_seat else "".join(filter(str.isprintable, self.seated[seat].title()))
 
     def advance(self) -> None:
         """Reshuffle if that is due, but skip nobody: a placeholder hand does not show who could claim."""

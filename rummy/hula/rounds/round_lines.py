@@ -28,7 +28,12 @@ _KEYS = {
     "title": "date, place, note, notes, 제목, 날짜, 장소, 메모",
 }
 _HANGUL = re.compile("[가-힣]")
-_NO_NAME = re.compile(r"[(\[]|^\d|\s\d+ ?[^\W\d]|\b(?:others|friends|etc|\w*clockwise|외|\w*방향\w*|친구들)\b")
+_NO_NAME = re.compile(
+    r"[(\[]|^\d|\s\d+ ?[^\W\d]"  # a bracket or a count
+    r"|\s[a-z]|(?:[가-힣] ?){5}"  # a phrase: a name's later words have capitals, and a Korean name is short
+    r"|\b(?i:others|friends|etc|only|respectively|order|repeat|\w*clockwise)\b|^(?i:two|three|four|five|six)$"
+    r"|\b(?:외|선|순|끝|이상|친구들|이렇게|[둘셋넷](?:이서?)?|[두세네] ?명)\b|방향|순서|차례|먼저|부터"
+)
 _TRIM = " \t'\"‘’“”*[]"
 
 
@@ -207,8 +212,7 @@ def names_in(text: str, turns: Sequence[Line]) -> list[str]:
     sure = {seat_of(label, seated) for label in {"me", *(turn.label for turn in turns)}}
     for seat, name in enumerate(names):
         may_be_half = by_spaces and seat + 1 < len(names) and seat + 1 not in sure  # as Mary is of Mary Ann
-        if seat not in sure and (may_be_half or _NO_NAME.search(name.lower())):
-            raise Unreadable(
-                say("Cannot tell whether {name} is one player. List only names, with commas.", name=quoted(name))
-            )
+        if seat not in sure and (may_be_half or _NO_NAME.search(name)):
+            doubt = say("Cannot tell whether {name} is one player. List only names, with commas.", name=quoted(name))
+            raise Unreadable(f"{doubt} {say('A player who has no turn here needs a plain name, like Mina.')}")
     return seated

@@ -105,10 +105,6 @@ def _rules(header: dict[str, Line], turns: list[Line], folder: Path) -> tuple[Hu
         return load_rules(rules, **values), seated
 
 
-def _shown(who: str) -> str:
-    return say("me") if who == "me" else who.title()
-
-
 def _seat_by_first_turns(rules: HulaRules, turns: list[Line]) -> list[str]:
     seated: list[str] = []
     for line in turns:
@@ -140,7 +136,7 @@ def _seat_by_first_turns(rules: HulaRules, turns: list[Line]) -> list[str]:
     return seated
 
 
-def _play_turn(seat: int, last: int | None, seated: list[str], played: PartialRound, typed: Sequence[Request]) -> None:
+def _play_turn(seat: int, last: int | None, played: PartialRound, typed: Sequence[Request]) -> None:
     for cards in (each.pieces for each in typed if each.do == "pass" and each.pieces):
         if [piece.place for piece in cards] != read_places(top := legality.top_card(played.public)):
             raise RummyError(say("The top discard is {card}.", card=top))
@@ -149,11 +145,11 @@ def _play_turn(seat: int, last: int | None, seated: list[str], played: PartialRo
     played.pass_until(seat, requests[0].do)
     view = played.public
     if view.seat != seat:
-        whose = _shown(seated[view.seat]) if view.seat < len(seated) else say("another player")
+        whose = played.name_of(view.seat)
         if legality.has_drawn(view) or view.seat == last:  # the last line may have been only a pass
             raise RummyError(say("The turn before this one, of {who}, has no discard. Add it there.", who=whose))
         raise RummyError(
-            say("It is the turn of {who}, not of {other}. Is a line missing?", who=whose, other=_shown(seated[seat]))
+            say("It is the turn of {who}, not of {other}. Is a line missing?", who=whose, other=played.name_of(seat))
         )
     if view.stage == names.DECLARING and requests[0].do not in ("draw", "take", "stop", "special"):
         requests.insert(0, Request("draw"))  # another player's draw goes without saying
@@ -177,6 +173,7 @@ def _read(lines: list[Line], folder: Path, guess: bool | None) -> PartialRound:
     seated = seated or _seat_by_first_turns(rules, turns)
     with _at(max(header["hand"], header["upcard"])):
         played = PartialRound(rules, seated.index("me"), hand, upcard[0], guess)
+    played.seated = list(seated)
     last = None
     for line in turns:
         with _at(line):
@@ -184,13 +181,14 @@ def _read(lines: list[Line], folder: Path, guess: bool | None) -> PartialRound:
             if played.over:
                 raise RummyError(say("The round is over by now. Keep one round in a file."))
             if (seat := seat_of(line.label, seated)) is None:
-                players = ", ".join(map(_shown, seated))
+                players = ", ".join(map(played.name_of, range(len(seated))))
                 raise RummyError(
                     say("{who} is none of the players, who are {players}.", who=quoted(line.label), players=players)
                 )
             if round_lines.has(line.text, {"_THEY" if seat == played.known_seat else "_I"}):
                 raise RummyError(say("This line speaks of two players. Give each turn a line of its own."))
-            played.choose(readings, partial(_play_turn, seat, last, seated), played.known_seat)
+            played.choose(readings, partial(_play_turn, seat, last), played.known_seat)
+            played.seated[seat] = min(played.seated[seat], round_lines.who(line.label), key=len)  # less any particle
             last = seat
     return played
 

@@ -125,7 +125,13 @@ def words_in(typed: str) -> list[Word]:
         place, last = word.end, words[-1] if words else None
         if word.kind == "BLANK":
             continue
-        if word.text.lower() == "as" and (after_joker := _after_joker(words)):
+        if (
+            word.text == "as"
+            and _CAPITAL_CARD.search(line)
+            and re.match(f" (?:the )?(?i:{NOTATION.jokers})", line[place:])
+        ):
+            word = word._replace(kind="_FOR")  # "4S as joker" has no ace in it
+        elif word.text.lower() == "as" and (after_joker := _after_joker(words)):
             if word.text == "as" and _CAPITAL_CARD.search(line):  # among cards in capitals, it is no ace
                 word = word._replace(kind="_FOR")
             elif after_joker == "CARDS":

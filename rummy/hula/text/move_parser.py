@@ -68,8 +68,10 @@ def _targets(view: Record, request: Request) -> list[int]:
             return found
         raise RummyError(say("No meld on the table has {cards}.", cards=request.onto))
     shown = sum(bits_of(Move("", _card_names(request.onto))))
+    needs_joker = any(piece.place == JOKER for piece in request.onto)
+    melds = [number for number, meld in enumerate(table) if meld.wilds or not needs_joker]
     for held_by in (table["naturals"], table["naturals"] | table["wilds"]):
-        if shown and (found := [number for number, cards in enumerate(held_by.tolist()) if not shown & ~cards]):
+        if shown and (found := [number for number in melds if not shown & ~int(held_by[number])]):
             return found
     raise RummyError(say("No meld on the table has {cards}.", cards=" ".join(_card_names(request.onto))))
 

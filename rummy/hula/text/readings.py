@@ -17,6 +17,7 @@ _MAX_HELD = 11
 _PIPS = [str(rank) for rank in range(2, 11)]
 _IT, _UNNAMED, _SEVENS = Piece(-1), Piece(JOKER), tuple(NOTATION.read("7S 7H 7D 7C"))
 _COMMA = "a comma within a move"
+_BRACKET = re.compile(r"[(\[] ?(?:the |an? )?$", re.I)
 _PLURAL = re.compile(r"(?i:sevens)|(?i:the|my|his|her) 7s|7s.*[\dAJQK][SHDC]|[\dAJQK][SHDC].*7s")
 _MEANINGS = {  # the moves that a word may mean, where that is not its own name
     "PICK": ("draw", "take"),
@@ -96,6 +97,12 @@ def _as_melds(items: tuple[Cards, ...]) -> list[tuple[Cards, ...]]:
     return [way for way in ways if way in (whole, items)] or ways or [whole]
 
 
+def _without_replaced(cards: Sequence[Piece]) -> Cards:
+    """Drop each card that a joker among these stands for: "9S 9H 9C (joker as 9C)" names three cards."""
+    replaced = {piece.stands_for for piece in cards}
+    return tuple(piece for piece in cards if piece.place not in replaced)
+
+
 def _uses(do: str, groups: _Groups, onto: Target = None) -> Iterator[Any]:
     """Yield the requests that may be meant by doing this with these cards."""
     if do == "discard":
@@ -124,7 +131,7 @@ class _Rules:
                 if not (found and found[-1].do in ("meld", "layoff", "play") and len(request.onto) == 1):
                     return
                 request = request._replace(onto=found[-1].pieces)
-            found.append(request)
+            found.append(request._replace(pieces=_without_replaced(request.pieces)))
         yield tuple(found)
 
     def sequence(self, *moves: tuple[Request, ...]) -> Iterator[Any]:
@@ -235,7 +242,7 @@ class _Rules:
 
     def joined(self, cards: Cards, word: Word) -> Iterator[Any]:
         """One card in brackets after a joker is its name. A joker in brackets may be the card before it."""
-        in_brackets = word.line[: word.start].rstrip().endswith(("(", "[")) and len(word.pieces) == 1
+        in_brackets = _BRACKET.search(word.line[: word.start]) and len(word.pieces) == 1
         if in_brackets and (named := list(self.named(cards, word))):
             yield from named
             return
@@ -291,13 +298,25 @@ def _plurals(requests: tuple[Request, ...]) -> Iterator[tuple[Request, ...]]:
                 yield (*requests[:place], Request("meld", sevens), *requests[place + 1 :])
 
 
+def _one_joker(requests: tuple[Request, ...]) -> Iterator[tuple[Request, ...]]:
+    """Yield the requests with a named joker as the unnamed one before it, as in "9S joker 9H (joker as 9C)"."""
+    for place, each in enumerate(requests):
+        if _UNNAMED in each.pieces:
+            first = each.pieces.index(_UNNAMED)
+            before, after = each.pieces[:first], each.pieces[first + 1 :]
+            if any(piece.stands_for is not None for piece in after):
+                yield (*requests[:place], each._replace(pieces=(*before, *after)), *requests[place + 1 :])
+
+
 @lru_cache(maxsize=4096)
 def readings_of(typed: str) -> tuple[Reading, ...]:
     """Return all that typed moves may mean, the most usual first."""
     found: dict[tuple[Request, ...], Reading] = {}
     words = words_in(typed)
+    has_aside = any([piece.place for piece in word.pieces] == [JOKER] for word in words)  # a joker apart from its meld
     for ways, requests in sorted(_values(parse_moves(words), words, {}), key=lambda each: len(each[0])):
-        for each in requests, *(_plurals(requests) if _PLURAL.search(typed) else ()):
+        plurals = _plurals(requests) if _PLURAL.search(typed) else ()
+        for each in requests, *plurals, *(_one_joker(requests) if has_aside else ()):
             found.setdefault(each, Reading(len(ways), each))
     if not found:
         raise RummyError(say("Cannot tell which cards are meant. Name each one, as in 'meld 4H 5H JK=6H, discard KD'."))
