@@ -39,7 +39,7 @@ class Hula(Game):
     bots, table = BOTS, Table
 
     endings, columns = ENDINGS, COLUMNS
-    dealt_columns = ("sevens_dealt", "jokers_dealt")
+    dealt_columns = ("sevens_dealt", "jokers_dealt", "strays_dealt")
     low_score_wins = True
     headline = Headline(share=1, measures={}, holder="hoarder(give_up={turns})", holder_share=1 / 4, holding="hoarding")
 

@@ -15,6 +15,7 @@ from tests.naive.hula import Referee, hand_sum, most_playable
 BOTS = [
     *("random", "beginner", "steady", "steady(stop=always)", "counter", "charted", "expert(effort=20)"),
     *("hoarder(give_up=4)", "hoarder(hold=melds)", "hoarder(hold=jokers, give_up=99)", "hoarder(then=discard)"),
+    *("hoarder(watch=3, then=discard)", "hoarder(chase=3, watch=2)"),
     *("master", "master", "master(hold=never)", "master(hold=both)", "master(search=16)"),
 ]
 
@@ -32,6 +33,17 @@ def test_random_tables_under_random_rules(seed):
         assert game.hand_sum.tolist() == [hand_sum(transcript["rules"], hand) for hand in referee.hands]
         if transcript["game"] < 5:  # a replay is plain Python, and slow
             assert list(map(sorted, frames_of(transcript)[-1].hands)) == list(map(sorted, referee.hands))
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_strays_dealt_are_the_fewest_cards_that_laying_down_could_leave(seed):
+    ace = ["round_the_corner", "high_or_low", "low"][seed // 3]
+    rules = rummy.load_rules(random_rules("hula", seed), players=4, hand_size=9 - seed % 3, jokers=seed % 3, ace=ace)
+    strays = rummy.simulate(rules, games=200, seed=seed).strays_dealt
+    hands = [hand for game in transcripts(rules, "steady", 200, seed) for hand in game["hands"]]
+    # The naive search is slow, so it checks the first hands, and those in which most cards compete for melds.
+    for row in {*range(10), *strays.nsmallest(15).index}:
+        assert strays[row] == rules.hand_size - most_playable(rules.to_dict(), hands[row], [], False), hands[row]
 
 
 def test_every_ending_and_event_is_met_and_accepted():

@@ -27,10 +27,31 @@ def _random_bits(view: Record, bot: Record) -> int:
 
 
 @compiled
+def _shortest_other_hand(view: Record) -> int:
+    shortest = 99
+    for seat in range(view.rules.players):
+        if seat != view.seat:
+            shortest = min(shortest, view.hand_sizes[seat])
+    return shortest
+
+
+@inlined
+def _has_given_up(view: Record, bot: Record) -> bool:
+    """Return whether a hoarder has stopped waiting. No hand grows from turn to turn, so it never starts again."""
+    turn = view.own_turns[view.seat] + (view.stage == CLAIMING)
+    return turn > bot.give_up or (bot.watch > 0 and _shortest_other_hand(view) <= bot.watch)
+
+
+@compiled
 def hoarded(view: Record, bot: Record) -> int:
     """Return the cards that a hoarder will not lay down in this turn."""
-    turn = view.own_turns[view.seat] + (view.stage == CLAIMING)
-    return bot.hoard if turn <= bot.give_up or bot.sheds else 0
+    return bot.hoard if bot.sheds or not _has_given_up(view, bot) else 0
+
+
+@inlined
+def _is_near_hula(view: Record, bot: Record, playable: int, strays: int) -> bool:
+    """Return whether a hoarder with ``chase`` waits, with these cards to lay down and so many left over."""
+    return playable & bot.hoard != 0 and strays <= bot.chase and not (moves.is_registered(view) or view.taken)
 
 
 @compiled
@@ -65,16 +86,16 @@ def takes(view: Record, hand: int, bot: Record, plan: Record) -> bool:
         return True
     if goes_out(hand | card, find_plan(view, plan, hand | card, card)):
         return True
+    if bot.chase:
+        playable = find_plan(view, plan, hand, 0)
+        return not _is_near_hula(view, bot, playable, count(hand & ~playable))
     return not card & hoard and moves.can_take(view, hand & ~hoard, plan)
 
 
 @compiled
 def chart_cell(view: Record, hand: int, playable: int) -> int:
     """Return the position's flat index into a chart of shape CHART_SHAPE."""
-    shortest = 99
-    for seat in range(view.rules.players):
-        if seat != view.seat:
-            shortest = min(shortest, view.hand_sizes[seat])
+    shortest = _shortest_other_hand(view)
     cell = view.own_turns[view.seat] - 1
     cell = cell * 3 + min(count(hand & ~playable) - 2, 2)
     cell = cell * 3 + min(count(hand & SEVENS), 2)
@@ -95,8 +116,11 @@ def holds_back(view: Record, hand: int, bot: Record, plan: Record) -> int:
 def _holds_on_purpose(view: Record, hand: int, bot: Record, plan: Record) -> int:
     if bot.style == HOARDER and hoarded(view, bot) & hand:
         playable = find_plan(view, plan, hand, view.taken)
-        if not goes_out(hand, playable):
-            return playable if bot.hoard == EVERYTHING else bot.hoard & hand
+        if goes_out(hand, playable):
+            return 0
+        if bot.chase:  # any meld would end the hope of a hula, so it keeps them all; one stray will be discarded
+            return playable if _is_near_hula(view, bot, playable, count(hand & ~playable) - 1) else 0
+        return playable if bot.hoard == EVERYTHING else bot.hoard & hand
     if bot.style == CHARTED and not (
         moves.is_registered(view) or view.taken or view.own_turns[view.seat] > CHART_TURNS
     ):
@@ -113,7 +137,7 @@ def discards(view: Record, hand: int, bot: Record) -> int:
     if bot.style == RANDOM:
         onwards = hand & -1 << (_random_bits(view, bot) & 63) or hand  # the first card from a random place
         return onwards & -onwards
-    if bot.sheds and view.own_turns[view.seat] > bot.give_up and hand & bot.hoard:
+    if bot.sheds and _has_given_up(view, bot) and hand & bot.hoard:
         hand = hand & bot.hoard & JOKERS or hand & bot.hoard
         return hand & -hand
     return sensible_discard(view, hand, bot, bot.style == COUNTER)

@@ -137,6 +137,10 @@ class Hoarder(Steady):
         give_up: The number of its own turns for which it holds back.
         hold: What it holds: ``"sevens"``, ``"jokers"``, ``"both"``, or ``"melds"`` for everything.
         then: Whether it will ``"meld"`` or ``"discard"`` its 7s and jokers on giving up.
+        watch: It also gives up once an opponent holds this many cards or fewer. With 0 it never looks.
+        chase: Above 0, it waits only for a hula that is near: while it is unregistered, could lay down a card that
+            ``hold`` names, and keeps at most this many strays (cards that it could not lay down) after its discard.
+            It then lays down nothing at all, and otherwise plays as steady.
         stop, stop_at: As for ``Steady``.
 
     >>> Hoarder(give_up=2, hold="sevens")
@@ -149,6 +153,8 @@ class Hoarder(Steady):
         "give_up": Setting(3, Count(0, 10_000), "The number of own turns for which it holds back."),
         "hold": Setting("both", Choice(tuple(policies.HOARDS)), "7s and jokers, one of the two, or every meld."),
         "then": Setting("meld", Choice(("meld", "discard")), "How it gets rid of its 7s or jokers on giving up."),
+        "watch": Setting(0, Count(0, 10), "It also gives up once an opponent holds at most so many cards."),
+        "chase": Setting(0, Count(0, 10), "Above 0, it waits only while unregistered, with at most so many strays."),
     }
 
     def _install(self, bot: Record) -> None:
@@ -156,6 +162,10 @@ class Hoarder(Steady):
         parameters = self._parameters()
         if parameters["hold"] == "melds" and parameters["then"] == "discard":
             raise RummyError("then=discard throws away 7s or jokers. Use it with hold=sevens, jokers or both.")
+        if parameters["chase"] and parameters["then"] == "discard":
+            raise RummyError("A hoarder with chase lays its cards down when it gives up. Leave out then=discard.")
+        bot["watch"] = parameters["watch"]
+        bot["chase"] = parameters["chase"]
         bot["give_up"], bot["hoard"] = parameters["give_up"], policies.HOARDS[parameters["hold"]]
         bot["sheds"] = parameters["then"] == "discard"
 

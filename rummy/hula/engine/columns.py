@@ -25,6 +25,7 @@ def fill_row(row: Record, state: Record, seat: int) -> None:
     row.stock_left = view.stock_size
     row.place = state.places[seat]
     row.payoff = state.payoffs[seat]
+    row.strays_dealt = state.strays_dealt[seat]
     row.held_in = state.bots[state.players[seat]].held_in
 
 

@@ -7,7 +7,7 @@ from rummy.hula.engine import actions, moves
 from rummy.hula.engine import state as names
 from rummy.hula.engine.columns import fill_row
 from rummy.hula.engine.melds import beside, in_melds, in_runs, in_sets, lone_sevens
-from rummy.hula.engine.planner import find_plan
+from rummy.hula.engine.planner import find_plan, strays_on_empty_table
 from rummy.hula.engine.scoring import settle
 from rummy.hula.engine.state import (
     AS_INTENDED,
@@ -231,6 +231,8 @@ def play_games(states: np.ndarray, games: np.ndarray, starters: np.ndarray, rows
     while state.games_done < len(games):
         if state.public.stage == names.OVER:
             begin(state, games[state.games_done], starters[state.games_done])
+            for seat in range(state.public.rules.players):
+                state.strays_dealt[seat] = strays_on_empty_table(state.public, state.plan, state.dealt[seat])
         if not call(state.engine, state):
             return False
         settle(state)

@@ -8,7 +8,7 @@ from rummy.hula.engine.melds import above, below, beside
 from rummy.hula.engine.scoring import hand_sum
 from rummy.hula.engine.state import JOKERS, NEW_MELD, SEVENS
 from rummy.kernel.bits import EVERY_LANE, NATURALS, count, ranks_twice
-from rummy.kernel.compiling import Record, compiled
+from rummy.kernel.compiling import Record, compiled, inlined
 
 _KEEP = -2
 
@@ -122,6 +122,15 @@ def find_plan(view: Record, plan: Record, hand: int, taken: int) -> int:
             best = after.worth
             _keep_as_best(view, plan, depth, hand)
         _list_choices(view, plan, after, 0)
+
+
+@inlined
+def strays_on_empty_table(view: Record, plan: Record, hand: int) -> int:
+    """Return the fewest cards that laying down would leave in this hand. There must be no meld on the table yet."""
+    # Only a joker, or a card that two melds compete for, needs the search. Most hands have neither.
+    if hand & JOKERS or melds.in_runs(hand, view.middles) & (melds.in_sets(hand) | ~view.middles):
+        return count(hand & ~find_plan(view, plan, hand, 0))
+    return count(hand & ~melds.in_melds(view, hand) & ~beside(melds.lone_sevens(view.rules, hand)))
 
 
 @compiled

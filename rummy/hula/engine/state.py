@@ -94,6 +94,8 @@ BOT = record(
     "stop",
     "stop_at",
     "give_up",
+    "watch",
+    "chase",
     "hoard",
     "sheds",
     "held_in",  # for each own turn, seven bits: 1 + the cell of that turn's chart in which it held back; and HELD_*
@@ -140,6 +142,7 @@ STATE = record(
     public=VIEW,
     hands=SEATS,
     dealt=SEATS,
+    strays_dealt=SEATS,
     laid_off=SEATS,
     scores=SEATS,
     sums=SEATS,
