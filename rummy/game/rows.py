@@ -6,7 +6,14 @@ from types import SimpleNamespace
 import numpy as np
 
 # Every other column is a 32-bit integer.
-_COLUMN_TYPES = {"score": np.int64, "payoff": np.float64, "won": np.bool_, "ending": np.int8}
+_COLUMN_TYPES = {
+    "score": np.int64,
+    "payoff": np.float64,
+    "ending": np.int8,
+    "won": np.bool_,
+    "called_stop": np.bool_,
+    "fed_winner": np.bool_,
+}
 
 
 def row_type(fill_row: Callable[..., None], state: np.dtype) -> np.dtype:

@@ -3,7 +3,6 @@
 import difflib
 from collections.abc import Iterable
 
-from rummy.core.errors import nearest
 from rummy.core.settings import word
 from rummy.rules.definitions import RULE_CLASSES, Rules
 
@@ -40,4 +39,11 @@ def key_for(typed: str, known: Iterable[str], likeness: float) -> str | None:
 def help_with(typed: str, known: Iterable[str]) -> str:
     """Return the end of an error message about an unknown rule: the key probably meant, then all known keys."""
     keys = list(known)
-    return nearest(key_for(typed, keys, 0.6) or typed, keys)
+    meant = key_for(typed, keys, 0.6)
+    # A key with a further word, like pure_hula_multiplier, is no misspelling but another rule.
+    is_narrower = meant is not None and "_" in meant and set(meant.split("_")) < set(typed.split("_"))
+    guess = f"Did you mean {meant!r}? " if meant and not is_narrower else ""
+    return (
+        f"{guess}Choose from: {', '.join(keys)}.\nIf no key covers your rule, see 'Your own scoring' and 'What cannot "
+        "be modelled' in the manual, docs/house-rules.md."
+    )

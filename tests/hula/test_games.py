@@ -20,6 +20,24 @@ BOTS = [
 ]
 
 
+def by_events(transcript):
+    """Return for each seat whether it called stop, whether it fed the winner, and its cards on others' melds."""
+    events, owners, thrower, feeder = transcript["events"], [], None, None
+    laid = Counter()
+    for event in events:
+        if event["do"] == "meld":
+            owners.append(event["seat"])
+        elif event["do"] == "layoff" and owners[event["meld"]] != event["seat"]:
+            laid[event["seat"]] += len(event["cards"])
+        elif event["do"] == "discard":
+            thrower = event["seat"]
+        elif event["do"] in ("draw", "take"):
+            feeder = thrower if event["do"] == "take" else None
+    caller = events[-1]["seat"] if events[-1]["do"] == "stop" else None
+    went_out = transcript["ending"] in ("out", "hula")
+    return [[seat == caller, went_out and seat == feeder, laid[seat]] for seat in range(len(transcript["hands"]))]
+
+
 @pytest.mark.parametrize("seed", seeds(60, quick=20))
 def test_random_tables_under_random_rules(seed):
     rules = random_rules("hula", seed)
@@ -31,6 +49,7 @@ def test_random_tables_under_random_rules(seed):
         assert set(game.turns) == {sum(referee.own_turns)}
         assert game.opened_turn.tolist() == [turn or 0 for turn in referee.opened]
         assert game.hand_sum.tolist() == [hand_sum(transcript["rules"], hand) for hand in referee.hands]
+        assert game[["called_stop", "fed_winner", "laid_off_on_others"]].to_numpy().tolist() == by_events(transcript)
         if transcript["game"] < 5:  # a replay is plain Python, and slow
             assert list(map(sorted, frames_of(transcript)[-1].hands)) == list(map(sorted, referee.hands))
 

@@ -236,7 +236,7 @@ def test_other_spellings_of_settings(header):
     assert played.rules.jokers == 0 and played.view(0).hand[:4] == ["AS", "2S", "3S", "6S"]
 
 
-@pytest.mark.parametrize("typed", ["stop!", "스톱을 부름"])
+@pytest.mark.parametrize("typed", ["stop!", "스톱을 부름", "knocks", "knocked"])
 def test_a_stop_may_be_exclaimed(typed):
     assert told(f"Mina: {typed}", HEADER + "스톱: 30점\n") == "stop"
 
@@ -351,3 +351,8 @@ def test_importing_builds_no_grammar():
 def test_a_meld_named_by_its_owner_is_refused_with_the_way_to_name_it(typed, said):
     with pytest.raises(rummy.RummyError, match=said):
         told(f"me: draw 8S, {typed}", f"Hula with Mina and Joon\n{HEADER}")
+
+
+@pytest.mark.parametrize("typed", ["대빵", "소빵", "하이", "하이 선언", "declares a high hand"])
+def test_a_special_hand_may_be_called_by_its_name(typed):
+    assert told(f"Mina: {typed}", HEADER + "special_turn: any\nhigh_hand: 20\n") == "declare a special"

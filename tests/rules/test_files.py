@@ -11,7 +11,7 @@ from rummy import RummyError, load_rules
 from rummy.rules.glossary import GROUPS
 from rummy.rules.loading import differences, presets
 from rummy.rules.writing import as_yaml, schema
-from tests.helpers import random_rules
+from tests.helpers import ROOT, random_rules
 
 CLEAN = "extends: hula\n# 우리 집 규칙\nhand_size: 10\nlone_seven: false\nace: high_or_low\n"
 SAVED = {
@@ -219,3 +219,12 @@ def test_every_key_is_in_one_group(game):
 def test_a_wrong_key_is_matched_against_a_players_words(typed, meant):
     with pytest.raises(RummyError, match=f"Did you mean '{meant}'"):
         load_rules("hula", **{typed: 1})
+
+
+@pytest.mark.parametrize("key", ["pure_hula_multiplier", "decks"])
+def test_a_rule_that_no_key_covers_points_to_the_manual(key):
+    with pytest.raises(RummyError, match="Your own scoring") as refusal:
+        load_rules("hula", **{key: 2})
+    manual = (ROOT / "docs" / "house-rules.md").read_text(encoding="utf-8")
+    assert "Did you mean" not in str(refusal.value)
+    assert "## Your own scoring" in manual and "## What cannot be modelled" in manual

@@ -42,7 +42,8 @@ def deal(state: Record) -> None:
     left = 52 + rules.jokers
     for seat in range(SEATS):
         view.own_turns[seat] = view.opened_turn[seat] = view.thrown[seat] = view.picked[seat] = 0
-        view.recycled_held[seat] = view.passed_up[seat] = view.last_thrown[seat] = state.laid_off[seat] = 0
+        view.recycled_held[seat] = view.passed_up[seat] = view.last_thrown[seat] = 0
+        state.laid_off[seat] = state.laid_off_on_others[seat] = 0
     for seat in range(rules.players):
         hand = 0
         for _ in range(rules.hand_size):
@@ -129,11 +130,14 @@ def lay(state: Record, meld: int, naturals: int, wilds: int) -> None:
     if meld == NEW_MELD:
         melds.begin(view, view.melds[view.meld_count], naturals, wilds)
         view.wanted |= view.melds[view.meld_count].wants
+        state.meld_owners[view.meld_count] = seat
         view.meld_count += 1
         view.opened_turn[seat] = view.opened_turn[seat] or view.own_turns[seat]
     else:
         melds.add(view, view.melds[meld], naturals, wilds)
         state.laid_off[seat] += count(naturals) + count(wilds)
+        if state.meld_owners[meld] != seat:
+            state.laid_off_on_others[seat] += count(naturals) + count(wilds)
         view.wanted |= view.melds[meld].wants
         # A joker may have filled a place whose own card is still about, or a lone 7 have lost one way to grow.
         if view.melds[meld].wilds or view.rules.lone_seven_grows == RUN_OR_SET:

@@ -1,7 +1,7 @@
 """Hula's columns of the games table. To add a column, add its line to ``fill_row``."""
 
 from rummy.game.rows import row_type
-from rummy.hula.engine.state import JOKERS, SEVENS, STATE
+from rummy.hula.engine.state import FAILED_STOP, HULA, JOKERS, OUT, SEVENS, STATE, STOP
 from rummy.kernel.bits import count
 from rummy.kernel.compiling import Record, compiled
 
@@ -26,6 +26,9 @@ def fill_row(row: Record, state: Record, seat: int) -> None:
     row.place = state.places[seat]
     row.payoff = state.payoffs[seat]
     row.strays_dealt = state.strays_dealt[seat]
+    row.called_stop = (state.ending == STOP or state.ending == FAILED_STOP) and seat == view.seat
+    row.fed_winner = (state.ending == OUT or state.ending == HULA) and view.thanked >> seat & 1 == 1
+    row.laid_off_on_others = state.laid_off_on_others[seat]
     row.held_in = state.bots[state.players[seat]].held_in
 
 
