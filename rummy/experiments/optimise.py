@@ -1,38 +1,33 @@
 """``optimise``: a sweep that searches, by racing generations of candidates on shared deals."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from math import ceil, inf, log2
+from math import inf
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.settings import SEED, Amount, Count, is_on, written
-from rummy.experiments.grid import Grid, trials_of
+from rummy.experiments.grid import Grid
 from rummy.experiments.measures import Reading, Readings, check, named
-from rummy.experiments.result_cache import remembered
+from rummy.experiments.racing import Estimates, Gauge, race
 from rummy.experiments.search_space import Combination, SearchSpace
 from rummy.experiments.sweep import sweep
-from rummy.experiments.trials import Trial, change_in, games_a_deal
+from rummy.experiments.trials import games_a_deal
 from rummy.game.strategy import call_text, has_own_attribute
 from rummy.plots.labels import sample_of
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, BotsLike
-from rummy.stats.estimate import Estimate, from_sums
-from rummy.stats.successive_halving import Race
-from rummy.stats.sums import Sums
+from rummy.stats.estimate import Estimate
 
 BUDGET = Count(100, 10**9)
 _CONFIRMING = 0.15  # the share of the games that is kept for measuring the winner
 _GENERATIONS, _MOST_CANDIDATES, _PARENTS = 4, 128, 4
 _FIRST_DEALS = 12  # each candidate of a generation should get at least so many
-_SEARCH_DEALS = 2**40  # generation n starts at n times this game number, far from any deal that a user plays
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,20 +56,6 @@ class Optimum:
         return "\n".join(lines)
 
 
-def _by_deal(trial: Trial, deals: range) -> np.ndarray:
-    """Return (total, rows counted, whether it is a share) by line-up, deal and measure, without the baseline's."""
-    tables = [trial.measured(trial.seatings(lineup, deals)) for lineup in trial.lineups]
-    if tables[0].keys() != trial.measures.keys():
-        raise RummyError("maximise and within need measures of one number each. For an ending, give its name.")
-    found = np.zeros((len(tables), len(deals), len(trial.measures), 3))
-    for place, table in enumerate(tables):
-        for column, (name, (values, is_share)) in enumerate(table.items()):
-            values = change_in(name, values, tables[0][name][0]) if trial.paired else values
-            found[place, :, column, :2] = np.stack([np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0)], 1)
-            found[place, :, column, 2] = is_share and not trial.paired
-    return found[1:] if trial.paired else found
-
-
 def _outside(low: float, high: float, bounds: tuple[float, float]) -> float:
     """Return how far this range reaches outside the bounds, as a part of the bound that it passes."""
     least, most = bounds
@@ -85,38 +66,13 @@ def _outside(low: float, high: float, bounds: tuple[float, float]) -> float:
 
 @dataclass(frozen=True)
 class _Search:
-    """The first of the ``measures`` is maximised, and those that have ``bounds`` are kept within them."""
+    """The first of the gauge's measures is maximised, and those that have ``bounds`` are kept within them."""
 
-    space: SearchSpace
-    measures: dict[Any, Reading]
+    gauge: Gauge
     bounds: dict[Any, tuple[float, float]]
-    matches: bool
-    execution: ExecutionOptions
-    progress: tqdm
 
-    def _results(self, trial: Trial, deals: range) -> np.ndarray:
-        batches = []
-        with closing(trial.batches(deals, self.execution, _by_deal)) as played:
-            for batch in played:
-                batches.append(batch)
-                self.progress.update(batch.shape[0] * batch.shape[1])
-        return np.concatenate(batches, axis=1)
-
-    def _play(self, candidates: list[Combination], deals: range) -> list[np.ndarray]:
-        rows: dict[int, np.ndarray] = {}
-        for trial, places in trials_of(
-            [self.space.point(each) for each in candidates], self.measures, {}, self.matches
-        ):
-            question = [trial.question, deals.start, deals.stop, _by_deal]
-            rows.update(zip(places, remembered(question, partial(self._results, trial, deals)), strict=True))
-        return [rows[place] for place in range(len(candidates))]
-
-    def _standing(self, candidate: Combination, results: np.ndarray, surely: bool) -> tuple[float, ...]:
+    def _standing(self, surely: bool, candidate: Combination, found: Estimates) -> tuple[float, ...]:
         """Return a sort key, lowest best. With ``surely``, the whole interval should be within the bounds."""
-        found = {
-            name: from_sums(Sums.of(totals, rows, bool(shares[0])))
-            for name, (totals, rows, shares) in zip(self.measures, results.transpose(1, 2, 0), strict=True)
-        }
         if any(each.n == 0 for each in found.values()):
             return (inf,)
         outside = sum(_outside(found[name].value, found[name].value, ends) for name, ends in self.bounds.items())
@@ -125,49 +81,38 @@ class _Search:
         )
         value = next(iter(found.values())).value
         # Rounding keeps the last bits of a sum, which may differ between processors, out of the order.
-        return float(f"{outside:.9g}"), doubtful, -float(f"{value:.9g}"), self.space.changes(candidate)
+        return float(f"{outside:.9g}"), doubtful, -float(f"{value:.9g}"), self.gauge.space.changes(candidate)
 
     def race(self, candidates: list[Combination], deals: int, generation: int, keep: int) -> list[Combination]:
-        """Halve the candidates until about ``keep`` are left, with so many deals in all. Return those, best first."""
-        first = (generation + 1) * _SEARCH_DEALS
-
-        def play(live: list[int], samples: range) -> list[np.ndarray]:
-            return self._play([candidates[each] for each in live], range(first + samples.start, first + samples.stop))
-
-        def ranked(surely: bool) -> list[int]:
-            return sorted(race.live, key=lambda each: self._standing(candidates[each], race.results[each], surely))
-
-        def survivors() -> list[int]:
-            """The best that is surely within the bounds always stays, since the others may only seem to be."""
-            return list(dict.fromkeys([ranked(True)[0], *ranked(False)]))[: max(ceil(len(race.live) / 2), keep)]
-
-        race, heats = Race(len(candidates), play), max(ceil(log2(len(candidates) / keep)), 1)
-        ends = (len(race.results[race.live[0]]) + max(deals // heats // len(race.live), 2) for _ in range(heats))
-        race.run(ends, survivors)
-        return [candidates[each] for each in race.live]
+        """The best that is surely within the bounds always stays, since the others may only seem to be."""
+        seemingly = partial(self._standing, False)
+        surely = partial(self._standing, True)
+        return race([self.gauge], candidates, deals, generation, keep, seemingly, [surely])[0]
 
     def run(self, deals: int) -> tuple[Combination, int]:
         """Return the best combination found with so many deals, and the number that were tried."""
         count = min(max(deals // (_GENERATIONS + 1) // 4 // _FIRST_DEALS, 2 * _PARENTS), _MOST_CANDIDATES)
-        if self.space.size <= _GENERATIONS * count:
-            every = self.space.every()
+        space = self.gauge.space
+        if space.size <= _GENERATIONS * count:
+            every = space.every()
             return self.race(every, deals, 0, 1)[0], len(every)
         parents: list[Combination] = []
         tried: set[Combination] = set()
         for generation in range(_GENERATIONS):
-            candidates = self.space.offspring(parents, count)
+            candidates = space.offspring(parents, count)
             parents = self.race(candidates, deals // (_GENERATIONS + 1), generation, _PARENTS)
             tried.update(candidates)
         return self.race(parents, deals // (_GENERATIONS + 1), _GENERATIONS, 1)[0], len(tried)
 
 
-def _bounds(within: Mapping[Any, Sequence[float | None]] | None) -> dict[Any, tuple[float, float]]:
-    if not isinstance(within, Mapping | None):
-        raise RummyError(f"within is a dict of bounds, like {{'exhausted': (0, 0.01)}}, not {quoted(within)}.")
+def read_bounds(argument: str, bounds: Mapping[Any, Sequence[float | None]] | None) -> dict[Any, tuple[float, float]]:
+    """Return each measure's lowest and highest value, with infinity for no bound."""
+    if not isinstance(bounds, Mapping | None):
+        raise RummyError(f"{argument} is a dict of bounds, like {{'exhausted': (0, 0.01)}}, not {quoted(bounds)}.")
     found = {}
-    for name, ends in (within or {}).items():
+    for name, ends in (bounds or {}).items():
         if not isinstance(ends, list | tuple) or len(ends) != 2:
-            raise RummyError(f"within needs (lowest, highest) for {quoted(name)}, like (0, 0.01). None is no bound.")
+            raise RummyError(f"{argument} needs (lowest, highest) for {quoted(name)}, like (0, 0.01) or (None, 5).")
         low, high = (
             limit if end in (None, limit) else Amount(-1e300, 1e300).read(f"A bound of {name}", end)
             for end, limit in zip(ends, (-inf, inf), strict=True)
@@ -231,11 +176,9 @@ def optimise(
     {'give_up': 0}
     """
     base, budget, seed = load_rules(rules), BUDGET.read("games", games), SEED.read("seed", seed)
-    execution, bounds, further = (
-        ExecutionOptions(workers, client, progress),
-        _bounds(within),
-        named("measures", measures),
-    )
+    execution = ExecutionOptions(workers, client, progress)
+    bounds = read_bounds("within", within)
+    further = named("measures", measures)
     if not isinstance(maximise, str) and not callable(maximise):
         raise RummyError(f"maximise takes one measure, like 'payoff' or a function, not {quoted(maximise)}.")
     goal = {maximise: further[maximise]} if maximise in further else named("maximise", maximise)
@@ -255,9 +198,8 @@ def optimise(
     own_baselines = bool(grid.axes.keys() & {*base.settings(), "rules", "field", "baseline"})
     deals = round(budget * (1 - _CONFIRMING)) // seats // (tables if own_baselines else 1)
     with tqdm(total=deals, unit=" deals", unit_scale=True, delay=1, leave=False, disable=execution.quiet) as bar:
-        best, tried = _Search(combinations, searched, bounds, matches, replace(execution, progress=False), bar).run(
-            deals
-        )
+        gauge = Gauge(combinations, searched, matches, replace(execution, progress=False), bar)
+        best, tried = _Search(gauge, bounds).run(deals)
 
     pairs = combinations.pairs(best)
     confirmed = sweep(

@@ -1,4 +1,4 @@
-"""The combinations that ``optimise`` may try, and how it picks the next ones.
+"""The combinations that a search may try, and how it picks the next ones.
 
 Only whole numbers and Python's own generator are used, so a search goes the same way on every processor.
 """
@@ -35,7 +35,7 @@ class SearchSpace:
         self._most_changes = len(self.axes) if changes is None else changes
         self._chance = random.Random(seed)
         self._points: dict[Combination, Point | RummyError] = {}
-        self._start = tuple(self._starting_place(key, changes is not None) for key in self.axes)
+        self.start = tuple(self._starting_place(key, changes is not None) for key in self.axes)
 
     def _starting_place(self, key: str, may_stay: bool) -> int:
         """Return the place of the key's present value. Under a limit on changes it may always keep that value."""
@@ -56,7 +56,12 @@ class SearchSpace:
         return prod(map(len, self.axes.values()))
 
     def changes(self, combination: Combination) -> int:
-        return sum(place != start for place, start in zip(combination, self._start, strict=True))
+        return sum(place != start for place, start in zip(combination, self.start, strict=True))
+
+    def changed(self, combination: Combination) -> dict[str, Any]:
+        """Return the values of the keys that have moved."""
+        places = zip(self.axes.items(), combination, self.start, strict=True)
+        return {key: axis[place][1] for (key, axis), place, start in places if place != start}
 
     def pairs(self, combination: Combination) -> dict[str, tuple[Any, Any]]:
         """Return each key's (label, value)."""
@@ -77,23 +82,34 @@ class SearchSpace:
         """Return all the legal combinations."""
         return self._legal(product(*(range(len(axis)) for axis in self.axes.values())), self.size)
 
+    def one_more(self, parents: Sequence[Combination]) -> list[Combination]:
+        """Return the legal combinations that move one more key than one of the parents does."""
+        children = [
+            (*parent[:key], place, *parent[key + 1 :])
+            for parent in parents
+            for key, axis in enumerate(self.axes.values())
+            for place in range(len(axis))
+            if parent[key] == self.start[key] != place
+        ]
+        return self._legal(iter(children), len(children))
+
     def offspring(self, parents: Sequence[Combination], count: int) -> list[Combination]:
         """Return the parents and new combinations like them, ``count`` in all. With no parents, any may come."""
         fresh = (self._child(parents) for _ in range(_TRIES * count))
-        return self._legal(chain(parents or [self._start], fresh), count)
+        return self._legal(chain(parents or [self.start], fresh), count)
 
     def _child(self, parents: Sequence[Combination]) -> Combination:
         """Mix two parents, and give one or two keys a new value. With no parents, give any number of keys one."""
         chance, axes = self._chance, list(self.axes.values())
-        mates = chance.choices(parents or [self._start], k=2)
+        mates = chance.choices(parents or [self.start], k=2)
         child = [chance.choice(places) for places in zip(*mates, strict=True)]
         for key in chance.sample(range(len(axes)), chance.randint(1, min(2, len(axes)) if parents else len(axes))):
             nearby = min(max(child[key] + chance.choice([-1, 1]), 0), len(axes[key]) - 1)
             anywhere = chance.randrange(len(axes[key]))
-            child[key] = chance.choice([nearby, anywhere, self._start[key]]) if parents else anywhere
-        changed = [key for key, place in enumerate(child) if place != self._start[key]]
+            child[key] = chance.choice([nearby, anywhere, self.start[key]]) if parents else anywhere
+        changed = [key for key, place in enumerate(child) if place != self.start[key]]
         for key in chance.sample(changed, max(len(changed) - self._most_changes, 0)):
-            child[key] = self._start[key]
+            child[key] = self.start[key]
         return tuple(child)
 
     def _legal(self, combinations: Iterator[Combination], count: int) -> list[Combination]:
@@ -105,5 +121,5 @@ class SearchSpace:
                 with suppress(RummyError):
                     found[combination] = self.point(combination)
         if not found:
-            self.point(self._start)  # raises the reason
+            self.point(self.start)  # raises the reason
         return list(found)
