@@ -198,6 +198,8 @@ def search_rules(
     changes = Count(0, 1000).read("changes", changes)
     bounds = read_bounds("goals", goals)
     execution = ExecutionOptions(workers, client, progress)
+    if guard is not None and not callable(guard):
+        raise RummyError(f"guard is a function, like lambda values: values['turns'] > 10, not {quoted(guard)}.")
     tables = list(tables) if isinstance(tables, Iterable) else []
     if not tables or not all(isinstance(each, list | tuple) and len(each) == 2 for each in tables):
         raise RummyError("tables is a list of (bots, measures), like [('steady', ['exhausted', 'turns'])].")

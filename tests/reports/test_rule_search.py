@@ -1,5 +1,6 @@
 """The report ``rule-search``, and the rule files that it keeps."""
 
+import re
 from pathlib import Path
 
 import nbformat
@@ -39,13 +40,25 @@ def run(until, **parameters):
     raise AssertionError(f"No cell holds {until}")
 
 
-def test_a_rule_file_is_kept_loads_and_is_checked(no_kernel, shown):
+def test_outside_a_report_a_rule_file_is_written_but_never_over_another(shown, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("best.yml").write_text("my own notes")
+    for jokers in 1, 2, 1:
+        rummy.reports.rule_file(rummy.load_rules("hula", jokers=jokers), "best")
+    assert Path("best.yml").read_text() == "my own notes" and len(list(tmp_path.iterdir())) == 3
+    linked = [re.search(r"\]\((.*)\)", each.data["text/markdown"])[1] for each in shown]
+    assert [rummy.load_rules(Path(name)).jokers for name in linked] == [1, 2, 1]
+
+
+def test_a_rule_file_is_kept_loads_and_is_checked(no_kernel, shown, monkeypatch):
+    monkeypatch.setenv("RUMMY_IN_REPORT", "1")
     rules = rummy.load_rules("hoola", score_cap=50)
     rummy.reports.rule_file(rules, "ours")
     rummy.reports.say("Found in {n} deals.", n=7)
     nbformat.write(new_notebook(cells=[new_code_cell("search()", outputs=shown)]), "mine.ipynb")
     (folder,) = rummy.reports.write_reports("mine.ipynb")
     path = Path(folder, "ours.yml")
+    assert not Path("ours.yml").exists()
     assert rummy.load_rules(path) == rules and "[ours.yml](ours.yml)" in (folder / "README.md").read_text()
     assert 'href="data:application/yaml;' in (folder / "report.html").read_text(encoding="utf-8")
     assert rummy.reports.check_reports() == []
@@ -78,7 +91,7 @@ def test_it_runs_for_one_game(rules, changes, game):
 )
 def test_a_misspelling_is_refused_with_the_choices(shown, parameters, choice):
     with pytest.raises(rummy.RummyError, match=choice):
-        run("def rules_of", **parameters)
+        run("offered =", **parameters)
 
 
 @pytest.mark.parametrize(
@@ -93,4 +106,4 @@ def test_the_players_are_fitted_to_the_seats(shown, bots, players, seated):
 def test_the_guards_keep_the_search_from_ruining_the_game(shown, guard, best):
     asked = {"bots": ["steady"], "players": 5, "wishes": ["cards_last=0"], "games": 20_000, "most_changes": 1}
     guards = {"length_guard": guard, "endings_guard": guard}
-    assert run("finalists, chosen", may_change=["reshuffles", "low_hand=1000"], **asked, **guards)["best"][-1] == best
+    assert run("search_rules", may_change=["reshuffles", "low_hand=1000"], **asked, **guards)["best"][-1] == best
