@@ -14,7 +14,7 @@ from rummy.core.settings import SEED, Count, written
 from rummy.experiments.grid import Grid
 from rummy.experiments.measures import Readings, check, named
 from rummy.experiments.optimise import read_bounds
-from rummy.experiments.racing import Estimates, Gauge, measure, race
+from rummy.experiments.racing import Estimates, Gauge, Ranking, measure, race
 from rummy.experiments.search_space import Combination, SearchSpace
 from rummy.experiments.trials import DEALS
 from rummy.rules.definitions import Rules
@@ -112,7 +112,7 @@ class _Search:
         """Add a change to each of the best few rule sets, and race those against the best so far; and so on."""
         start = self.space.start
         alone = {name: partial(self._alone, name) for name in self.goals}
-        leaders = [self._overall, *alone.values()]
+        leaders: list[Ranking] = [self._overall, *alone.values()]
         keep = len(leaders) + _PARENTS
         best = [start]
         parents = [start]
