@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rummy.experiments.optimise import optimise
     from rummy.experiments.racks import deal_racks
     from rummy.experiments.result_cache import remember
+    from rummy.experiments.rule_search import search_rules
     from rummy.experiments.simulate import simulate
     from rummy.experiments.sweep import sweep
     from rummy.experiments.tournament import tournament
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from rummy.rules.loading import load_rules
     from rummy.simulation.matches import play_matches
     from rummy.stats.estimate import Estimate
+    from rummy.stats.luck import matches_to_tell, variance_shares
+    from rummy.stats.ratio import estimate_ratio
     from rummy.storage.runs import load_run
     from rummy.widgets.explorer import explore
     from rummy.widgets.practice import practice
@@ -45,10 +48,12 @@ __all__ = [
     "compare",
     "deal_racks",
     "diff",
+    "estimate_ratio",
     "explore",
     "load_rules",
     "load_run",
     "master_choices",
+    "matches_to_tell",
     "opening_odds",
     "optimise",
     "play_matches",
@@ -56,11 +61,13 @@ __all__ = [
     "remember",
     "replay",
     "review",
+    "search_rules",
     "simulate",
     "solve",
     "sweep",
     "tournament",
     "train",
+    "variance_shares",
 ]
 
 __getattr__, __dir__ = lazy_names(
@@ -80,6 +87,9 @@ __getattr__, __dir__ = lazy_names(
         "coach.review": ["review"],
         "widgets.practice": ["practice"],
         "stats.estimate": ["Estimate"],
+        "stats.luck": ["matches_to_tell", "variance_shares"],
+        "stats.ratio": ["estimate_ratio"],
+        "experiments.rule_search": ["search_rules"],
         "experiments.sweep": ["sweep"],
         "experiments.tournament": ["tournament"],
         "experiments.train": ["train"],

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from rummy.hula.rounds.round import Round
     from rummy.hula.rounds.view import View
     from rummy.hula.score_breakdown import score_parts
+    from rummy.hula.strategy_card.card import StrategyCard
+    from rummy.hula.strategy_card.fitting import fit_card
     from rummy.hula.text.legality import Move
     from rummy.hula.text.notation import Card
 
@@ -26,8 +28,10 @@ __all__ = [
     "Random",
     "Round",
     "Steady",
+    "StrategyCard",
     "View",
     "env",
+    "fit_card",
     "score_parts",
 ]
 
@@ -42,6 +46,8 @@ __getattr__, __dir__ = lazy_names(
         "bots.strategies": ["Beginner", "Charted", "Counter", "Expert", "Hoarder", "Random", "Steady"],
         "master.strategy": ["Master"],
         "score_breakdown": ["score_parts"],
+        "strategy_card.card": ["StrategyCard"],
+        "strategy_card.fitting": ["fit_card"],
         "rounds.view": ["View"],
     },
 )

@@ -5,10 +5,8 @@ import json
 import re
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import nbformat
-import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
@@ -253,30 +251,6 @@ def run_until(name, last, **parameters):
 def test_the_sentences_follow_unusual_rules(said, name, last, changes, true, false):
     run_until(name, last, rules="hula", overrides=changes)
     assert true in "\n".join(said) and false not in "\n".join(said)
-
-
-def functions_of_luck_or_skill():
-    names = {"np": np, "pd": pd, "Estimate": rummy.Estimate}
-    for cell in code_of("luck-or-skill"):
-        if cell.startswith("def "):
-            exec(cell, names)
-    return SimpleNamespace(**names)
-
-
-def test_the_evenings_needed_are_those_of_a_binomial_test():
-    evenings_to_tell = functions_of_luck_or_skill().evenings_to_tell
-    # Luck gives 2 wins of 2 in 6.3% of records, 3 of 3 in 1.6%, 3 or more of 4 in 5.1%, and 4 or more of 5 in 1.6%.
-    assert [evenings_to_tell(chance, 0.25) for chance in (1, 0.93, 0.92, 0.25)] == [3, 3, 5, np.inf]
-
-
-def test_the_split_of_luck_and_skill_finds_known_parts():
-    random = np.random.default_rng(1)
-    deal, play = random.normal(0, 2, (20_000, 2, 1)), random.normal(0, 3**0.5, (20_000, 2, 2))
-    payoffs = deal + play + np.array([[1], [-1]]) * 2**0.5 + np.array([1, -1])
-    rows = pd.DataFrame(payoffs.reshape(-1, 2), columns=["payoff_a", "payoff_b"])
-    house, comparison = rummy.load_rules("hula", players=2), SimpleNamespace(rows=rows, games=20_000)
-    shares = functions_of_luck_or_skill().shares_of(house, comparison)
-    assert shares.value.tolist() == pytest.approx([0.4, 0.3, 0.2, 0.1], abs=0.01)
 
 
 def test_a_headline_names_the_players_of_its_result_after_the_rules_have_changed(said):

@@ -1,10 +1,13 @@
 """Figures, tables and rule sets with names, which become a report's PNG, CSV and YAML files."""
 
 import base64
+import os
 import re
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import count
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -12,6 +15,7 @@ import pandas as pd
 from IPython.display import display, update_display
 
 from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.files import write_text
 from rummy.core.language import translate
 from rummy.plots.labels import heading, label, metadata, sample_of, series_label, style_of, worded
 from rummy.plots.style import DRAWN, as_png, entitle, settings, wrapped
@@ -177,8 +181,21 @@ def table(
     _keep(numbers, name, of, markdown)
 
 
+def _write_beside(name: str, content: str) -> Path:
+    """Write ``name.yml`` in the working folder, or ``name-v2.yml`` and so on if a file of other content is there."""
+    for version in count(1):
+        path = Path(f"{name}.yml" if version == 1 else f"{name}-v{version}.yml")
+        if not os.path.lexists(path):
+            write_text(path, content)
+        if path.is_file() and path.read_bytes() == content.encode():
+            break
+    return path
+
+
 def rule_file(rules: RulesLike, name: str) -> None:
     """Keep a rule set as ``name.yml`` in the report's folder, and link to it. ``--rules`` takes that file.
+
+    Outside a report, as in JupyterLab, the file goes into the working folder, and never replaces one that is there.
 
     Args:
         rules: As ``load_rules`` takes them.
@@ -188,7 +205,11 @@ def rule_file(rules: RulesLike, name: str) -> None:
         RummyError: If the rules cannot be read, or ``name`` cannot name a file.
 
     >>> rule_file(rummy.load_rules("hula", jokers=2), "ours")
-    {'text/markdown': 'Rule file:', ...jokers: 2...
+    {'text/markdown': 'Rule file: [ours.yml](ours.yml)', ...jokers: 2...
     """
-    named = replace(load_rules(rules), name=_checked(name))
-    show(text("Rule file:"), {"application/yaml": as_yaml(named)}, name=name)
+    content = as_yaml(replace(load_rules(rules), name=_checked(name)))
+    words = text("Rule file:")
+    if "RUMMY_IN_REPORT" not in os.environ:  # a report's export writes the file and the link
+        path = _write_beside(name, content)
+        words += f" [{plain(path.name)}]({path.name})"
+    show(words, {"application/yaml": content}, name=name)
