@@ -78,7 +78,11 @@ class Grid:
         self.rules, self.player = rules, read_bot(rules.game, bot)
         self._given: dict[str, Any] = {"rules": rules, "bot": self.player, "field": field, "baseline": baseline}
         self.roles = [key for key in self._given if not has_own_attribute(self.player.strategy, key)]
-        self.axes = {word(key): self._axis(word(key), values) for key, values in grid.items()}
+        self.axes = {self._spelt(key): self._axis(self._spelt(key), values) for key, values in grid.items()}
+
+    def _spelt(self, key: Any) -> str:
+        """Return a key in its standard spelling. A user's own parameter keeps its capitals."""
+        return key if isinstance(key, str) and has_own_attribute(self.player.strategy, key) else word(key)
 
     def _axis(self, key: str, values: Any) -> list[tuple[Any, Any]]:
         if key in self.roles and isinstance(values, Mapping):

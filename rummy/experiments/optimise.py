@@ -7,7 +7,6 @@ from math import inf
 from typing import Any
 
 import pandas as pd
-from tqdm.auto import tqdm
 
 from rummy.core.errors import RummyError, quoted
 from rummy.core.settings import SEED, Amount, Count, is_on, written
@@ -17,10 +16,10 @@ from rummy.experiments.racing import Estimates, Gauge, race
 from rummy.experiments.search_space import Combination, SearchSpace
 from rummy.experiments.sweep import sweep
 from rummy.experiments.trials import games_a_deal
-from rummy.game.strategy import call_text, has_own_attribute
-from rummy.plots.labels import sample_of
+from rummy.game.player import Label
+from rummy.plots.labels import metadata, sample_of, style_of
 from rummy.rules.loading import RulesLike, load_rules
-from rummy.simulation.batches import ExecutionOptions
+from rummy.simulation.batches import ExecutionOptions, progress_bar
 from rummy.simulation.lineup import BotLike, BotsLike
 from rummy.stats.estimate import Estimate
 
@@ -34,8 +33,9 @@ _FIRST_DEALS = 12  # each candidate of a generation should get at least so many
 class Optimum:
     """The ``best`` values that were found, and their measures on fresh deals, ``confirmed``, as ``sweep`` gives them.
 
-    ``bot`` is the bot with those values, and ``strategy`` says in words how it plays. ``tried`` counts the combinations
-    that were played, and ``missed`` names the measures whose confirmed value is outside its bounds.
+    ``bot`` is the bot with those values, which ``compare`` takes, and ``strategy`` says in words how it plays.
+    ``tried`` counts the combinations that were played, and ``missed`` names the measures whose confirmed value is
+    outside its bounds.
     """
 
     best: dict[str, Any]
@@ -47,12 +47,17 @@ class Optimum:
 
     def __repr__(self) -> str:
         values = ", ".join(f"{key}={written(self.confirmed[key].iloc[0])}" for key in self.best)
-        lines = [f"The best of {self.tried:,} tried: {values}", "On fresh deals, with 95% intervals:"]
+        about = metadata(self.confirmed)
+        who = f"{self.bot} at a table of {', '.join(about['field'])}" if about["field"] else f"A table of {self.bot}"
+        if about["baseline"]:
+            who += f", minus {about['baseline'][0]} in the same seat"
+        units = {"payoff": about["unit"], "score": "points", "against_table": "points", "turns": "turns"}
+        lines = [f"The best of {self.tried:,} tried: {values}", f"{who}, on fresh deals, with 95% intervals:"]
         for _, row in self.confirmed.iterrows():
             missed = ", outside its bounds" if row["measure"] in self.missed else ""
-            lines.append(
-                f"  {row['measure']}: {Estimate.at(row)}, from {row['n']:,} {sample_of(self.confirmed)}{missed}"
-            )
+            style = style_of(self.confirmed, row["measure"])
+            value = f"{Estimate.at(row):{style}} {units.get(row['measure'], '')}".rstrip()
+            lines.append(f"  {row['measure']}: {value}, from {row['n']:,} {sample_of(self.confirmed)}{missed}")
         return "\n".join(lines)
 
 
@@ -197,7 +202,7 @@ def optimise(
     tables = 2 if first.baseline else 1
     own_baselines = bool(grid.axes.keys() & {*base.settings(), "rules", "field", "baseline"})
     deals = round(budget * (1 - _CONFIRMING)) // seats // (tables if own_baselines else 1)
-    with tqdm(total=deals, unit=" deals", unit_scale=True, delay=1, leave=False, disable=execution.quiet) as bar:
+    with progress_bar(deals, "deals", execution) as bar:
         gauge = Gauge(combinations, searched, matches, replace(execution, progress=False), bar)
         best, tried = _Search(gauge, bounds).run(deals)
 
@@ -221,5 +226,4 @@ def optimise(
     lineup = combinations.point(best).lineup
     winner = lineup.players[0]
     chosen = {key: value for key, (_, value) in pairs.items()}
-    own = [key for key in chosen if has_own_attribute(winner.strategy, key)]
-    return Optimum(chosen, confirmed, call_text(winner.strategy, own), winner.in_words(lineup.rules), tried, missed)
+    return Optimum(chosen, confirmed, Label(replace(winner, alias="")), winner.in_words(lineup.rules), tried, missed)

@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 
 from rummy.core.errors import RummyError
 from rummy.experiments.grid import trials_of
-from rummy.experiments.measures import Reading
+from rummy.experiments.measures import OPENING, Reading
 from rummy.experiments.result_cache import remembered
 from rummy.experiments.search_space import Combination, SearchSpace
 from rummy.experiments.trials import Trial, change_in
@@ -34,7 +34,8 @@ def _by_deal(trial: Trial, deals: range) -> np.ndarray:
     found = np.zeros((len(tables), len(deals), len(trial.measures), 3))
     for place, table in enumerate(tables):
         for column, (name, (values, is_share)) in enumerate(table.items()):
-            values = change_in(name, values, tables[0][name][0]) if trial.paired else values
+            if trial.paired and trial.measures[name] != OPENING:
+                values = change_in(name, values, tables[0][name][0])
             found[place, :, column, :2] = np.stack([np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0)], 1)
             found[place, :, column, 2] = is_share and not trial.paired
     return found[1:] if trial.paired else found

@@ -5,12 +5,11 @@ Only whole numbers and Python's own generator are used, so a search goes the sam
 
 import random
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, product
 from math import prod
 from typing import Any
 
-from rummy.core.errors import RummyError
+from rummy.core.errors import RummyError, StrategyError
 from rummy.core.settings import Setting
 from rummy.experiments.grid import Grid, Point
 from rummy.game.strategy import settings_of
@@ -67,14 +66,20 @@ class SearchSpace:
         """Return each key's (label, value)."""
         return {key: axis[place] for (key, axis), place in zip(self.axes.items(), combination, strict=True)}
 
-    def point(self, combination: Combination) -> Point:
-        """Return the combination's line-ups. One that cannot be played raises ``RummyError``."""
+    def _tried(self, combination: Combination) -> Point | RummyError:
+        """Return the combination's line-ups, or why it cannot be played. A fault in a strategy's code is raised."""
         if combination not in self._points:
             try:
                 self._points[combination] = self._grid.point(self.pairs(combination), self._seed)
+            except StrategyError:
+                raise
             except RummyError as error:
                 self._points[combination] = error
-        if isinstance(found := self._points[combination], RummyError):
+        return self._points[combination]
+
+    def point(self, combination: Combination) -> Point:
+        """Return the combination's line-ups. One that cannot be played raises ``RummyError``."""
+        if isinstance(found := self._tried(combination), RummyError):
             raise found
         return found
 
@@ -117,9 +122,8 @@ class SearchSpace:
         for combination in combinations:
             if len(found) == count:
                 break
-            if self.changes(combination) <= self._most_changes:
-                with suppress(RummyError):
-                    found[combination] = self.point(combination)
+            if self.changes(combination) <= self._most_changes and isinstance(point := self._tried(combination), Point):
+                found[combination] = point
         if not found:
             self.point(self.start)  # raises the reason
         return list(found)

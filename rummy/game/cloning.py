@@ -4,7 +4,7 @@ import copy
 from contextlib import suppress
 from typing import Any
 
-from rummy.core.errors import RummyError, reason_for
+from rummy.core.errors import RummyError, StrategyError, reason_for
 from rummy.game.fingerprint import Fingerprint
 from rummy.game.strategy import Strategy, arguments_of, has_own_attribute, own_classes, settings_of
 
@@ -25,7 +25,8 @@ def _constructed(like: Strategy, arguments: dict[str, Any], attributes: dict[str
         type(like).__init__(made, **arguments)
     except Exception as error:
         given = ", ".join(f"{key}={value!r:.40}" for key, value in arguments.items())
-        raise RummyError(f"Cannot make a {type(like).__name__}({given}): {reason_for(error)}.") from error
+        kind = RummyError if isinstance(error, ValueError) else StrategyError  # a search skips values that are refused
+        raise kind(f"Cannot make a {type(like).__name__}({given}): {reason_for(error)}.") from error
     for key, value in arguments.items():
         if not hasattr(made, key):  # its label and a search read them
             setattr(made, key, value)
@@ -49,8 +50,7 @@ def _recipe(strategy: Strategy) -> tuple[dict[str, Any], dict[str, Any]]:
     )
 
 
-def with_parameters(strategy: Strategy, parameters: dict[str, Any]) -> Strategy:
-    """Return the strategy with other parameters. Raises ``RummyError`` if it might not play by them."""
+def _varied(strategy: Strategy, parameters: dict[str, Any]) -> Strategy:
     if not any("__init__" in vars(kind) for kind in own_classes(strategy)):
         try:
             other = copy.deepcopy(strategy)  # what it holds may point back at it, as a bound method does
@@ -69,3 +69,11 @@ def with_parameters(strategy: Strategy, parameters: dict[str, Any]) -> Strategy:
     _set(holder, strategy, others)
     arguments = arguments | {key: value for key, value in parameters.items() if key in names}
     return _constructed(strategy, arguments, attributes | vars(holder))
+
+
+def with_parameters(strategy: Strategy, parameters: dict[str, Any]) -> Strategy:
+    """Return the strategy with other parameters, which its label shows. Raises if it might not play by them."""
+    made = _varied(strategy, parameters)
+    if own := [key for key in parameters if has_own_attribute(strategy, key)]:
+        made._rummy_given = tuple(dict.fromkeys([*made._rummy_given, *own]))
+    return made

@@ -115,6 +115,23 @@ class Player:
         return self.strategy._columns(rows)
 
 
+class Label(str):
+    """A bot's name that remembers its player, so that the user's own strategy can play again. Saved, it is text."""
+
+    player: Player
+
+    def __new__(cls, player: Player) -> "Label":
+        label = super().__new__(cls, player.label)
+        label.player = player
+        return label
+
+    def __deepcopy__(self, _: object) -> "Label":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
+
+
 def _aliases(players: list[Player]) -> list[str]:
     """Name different players of one label by the attributes that they differ in, or else by number."""
     values = [attributes_of(each.strategy) for each in players]

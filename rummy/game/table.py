@@ -13,6 +13,7 @@ from rummy.game.player import Player
 from rummy.game.strategy import Strategy
 from rummy.game.view import BaseView
 from rummy.rules.definitions import Rules, as_numbers
+from rummy.rules.loading import describe
 
 
 class BaseTable(ABC):
@@ -76,7 +77,8 @@ class BaseTable(ABC):
             raise StrategyError(
                 f"{self.players[player].label} failed in game {seen.game} of seed {self.seed}, "
                 f"in seat {seen.seat}: {reason_for(error)}\n{self.VIEW(self.observe())}\n"
-                f"To watch it up to here, replay game {seen.game} of seed {self.seed} with the bots [{seated}]."
+                f"To watch it up to here, replay game {seen.game} of seed {self.seed} with the bots [{seated}], "
+                f"under {describe(self.rules)}."
             ) from error
 
     def public_copy(self) -> np.ndarray:

@@ -4,8 +4,8 @@ Batch boundaries depend on the work alone, so sums come out the same to the last
 """
 
 import os
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -46,6 +46,17 @@ class ExecutionOptions:
         return None if self.progress and "RUMMY_IN_REPORT" not in os.environ else True
 
 
+@contextmanager
+def progress_bar(total: int, unit: str, execution: ExecutionOptions) -> Iterator[Any]:
+    """Yield a bar for about so much work. If less was needed it still ends full, or a notebook would leave it red."""
+    from tqdm.auto import tqdm
+
+    with tqdm(total=total, unit=f" {unit}", unit_scale=True, delay=1, leave=False, disable=execution.quiet) as bar:
+        with suppress(GeneratorExit):
+            yield bar
+        bar.total = bar.n
+
+
 def _in_this_thread(
     work: Callable[[range], T], batches: Iterable[range], players: Sequence[Player]
 ) -> Generator[T, None, None]:
@@ -65,8 +76,6 @@ def in_batches(
     players: Sequence[Player] = (),
 ) -> Generator[T, None, None]:
     """Yield ``work(batch)`` for each batch of the numbers, in order. One number takes about ``microseconds``."""
-    from tqdm.auto import tqdm
-
     size = max(1, min(LARGEST_BATCH, int(BATCH_MICROSECONDS / microseconds)))
     batches = (numbers[start : start + size] for start in range(0, len(numbers), size))
     if execution.client is not None:
@@ -75,8 +84,7 @@ def in_batches(
         results = _in_this_thread(work, batches, players)
     else:
         results = on_threads(work, batches, min(execution.workers or cores(), -(-len(numbers) // size) or 1))
-    bar = tqdm(total=len(numbers), unit=" games", unit_scale=True, delay=1, leave=False, disable=execution.quiet)
-    with closing(results), bar:
+    with progress_bar(len(numbers), "games", execution) as bar, closing(results):
         for index, result in enumerate(results):
             bar.update(min(size, len(numbers) - index * size))
             yield result

@@ -7,7 +7,7 @@ import numpy as np
 import rummy
 from rummy.core.errors import RummyError
 from rummy.core.machine import free_memory
-from rummy.game.player import Player
+from rummy.game.player import Label
 from rummy.simulation.lineup import Lineup
 
 if TYPE_CHECKING:
@@ -18,29 +18,14 @@ PAYOFF_PARTS = 60  # a payoff is shared among at most six, so in sixtieths payof
 Columns = dict[str, np.ndarray]
 
 
-class Label(str):
-    """A bot's name that remembers its player, so that a row can be replayed. Saved, it is plain text."""
-
-    player: Player
-
-    def __deepcopy__(self, _: object) -> "Label":
-        return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return str, (str(self),)
-
-
 def describe_run(lineup: Lineup, games: int) -> dict[str, Any]:
     """Return the metadata that a run's table and file carry."""
-    labels = [Label(label) for label in lineup.labels]
-    for label, player in zip(labels, lineup.players, strict=True):
-        label.player = player
     return {
         "format": FORMAT,
         "version": rummy.__version__,
         "rules": lineup.rules.to_dict(),
         "rules_name": lineup.rules.name,
-        "bots": labels,
+        "bots": [Label(player) for player in lineup.players],
         **lineup.weights,
         "seed": lineup.seed,
         "games": games,

@@ -12,7 +12,7 @@ import numpy as np
 from rummy.core.errors import RummyError, nearest, quoted, reason_for
 from rummy.core.settings import SEED, word
 from rummy.game.interface import Game
-from rummy.game.player import Player, with_distinct_labels
+from rummy.game.player import Label, Player, with_distinct_labels
 from rummy.game.strategy import Strategy, own_classes
 from rummy.game.table import BaseTable
 from rummy.rules.definitions import Rules
@@ -39,6 +39,8 @@ def _from_text(game: str, text: str) -> Player:
 
 def read_bot(game: str, bot: BotLike) -> Player:
     """Return the player for a bot's text, class or object. Text is parsed, never evaluated."""
+    if isinstance(bot, Label) and bot.player.is_custom:
+        bot = replace(bot.player, network=None, alias="")  # other rules may need another network
     if isinstance(bot, str):
         return _from_text(game, bot)
     if isinstance(bot, type) and issubclass(bot, Strategy):

@@ -20,7 +20,7 @@ def _from_run(run: Mapping[str, Any], game: int, bots: BotsLike | None) -> Trans
         raise RummyError("This table does not carry its rules and seed. Use one from simulate or load_run, not a mix.")
     game = Count(0, run["games"] - 1).read("game", game)
     try:
-        stored = [] if bots else [read_bot(run["rules"]["game"], getattr(each, "player", each)) for each in run["bots"]]
+        stored = [] if bots else [read_bot(run["rules"]["game"], each) for each in run["bots"]]
     except RummyError as error:
         raise RummyError(f"A file does not hold your own strategy's code: give the bots again. ({error})") from None
     return record_until_failure(Lineup.of(run["rules"], bots or stored, run["seed"], run.get("weights", ())), game)

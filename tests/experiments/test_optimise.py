@@ -113,3 +113,45 @@ def test_a_challenge_finds_that_waiting_beats_steady_and_compare_repeats_its_gai
 def test_a_challenge_that_finds_nothing_says_so():
     found = rummy.challenge("hula", games=20_000)
     assert found.field == "master" and found.gain_low <= 0 and "nothing was found" in repr(found)
+
+
+class Cautious(rummy.hula.Steady):
+    maxWait = 2
+
+    def should_register(self, view):
+        return view.turn > 6 // (6 - self.maxWait) - 1
+
+
+def test_a_strategy_from_a_cell_is_searched_and_its_best_plays_on():
+    found = rummy.optimise("hula-places", {"maxWait": [5, 0]}, Cautious, baseline="beginner", games=1500)
+    assert found.best == {"maxWait": 0} and found.bot == "Cautious(maxWait=0)"
+    assert "Cautious(maxWait=0) at a table of beginner, minus beginner" in repr(found) and " stakes, from" in repr(
+        found
+    )
+    assert rummy.compare("hula", found.bot, "steady", games=20).differed == 0
+
+
+def test_a_fault_names_its_candidate():
+    class Fragile(rummy.hula.Steady):
+        def __init__(self, parts=1):
+            self.share = 1 / parts
+
+    with pytest.raises(rummy.StrategyError, match=r"(?s)Cautious\(maxWait=6\) failed.*under hula \(players=3\)"):
+        rummy.optimise("hula", {"maxWait": [0, 6], "players": [3]}, Cautious, games=500)
+    with pytest.raises(rummy.StrategyError, match=r"Fragile\(parts=0\): ZeroDivisionError"):
+        rummy.optimise("hula", {"parts": [1, 0]}, Fragile, games=500)
+
+
+def test_the_bar_ends_full_when_less_was_needed(monkeypatch):
+    ends = []
+    monkeypatch.setattr("tqdm.auto.tqdm.close", lambda bar: ends.append((bar.n, bar.total)))
+    monkeypatch.setattr("rummy.simulation.batches.ExecutionOptions.quiet", False)
+    rummy.optimise("hula", {"give_up": range(7)}, "hoarder", games=3001)
+    rummy.compare("hula", "counter", "steady", precision=5)
+    assert ends and all(done == total for done, total in ends)
+
+
+def test_the_opening_odds_can_be_bounded_beside_a_baseline():
+    space = {"jokers": [0, 2], "give_up": [0, 3]}
+    found = rummy.optimise("hula", space, "hoarder", baseline="steady", within={"opening": (0.6, None)}, games=4000)
+    assert found.best == {"jokers": 2, "give_up": 0} and not found.missed

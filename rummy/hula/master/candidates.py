@@ -84,7 +84,9 @@ def _option(view: Record, trial: Record) -> Option:
     intent = trial.intent
     hand, left, discard = int(intent.hand), int(intent.left), next(iter(write_hand(int(intent.discard))), None)
     plays, out = _plays(view, intent), goes_out(hand, hand ^ left)
-    rest = "go out" if out else f"discard {discard}"
+    rest = f"discard {discard}"
+    if out:
+        rest = f"{rest} and go out" if discard else "go out"
     if plays:
         rest = f"{'play' if moves.is_registered(view) else 'register with'} {plays}, {rest}"
     action = f"take {write_hand(int(intent.taken))[0]}" if trial.kind == TAKE else ""
