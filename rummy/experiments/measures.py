@@ -33,6 +33,7 @@ class Games:
             "seat",
             *lineup.game.dealt_columns,
         )  # settled before the first move
+        self.derived: Mapping[str, Reading] = lineup.game.headline.measures  # by name, so that they can be cached
 
     @cached_property
     def _frame(self) -> "pd.DataFrame":
@@ -53,6 +54,8 @@ class Games:
     def read(self, name: Hashable, reading: Reading, only: Iterable[str] | None = None) -> Any:
         """Return a value for each row. A function is shown ``only`` these columns, if any are named."""
         if isinstance(reading, str):
+            if reading in self.derived:
+                return self.read(name, self.derived[reading], only)
             if reading in self.lineup.game.endings:
                 return self._ended(reading)
             if reading not in (*self.columns, "against_table"):
@@ -94,6 +97,7 @@ class Matches(Games):
     def __init__(self, lineup: Lineup, numbers: range) -> None:
         self.lineup, self.columns, self.dealt_columns = lineup, match_columns(lineup, numbers), ("match", "player")
         self.columns["score"] = self.columns["total"]
+        self.derived = {}
 
     @cached_property
     def _frame(self) -> "pd.DataFrame":
@@ -153,7 +157,7 @@ def check(
     whole, *parts = (
         batch(table, each) for each in (range(batch.probe_size), range(1), range(1, 7), range(7, batch.probe_size))
     )
-    known = [*whole.columns, "against_table", "ending", *lineup.game.endings]
+    known = [*whole.columns, *whole.derived, "against_table", "ending", *lineup.game.endings]
     for is_split, readings in (False, measures), (True, by):
         for name, reading in readings.items():
             if isinstance(reading, str):

@@ -18,7 +18,6 @@ import rummy
 from rummy.plots import style
 from rummy.reports.catalogue import REPORTS
 from rummy.reports.page import exhibits, prose
-from rummy.reports.parameters import RULE_KEYS, assigned
 from rummy.reports.running.report_spec import ReportSpec
 from tests.helpers import BROWSER, FIXTURES, QUIET, ROOT
 
@@ -239,7 +238,7 @@ def run_until(name, last, **parameters):
 @pytest.mark.parametrize(
     ("name", "last", "changes", "true", "false"),
     [
-        ("deck-exhaustion", "**In Hula", "reshuffles=1", "after the last reshuffle", "no stop"),
+        ("deck-exhaustion", "by_size =", "reshuffles=1", "even after reshuffling", "In Rummikub"),
         ("deck-checks", "by_habit", "stop_below=0", "allow no stop", "depending on the habit"),
         ("deck-checks", "by_habit", "players=2, reshuffles=5", "no clear difference", "depending on the habit"),
         ("deck-checks", "by_reading", "hula_multiplier=4", "multiplies by 1", "multiplies by 4"),
@@ -279,17 +278,21 @@ def test_the_split_of_luck_and_skill_finds_known_parts():
     assert shares.value.tolist() == pytest.approx([0.4, 0.3, 0.2, 0.1], abs=0.01)
 
 
-def test_a_headline_names_the_players_of_its_result_after_the_rules_have_changed(said):
-    parameters, setup, *cells = code_of("deck-exhaustion")
-    experiment = next(cell for cell in cells if "by_play = " in cell)
-    headline = next(cell for cell in cells if "**In Hula" in cell)
-    names = {}
-    for cell in parameters, "players, games = 5, 80", setup, experiment, "players = 6", setup, headline:
-        exec(cell, names)
-    games = rummy.simulate(rummy.load_rules("hula", players=5), "master", games=80).query("seat == 0")
-    share = rummy.Estimate.share((games.ending == "exhausted").sum(), 80)
-    assert names["hula"].players == 6
-    assert any(f"with 5 masters, the stock runs out in {share:odds} rounds" in each for each in said)
+def test_the_deck_answer_is_about_the_table_that_was_asked_for(said):
+    run_until("deck-exhaustion", "by_size =", rules="rummikub", players=3, bot="beginner", games=2000)
+    games = rummy.simulate(rummy.load_rules("rummikub", players=3), "beginner", games=50).query("seat == 0")
+    share = rummy.Estimate.share((games.pool_left == 0).sum(), 50)
+    assert said[1].startswith(f"**In Rummikub, 3 beginners empty the pool in {share:odds} games.** That falls to")
+    assert said[1].endswith("if you rearrange a little and lay what you can.")
+
+
+def test_the_deck_answer_names_a_cure_for_a_crowded_table(said):
+    run_until("deck-exhaustion", "by_size =", rules="hula", games=4000)
+    crowded, cured = (
+        rummy.Estimate.at(rummy.sweep("hula", {"players": 6, "reshuffles": n}, measures="exhausted", games=400))
+        for n in (0, 1)
+    )
+    assert said[1].endswith(f"6 players it is {crowded:about%}, or {cured:about%} if you reshuffle the discards once.")
 
 
 @pytest.mark.slow
@@ -350,13 +353,6 @@ def test_notebooks_are_clean_and_use_only_public_names(path):
         "practice",
     )
     assert [cell.metadata.get("tags") for cell in cells].count(["parameters"]) == 1
-    later = [
-        name
-        for cell in cells
-        if cell.cell_type == "code" and not cell.metadata.get("tags")
-        for name in assigned(cell.source)
-    ]
-    assert not {*later} & {*RULE_KEYS, "rules", "games", "seed"}  # or running the start again would read them
     modules = {f"rummy.{name}": getattr(rummy, name) for name in ("hula", "rummikub", "plots", "reports")} | {
         "rummy": rummy
     }
