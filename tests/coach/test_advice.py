@@ -189,3 +189,7 @@ def test_a_notebook_gets_a_table_with_every_piece_drawn(position):
         drawn = {name.partition("=")[0] for name in re.findall('title="(.*?)"', row)}
         assert drawn == {*move.laid, move.discard} - {None} or "back" in move.move
         assert not set(re.sub("<span title.*?</span></span>|<.*?>", " ", row).split()) & drawn
+
+
+def test_going_out_shows_the_last_discard():
+    assert rummy.advise(hand="AS 2S 3S 9H 9D 9C 7H KD", samples=4).moves.move[0].endswith(", discard KD and go out")
