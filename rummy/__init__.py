@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rummy.experiments.racks import deal_racks
     from rummy.experiments.result_cache import remember
     from rummy.experiments.simulate import simulate
+    from rummy.experiments.splits import bands
     from rummy.experiments.sweep import sweep
     from rummy.experiments.tournament import tournament
     from rummy.experiments.train import train
@@ -40,6 +41,7 @@ __all__ = [
     "RummyError",
     "StrategyError",
     "advise",
+    "bands",
     "challenge",
     "combine",
     "compare",
@@ -80,6 +82,7 @@ __getattr__, __dir__ = lazy_names(
         "coach.review": ["review"],
         "widgets.practice": ["practice"],
         "stats.estimate": ["Estimate"],
+        "experiments.splits": ["bands"],
         "experiments.sweep": ["sweep"],
         "experiments.tournament": ["tournament"],
         "experiments.train": ["train"],

@@ -29,6 +29,7 @@ FLAG, NEW_FILE = ["negative"], ["words", "path"]
 CALLS = [
     (rummy.advise, {"hand": "AS 2C 5S 6S 7H 10D QC", "samples": 2}, {"drawn": FLAG}),
     (rummy.advise, {"rack": "R1 R2 R3 B5", "table": "K1 K2 K3", "samples": 2}, {}),
+    (rummy.bands, {"column": "score", "starts": [1]}, {"column": ["words", "path"], "starts": ["negative"]}),
     (rummy.challenge, {"field": "steady", "games": 1000}, {}),
     (rummy.compare, {"rules": "hula", "a": "random", "b": "steady", "games": 4}, {"rows": FLAG, "matches": FLAG}),
     (rummy.deal_racks, {"racks": 4}, {}),

@@ -103,7 +103,7 @@ def sweep(
             DataFrame, whose columns are measures. ``"ending"`` gives the share of each ending, and
             ``"against_table"`` is the score minus the others' mean.
         by: Columns or functions, as for ``measures``, that split the rows into groups. With a baseline they may use
-            only what is settled before the first move: ``game``, ``seat``, ``sevens_dealt`` and ``jokers_dealt``.
+            only what is settled before the first move: ``game``, ``seat`` and the columns that end in ``_dealt``.
         matches: Whether to measure whole matches. ``games`` then counts matches, and ``measures`` and ``by`` read
             the table that ``play_matches`` returns. With a field, the bot is player 0.
         workers: The number of threads; by default, one for each core.

@@ -116,17 +116,21 @@ def test_on_a_phone_nothing_is_cut_off_and_every_link_leads_somewhere(written):
 
 @pytest.mark.slow
 def test_every_label_follows_its_parameter(tmp_path):
-    asked = {"usual": 5, "turns": 2, "ruin": 150, "jokers": 1, "players": 3}
-    (folder,) = rummy.reports.write_reports("hoarding-cost", games=800, parameters=asked, out=tmp_path)
+    asked = {"usual": 5, "turns": 2, "watch": 3, "ruin": 150, "jokers": 1, "players": 3, "bot": "counter"}
+    (folder,) = rummy.reports.write_reports("hoarding-cost", games=4000, parameters=asked, out=tmp_path)
     rules = rummy.load_rules("hula", jokers=1, players=3)
-    found = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=20, rows=True)
-    gain = rummy.Estimate(found.gain, found.gain_low, found.gain_high, 20)
-    verdict = gain.verdict(rules.unit) if gain.sign else "makes no clear difference"
-    assert f"holding 7s for 5 turns {verdict}" in text_of(folder) and "players=3, jokers=1" in text_of(folder)
-    rows = rummy.compare(rules, "hoarder(hold=sevens, give_up=5)", "steady", games=80, rows=True).rows
+
+    def dealt_a_seven(watch, deals):
+        hoarder = f"hoarder(hold=sevens, give_up=5, watch={watch})"
+        return rummy.compare(rules, hoarder, "steady", "counter", deals, rows=True).rows.query("sevens_dealt > 0")
+
+    for watch, words in (0, "for 5 turns whatever happens"), (3, "down to 3 cards, the wait"):
+        rows = dealt_a_seven(watch, 300)
+        assert f"{words} {rummy.Estimate.of(rows.gain, deals=rows.game).verdict(rules.unit)}" in text_of(folder)
+    assert "against card counters" in text_of(folder) and "added two" not in text_of(folder)
     tails = pd.read_csv(folder / "tails.csv")
-    stated = rummy.Estimate.at(tails, hold="sevens", give_up=5, measure=150)
-    assert stated.value == pytest.approx((rows.score_a >= 150).mean())
+    stated = rummy.Estimate.at(tails, hand="dealt a 7", habit="holding whatever happens", measure="a disaster")
+    assert stated.value == pytest.approx((dealt_a_seven(0, 50).payoff_a <= -150).mean())
 
 
 @pytest.mark.slow
@@ -245,6 +249,8 @@ def run_until(name, last, **parameters):
         ("deck-checks", "by_reading", "hula_multiplier=4", "multiplies by 1", "multiplies by 4"),
         ("rare-endings", "allowed =", "special_turn=never", "low or high hand does not win", "For a low hand"),
         ("rare-endings", "allowed =", "special_turn=never, four_sevens=false", "no special hand wins", "four 7s"),
+        ("hoarding-cost", "answer(headline", "lone_seven=false", "only in a meld", "100 rounds"),
+        ("hoarding-cost", "answer(headline", "stakes=win", "In 100 rounds", "only in a meld"),
         ("hula-claims", "can ruin you", "score_cap=40", "nobody can score 100", "chance of"),
         ("hula-claims", "gains less", "stakes=win", "every hula is worth the same", "too few hulas"),
         ("rule-search", "We want", "match_rounds=1", "always decided by that round", "the worst round decides"),
