@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rummy.experiments.result_cache import remember
     from rummy.experiments.rule_search import search_rules
     from rummy.experiments.simulate import simulate
+    from rummy.experiments.splits import bands
     from rummy.experiments.sweep import sweep
     from rummy.experiments.tournament import tournament
     from rummy.experiments.train import train
@@ -43,6 +44,7 @@ __all__ = [
     "RummyError",
     "StrategyError",
     "advise",
+    "bands",
     "challenge",
     "combine",
     "compare",
@@ -90,6 +92,7 @@ __getattr__, __dir__ = lazy_names(
         "stats.luck": ["matches_to_tell", "variance_shares"],
         "stats.ratio": ["estimate_ratio"],
         "experiments.rule_search": ["search_rules"],
+        "experiments.splits": ["bands"],
         "experiments.sweep": ["sweep"],
         "experiments.tournament": ["tournament"],
         "experiments.train": ["train"],
