@@ -5,15 +5,39 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from rummy.core.settings import Amount, is_on
-from rummy.plots.labels import are_shares, heading, label
-from rummy.plots.style import drawing_on, series_of, wrapped
+from rummy.plots.labels import are_changes, are_shares, heading, in_100, label
+from rummy.plots.style import (
+    FONT_SIZE,
+    LETTER,
+    LINE,
+    WIDTH,
+    drawing_on,
+    name_columns,
+    series_of,
+    width_of,
+    wrapped,
+    written,
+)
 from rummy.stats.estimate import Estimate
-from rummy.stats.numbers import typeset
+
+_SMALLEST_FONT = 9  # that can be read on a phone
 
 
 def _in_order(column: pd.Series) -> list[object]:
     """Return the distinct values: categories in their own order, and others in order of appearance."""
     return list(dict.fromkeys(column.sort_values() if column.dtype == "category" else column))
+
+
+def _cell_text(estimate: Estimate, centre: float, percent: bool, changes: bool) -> str:
+    """Return a cell's number, with a "?" if it is not clear on which side of the centre it lies."""
+    at_zero = abs(centre) < 1e-9
+    text = written(estimate, percent, signed=changes and (at_zero or percent))
+    is_clear = (estimate - centre).sign or estimate.low == estimate.high
+    if percent and changes:
+        return in_100(text).replace(" ", "\n", 1) if is_clear else f"{text}?"
+    if is_clear or (percent and at_zero):  # no share is below zero
+        return text.replace(" ", "\n")
+    return f"{text}?"
 
 
 def heatmap(
@@ -49,22 +73,35 @@ def heatmap(
     down, across = (_in_order(cells[name]) for name in (rows, columns))
     cells = cells.dropna(subset="value")
     limit, shades = (cells["value"] - centre).abs().max() or 1, np.full((len(down), len(across)), np.nan)
-    style = "about%" if percent else "about"
-    if abs(centre) < 1e-9:
-        style = "+" + style
-    with drawing_on(ax, 1 + 0.3 * len(down), table) as ax:
-        for row, column, value, low, high in cells[[rows, columns, "value", "low", "high"]].itertuples(index=False):
-            estimate, y, x = Estimate(value, low, high, 0), down.index(row), across.index(column)
-            sign = (estimate - centre).sign
-            shades[y, x] = sign * (0.25 + 0.75 * abs(value - centre) / limit)
-            text = typeset(format(estimate, style)) + ("" if sign or low == high else "?")
-            ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", color="white" if abs(shades[y, x]) > 0.7 else "k")
+    changes = are_changes(table)
+    texts = {}
+    for row, column, value, low, high in cells[[rows, columns, "value", "low", "high"]].itertuples(index=False):
+        estimate = Estimate(value, low, high, 0)
+        place = down.index(row), across.index(column)
+        shades[place] = (estimate - centre).sign * (0.25 + 0.75 * abs(value - centre) / limit)
+        texts[place] = _cell_text(estimate, centre, percent, changes)
+    row_names = [wrapped(label(table, rows, each), 16) for each in down]
+    column_names = [label(table, columns, each) for each in across]
+    # Numbers that are wider than their cells shrink a little, or else stand upright in taller cells.
+    room = (WIDTH / LETTER - max(map(width_of, row_names)) - 5) / len(across)
+    widest = max(map(width_of, texts.values()), default=0) + 0.5
+    size = min(FONT_SIZE, FONT_SIZE * room / widest)
+    upright = size < _SMALLEST_FONT
+    if upright:
+        texts = {place: text.replace("\n", " ") for place, text in texts.items()}
+        size = min(FONT_SIZE, 6 * room)
+    row_height = 0.12 + LINE * max(text.count("\n") + 1 for text in [*row_names, *texts.values()])
+    if upright:
+        row_height = max(row_height, LETTER * (max(map(width_of, texts.values()), default=0) + 1))
+    with drawing_on(ax, 1 + row_height * len(down), table) as ax:
+        for (y, x), text in texts.items():
+            colour = "white" if abs(shades[y, x]) > 0.7 else "k"
+            ax.text(
+                x + 0.5, y + 0.5, text, ha="center", va="center", c=colour, size=size, rotation=90 if upright else 0
+            )
         ax.pcolormesh(shades, cmap="RdBu", vmin=-1.1, vmax=1.1, edgecolors="#dddddd", linewidth=0.5)
-        names = [label(table, columns, each) for each in across]
-        ax.set_xticks(np.arange(len(across)) + 0.5, [wrapped(name, 30 / len(across)) for name in names])
-        ax.set_yticks(np.arange(len(down)) + 0.5, [wrapped(label(table, rows, each), 28) for each in down])
-        if sum(max(map(len, name.split() or [""])) + 1 for name in names) > 30:
-            ax.tick_params(axis="x", labelrotation=45)
+        name_columns(ax, np.arange(len(across)) + 0.5, column_names, room)
+        ax.set_yticks(np.arange(len(down)) + 0.5, row_names)
         ax.set(xlabel=heading(table, columns), ylabel=heading(table, rows), ylim=(len(down), 0))
         ax.tick_params(length=0)
     return ax

@@ -3,12 +3,13 @@
 They come from the record that ``sweep`` leaves in a table's ``attrs``. Any other table is shown as it is.
 """
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
 import pandas as pd
 
-from rummy.core.language import translate
+from rummy.core.language import say, singular, translate
 
 KEY = "experiment"
 
@@ -19,6 +20,8 @@ _HEADINGS = {
     "field": "table of",
     "give_up": "turns held",
     "hold": "holding",
+    "bot": "who plays",
+    "watch": "give up when an opponent is down to",
     "delay": "turns before you will open",
     "tiles": "the most tiles that anyone can lay in a turn",
     "sets": "the most sets that anyone can take apart",
@@ -35,11 +38,14 @@ _BOTS = {
     "random": "random players",
     "counter": "card counters",
     "hoarder": "hoarders",
-    "fallible": "on the clock",
+    "expert": "experts",
+    "rearranger": "rearrangers",
+    "tactician": "tacticians",
+    "fallible": "players on the clock",
 }
+BOT_COLUMNS = ("bot", "field", "baseline")
+_REARRANGES = re.compile(r"tactician\(sets=(\d+), ?tiles=12\)")  # 12 tiles a turn is what a person can manage
 _VALUES = {
-    "bot": _BOTS,
-    "field": _BOTS,
     "hold": {"sevens": "7s", "melds": "every meld"},
     "then": {"meld": "then laid down", "discard": "then thrown away"},
     "stakes": {
@@ -121,6 +127,16 @@ def _measure_words(record: dict[str, Any], measure: str) -> str:
     return words.get(measure) or _MEASURES.get(measure) or measure.replace("_", " ")
 
 
+def _bot_words(bot: str) -> str:
+    """Return what a player would call a table of this bot. Parameters that have no words stay as they are."""
+    if found := _REARRANGES.fullmatch(bot):
+        if found[1] == "0":
+            return say("players who take no set apart")
+        return singular(say("players who take up to {sets} sets apart", sets=found[1]))
+    name, bracket, parameters = bot.partition("(")
+    return f"{worded(_BOTS[name])} {bracket}{parameters}".strip() if name in _BOTS else worded(bot)
+
+
 def label(table: pd.DataFrame, column: Hashable, value: Any) -> str:
     """Return a value of a column as a reader should see it, such as "steady players" for the bot ``steady``."""
     record = metadata(table)
@@ -128,6 +144,8 @@ def label(table: pd.DataFrame, column: Hashable, value: Any) -> str:
         return worded(value)
     if column == "measure":
         return worded(_measure_words(record, value))
+    if column in BOT_COLUMNS:
+        return _bot_words(value)
     return worded(_VALUES.get(str(column), {}).get(value, value))
 
 
@@ -146,6 +164,16 @@ def are_shares(table: pd.DataFrame) -> bool:
         return False
     rescaled = (table["value"].abs() > 1).any()
     return not rescaled and all(str(measure) in shares for measure in table["measure"])
+
+
+def are_changes(table: pd.DataFrame) -> bool:
+    """Return whether the rows are differences. Those of a sweep with a baseline are, and so is a share below zero."""
+    return bool(metadata(table).get("paired") or (table["value"] < 0).any())
+
+
+def in_100(change: str) -> str:
+    """Give a change in a share its unit. "+50%" would be read as half as much again."""
+    return say("{change} in 100", change=change)
 
 
 def style_of(table: pd.DataFrame, measure: Any) -> str:

@@ -8,16 +8,24 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rummy.core.settings import is_on
-from rummy.plots.labels import are_shares, heading, label, metadata, value_axis
-from rummy.plots.style import COLOURS, FONT_SIZE, MARKERS, drawing_on, series_of, wrapped
+from rummy.plots.labels import are_changes, are_shares, heading, in_100, label, metadata, value_axis
+from rummy.plots.style import COLOURS, FONT_SIZE, MARKERS, drawing_on, name_columns, series_of, wrapped, written
 from rummy.stats.estimate import Estimate
 from rummy.stats.numbers import typeset
 
 _ZERO = {"color": "#555555", "linewidth": 0.8}
 
 
-def _ticks(percent: bool) -> FuncFormatter:
-    return FuncFormatter(lambda at, _: (f"{at * 100:g}%" if percent else f"{at:,.10g}").replace("-", "−"))
+def _ticks(percent: bool, changes: bool) -> FuncFormatter:
+    def tick(at: float, _: int) -> str:
+        at = round(at, 12) + 0.0  # a tick at zero may be a hair off
+        if not percent:
+            return typeset(f"{at:,.10g}")
+        if not changes:
+            return typeset(f"{at * 100:g}%")
+        return in_100(typeset(f"{at * 100:+g}")).replace(" ", "\n", 1) if at else "0"
+
+    return FuncFormatter(tick)
 
 
 def _label_ends(ax: Axes, ends: list[tuple[float, float, str, str]]) -> None:
@@ -70,10 +78,13 @@ def lines(
         ax.axhline(0, **_ZERO)  # type: ignore[arg-type]
         if numeric:
             ax.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6, steps=[1, 2, 5, 10]))
-        ax.yaxis.set_major_formatter(_ticks(percent))
+        ax.yaxis.set_major_locator(MaxNLocator(nbins=5, steps=[1, 2, 2.5, 5, 10]))
+        ax.yaxis.set_major_formatter(_ticks(percent, are_changes(table)))
         ax.grid(axis="y")
         ax.set(xlabel=heading(table, x), ylabel=value_axis(table))
         _label_ends(ax, ends)
+        if not numeric and (names := [tick.get_text() for tick in ax.get_xticklabels()]):
+            name_columns(ax, ax.get_xticks(), names, (33 if ends else 44) / len(names))
     return ax
 
 
@@ -102,7 +113,10 @@ def bars(
     labels = list(dict.fromkeys(pd.concat([part for _, part in series])[y]))
     names, thickness = [wrapped(label(table, y, each), 20) for each in labels], 0.8 / len(series)
     row = 0.12 + 0.2 * max(len(series), *(name.count("\n") + 1 for name in names))
-    margin = 1.1 if len(series) > 1 else 0.8  # a legend needs room
+    changes = are_changes(table)
+    across = 1 if sum(len(name) + 5 for name, _ in series) > 40 else len(series)
+    legend_rows = len(series) // across if len(series) > 1 else 0
+    margin = 0.8 + 0.25 * legend_rows + (0.2 if percent and changes else 0)
     with drawing_on(ax, margin + row * len(labels), table) as ax:
         for kind, ((name, rows), colour) in enumerate(zip(series, cycle(COLOURS))):
             rows = rows.dropna(subset="value")
@@ -110,18 +124,17 @@ def bars(
             ax.barh(places, rows["value"], thickness * 0.92, color=colour, label=name)
             ax.hlines(places, rows["low"], rows["high"], color="black", linewidth=1.2)
             for place, (value, low, high) in zip(places, rows[["value", "low", "high"]].to_numpy(), strict=True):
-                text = typeset(format(Estimate(value, low, high, 0), "about%" if percent else "about"))
+                text = written(Estimate(value, low, high, 0), percent, percent and changes)
                 ax.annotate(text, (max(0, value, high), place), (4, 0), textcoords="offset points", va="center")
         ax.axvline(0, **_ZERO)  # type: ignore[arg-type]
         ax.set_yticks(range(len(labels)), names)
         ax.tick_params(axis="y", length=0)
         ax.xaxis.set_major_locator(MaxNLocator(nbins=4, steps=[1, 2, 2.5, 5, 10]))
-        ax.xaxis.set_major_formatter(_ticks(percent))
+        ax.xaxis.set_major_formatter(_ticks(percent, changes))
         ax.set(ylim=(len(labels) - 0.5, -0.5), xlabel=value_axis(table))
         if metadata(table) and pd.api.types.is_numeric_dtype(series[0][1][y]):  # bare numbers do not explain themselves
             ax.set(ylabel=heading(table, y))
         ax.grid(axis="x")
         if len(series) > 1:
-            across = 1 if sum(len(name) + 5 for name, _ in series) > 40 else len(series)
             ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=across, borderaxespad=0, handlelength=1)
     return ax

@@ -2,7 +2,7 @@
 
 import io
 import unicodedata
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
@@ -18,11 +18,13 @@ from matplotlib.figure import Figure
 
 from rummy.core.errors import RummyError, nearest, quoted
 from rummy.plots.labels import series_label
-from rummy.stats.estimate import FIELDS
+from rummy.stats.estimate import FIELDS, Estimate
+from rummy.stats.numbers import typeset
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#B07A00", "#555555", "#56B4E9")  # after Okabe and Ito
 MARKERS = "osD^vPX"
 WIDTH, FONT_SIZE, DPI = 4.8, 11, 150
+LETTER, LINE = 0.095, 0.19  # the width of a digit and the height of a line, in inches
 
 # The tables that were drawn on each axes, so that a report can save the numbers behind a figure.
 DRAWN: WeakKeyDictionary[Axes, list[pd.DataFrame]] = WeakKeyDictionary()
@@ -92,16 +94,42 @@ def drawing_on(ax: Axes | None, height: float, table: pd.DataFrame | None = None
         DRAWN.setdefault(ax, []).append(table.copy())
 
 
+def width_of(text: str) -> float:
+    """Return the columns that the longest line of a text fills. A Korean letter is nearly two columns wide."""
+    return max(
+        sum(1.7 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in line) for line in text.split("\n")
+    )
+
+
 def wrapped(text: str, columns: float) -> str:
-    """Break text into lines of about so many columns. A Korean letter is nearly two columns wide."""
+    """Break text into lines of about so many columns."""
     lines, used = [""], 0.0
     for word in str(text).split():
-        width = sum(1.7 if unicodedata.east_asian_width(letter) == "W" else 1 for letter in word) + 1
+        width = width_of(word) + 1
         if used and used + width > columns:
             lines.append("")
             used = 0
         lines[-1], used = f"{lines[-1]} {word}".strip(), used + width
     return "\n".join(lines)
+
+
+def written(estimate: Estimate, percent: bool, signed: bool) -> str:
+    """Return the short number for a bar or a cell. A signed share is a change, in 100, and so has no "%"."""
+    if signed:
+        return typeset(format(estimate * 100 if percent else estimate, "+about"))
+    return typeset(format(estimate, "about%" if percent else "about"))
+
+
+def name_columns(ax: Axes, places: Any, names: Sequence[str], room: float) -> None:
+    """Write names along the bottom, each within ``room`` columns. If they do not fit, they stand upright."""
+    labels = [wrapped(name, room) for name in names]
+    if all(width_of(each) <= room for each in labels):
+        ax.set_xticks(places, labels)
+        return
+    labels = [wrapped(name, 16) if room > 4 else name for name in names]
+    ax.set_xticks(places, labels, rotation=90)
+    if isinstance(ax.figure, Figure) and len(ax.figure.axes) == 1:
+        ax.figure.set_figheight(ax.figure.get_figheight() + LETTER * max(map(width_of, labels)))
 
 
 def entitle(figure: Figure, title: str) -> None:

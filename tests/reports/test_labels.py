@@ -9,8 +9,10 @@ from matplotlib import pyplot
 
 import rummy
 from rummy import Estimate, plots
+from rummy.plots.labels import label
 from rummy.reports import figure, table, text
 from rummy.reports.page import exhibits, prose
+from rummy.reports.page.explanations import explain_figure, explain_table
 
 
 @pytest.fixture
@@ -52,6 +54,29 @@ def test_shares_are_percentages_unless_the_caller_says_otherwise(shown):
     assert "%" not in plots.bars(ends.assign(value=100 * ends.value), y="bot").texts[0].get_text()
     table(ends, "ends")
     assert f"| beginners | {Estimate.at(ends):%} |\n\n*From 200 rounds.*" in list(shown)[-1]["text/markdown"]
+
+
+@pytest.mark.parametrize(
+    ("bot", "words"),
+    [
+        ("tactician(sets=1, tiles=12)", "players who take up to 1 set apart"),
+        ("tactician(sets=2,tiles=12)", "players who take up to 2 sets apart"),
+        ("tactician(sets=2, tiles=5)", "tacticians (sets=2, tiles=5)"),
+        ("Mine(a=1)", "Mine(a=1)"),
+    ],
+)
+def test_a_bot_is_named_in_a_players_words(bot, words):
+    assert label(hoarding(), "bot", bot) == words
+
+
+def test_only_the_bots_units_and_intervals_that_are_shown_are_explained(shown):
+    costs = hoarding(rummy.load_rules("hula", stakes="places"), measures=["payoff", "won"])
+    in_table = " ".join(explain_table(costs))
+    assert all(words in in_table for words in ["In Hula, steady players", "A stake is", "+1%", "Brackets"])
+    wins = costs.query("measure == 'won'")
+    lines, bars = (" ".join(explain_figure(plot(wins, "give_up").figure)) for plot in (plots.lines, plots.bars))
+    assert "band" in lines and "band" not in bars and "black line" in bars and "stake" not in lines + bars
+    assert explain_table(Estimate.table({"exact": Estimate(0.5, 0.5, 0.5, 9)}, "kind")) == []
 
 
 def test_a_score_that_is_no_difference_is_not_labelled_as_one(shown):

@@ -16,6 +16,7 @@ from rummy.core.language import translate
 from rummy.plots.labels import heading, label, metadata, sample_of, series_label, style_of, worded
 from rummy.plots.style import DRAWN, as_png, entitle, settings, wrapped
 from rummy.reports.markup import csv_text, markdown_table, plain, with_index
+from rummy.reports.page.explanations import explain_figure, explain_table
 from rummy.reports.page.kernel import drawn, table_bundle
 from rummy.reports.page.prose import show, text
 from rummy.rules.loading import RulesLike, load_rules
@@ -41,7 +42,7 @@ def _flat(numbers: pd.DataFrame) -> pd.DataFrame:
     return with_index(numbers)
 
 
-def _keep(numbers: pd.DataFrame, name: str, of: str | None, above: str = "", display_id: str | None = None) -> None:
+def _keep(numbers: pd.DataFrame, name: str, of: str | None, above: str = "", **about: Any) -> None:
     """Attach the numbers as a CSV, under any Markdown ``above`` and a note on the size of their sample."""
     note, of = "", of or sample_of(numbers)
     if set(FIELDS) <= set(numbers):
@@ -49,7 +50,7 @@ def _keep(numbers: pd.DataFrame, name: str, of: str | None, above: str = "", dis
         sizes = [f"{n:,.0f}" for n in (sampled if len(sampled) else numbers["n"]).agg(["min", "max"]).unique()]
         words = "Exact counts of all hands." if of == "exact" else "From {size:typed} {of}."
         note = f"*{text(words, size='–'.join(sizes), of=of)}*"
-    show(f"{above}\n\n{note}".lstrip(), {"text/csv": csv_text(numbers)}, display_id, name=name)
+    show(f"{above}\n\n{note}".lstrip(), {"text/csv": csv_text(numbers)}, name=name, **about)
 
 
 def _lay_out(whole: Any, title: str | None) -> str:
@@ -90,17 +91,18 @@ def figure(
     if whole is None:
         raise RummyError(f"figure takes Matplotlib axes or a figure first, not {quoted(type(ax).__name__)}.")
     title = _lay_out(whole, title)
-    about = {"name": name, "title": " ".join(title.split()), "drawn": drawn(whole)}
+    about: dict[str, Any] = {"name": name, "title": " ".join(title.split()), "drawn": drawn(whole)}
+    about["explanations"] = explain_figure(whole)
     image = {"image/png": base64.b64encode(as_png(whole)).decode(), "text/plain": about["title"]}
     display(image, raw=True, metadata={"rummy": about, "image/png": {"width": round(whole.get_figwidth() * 115)}})
     if "matplotlib.pyplot" in sys.modules:
         sys.modules["matplotlib.pyplot"].close(whole)  # or the end of the cell would show it again
     plotted = [each for axes in whole.axes for each in DRAWN.get(axes, [])]
     if numbers is not None:
-        _keep(_flat(numbers), name, of)
+        _keep(_flat(numbers), name, of, caption=True)
     elif len(plotted) == 1 and (of or metadata(plotted[0])):
         _unasked[name] = uuid4().hex
-        _keep(_flat(plotted[0]), name, of, display_id=_unasked[name])
+        _keep(_flat(plotted[0]), name, of, caption=True, display_id=_unasked[name])
 
 
 def _heading(numbers: pd.DataFrame, key: Any) -> str:
@@ -170,11 +172,13 @@ def table(
     numbers, name = _flat(numbers), _checked(name)
     if set(FIELDS) <= set(numbers):
         markdown = _estimates(numbers, name, columns, style)
+        explained = explain_table(numbers)
     else:
         markdown = table_bundle(numbers)["text/markdown"]
+        explained = []
     if name in _unasked:
         update_display({"text/plain": ""}, raw=True, metadata={"rummy": {}}, display_id=_unasked.pop(name))
-    _keep(numbers, name, of, markdown)
+    _keep(numbers, name, of, markdown, explanations=explained)
 
 
 def rule_file(rules: RulesLike, name: str) -> None:

@@ -127,7 +127,7 @@ def say(template: str, result: Result | None = None, /, **values: Any) -> None:
 
 
 def answer(template: str, result: Result | None = None, /, **values: Any) -> None:
-    """Show a paragraph as ``say`` does, and mark it as an answer, which the index of the reports repeats.
+    """Show a paragraph as ``say`` does, and mark it as an answer. The first one opens the report and is in the index.
 
     >>> answer("The round lasts {turns} turns.", turns=12)
     {'text/markdown': 'The round lasts 12 turns.', ...}
@@ -136,7 +136,7 @@ def answer(template: str, result: Result | None = None, /, **values: Any) -> Non
 
 
 def warn(template: str, result: Result | None = None, /, **values: Any) -> None:
-    """Show a paragraph as ``answer`` does, and have ``rummy report`` print it in the terminal too.
+    """Show a warning as ``say`` does. A report has it near the top, and ``rummy report`` prints it in the terminal.
 
     >>> warn("Only {deals} deals were played.", deals=12)
     {'text/markdown': 'Only 12 deals were played.', ...}
