@@ -10,12 +10,21 @@ from rummy.core.files import as_cell
 _MARKDOWN_SYNTAX = re.compile(
     r"[\\`*\[\]|~#!$]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)|^[-+](?= )|(?<=^\d)[.)](?= )"
 )
+# Code, formulas and addresses are matched only so that they are passed over.
+_RANGE_TILDE = re.compile(
+    r"(?P<kept>(?s:(`+).+?\2|\$\$.+?\$\$)|\$[^$\n]+\$|(?m:^ {4}.*)|<[^<>\n]*>|\]\([^)]*\)|://\S+)|(?<=[\w%)])~(?!~)"
+)
 
 
 def plain(text: object) -> str:
     """Return the text on one line, with whatever Markdown or HTML would interpret escaped."""
     escaped = _MARKDOWN_SYNTAX.sub(lambda sign: f"\\{sign[0]}", " ".join(str(text).split()))
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def without_strikes(markdown: str) -> str:
+    """Hide the tilde of a range like "1~2" from GitHub, which strikes through whatever lies between two of them."""
+    return _RANGE_TILDE.sub(lambda found: found["kept"] or "&#126;", markdown)
 
 
 def markdown_table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:

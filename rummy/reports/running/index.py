@@ -1,13 +1,18 @@
 """The index of a folder's reports, and the menus that link the pages and their languages."""
 
+import posixpath
+import re
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from rummy.core.files import write_text
 from rummy.core.language import LANGUAGES, translate
 from rummy.reports.markup import plain
-from rummy.reports.running.pages import PAGE, markdown_to_html, render_page, update_links
+from rummy.reports.running.links import update_links
+from rummy.reports.running.pages import PAGE, markdown_to_html, render_page
 from rummy.reports.running.records import RECORD, Record, records_in
+from rummy.reports.running.sanitiser import sanitise
 
 MARKER = "<!-- Written by rummy report. -->"
 
@@ -32,15 +37,34 @@ def report_menu(folder: Path, language: str) -> dict[str, str]:
     return menu
 
 
+def _first_screen(record: Record) -> dict[str, Any]:
+    """Return a report's warnings, answer and figure. An older record lacks them, and gives the first that it lists."""
+    answers = record["answers"][1:]
+    figures = [{"file": name, "title": record["title"]} for name in record.get("drawn", {})]
+    listed = {"warnings": [], "answer": answers[0] if answers else "", "figure": figures[0] if figures else None}
+    return dict(record.get("first_screen", listed))
+
+
+def _seen_from_index(markdown: str, name: str) -> str:
+    """Return a report's Markdown with the addresses in it made relative to the folder above."""
+
+    def moved(found: re.Match[str]) -> str:
+        address = f"README.md{found[0]}" if found[0].startswith("#") else found[0]
+        return posixpath.normpath(f"{quote(name)}/{address}")
+
+    return re.sub(r"(?<=[^\\]\]\()(?!\w+:|/)[^\s)]+", moved, markdown)
+
+
 def index_markdown(records: dict[str, Record]) -> str:
-    """Return the index, which gives each report's title, answers, rules and seed."""
+    """Return the index, which gives each report's question, any warnings, its answer, its figure and its rules."""
     blocks = [f"# {translate('Rummy Lab reports', _common_language(records))}"]
     for name, record in records.items():
-        rules_line, *answers = record["answers"] or [""]
-        blocks.append(f"## [{plain(record['title'])}]({quote(name)}/README.md)")
-        blocks += [answer.replace("](../", "](") for answer in answers]
-        if rules_line:
-            blocks.append(f"*{rules_line}*")
+        first = _first_screen(record)
+        entry = [f"## [{plain(record['title'])}](README.md)", *first["warnings"], first["answer"]]
+        if figure := first["figure"]:
+            entry.append(f"![{plain(figure['title'])}]({quote(figure['file'])})")
+        entry += [f"*{rules_line}*" for rules_line in record["answers"][:1] if rules_line]
+        blocks += [_seen_from_index(each, name) for each in entry if each]
     return "\n\n".join([*blocks, MARKER]) + "\n"
 
 
@@ -57,10 +81,11 @@ def write_index(folder: Path) -> None:
     markdown, language = index_markdown(records), _common_language(records)
     others = _other_languages(folder, language)
     menu = {f"{path}/index.html": LANGUAGES[other] for other, path in others.items()}
-    body = markdown_to_html(markdown).replace('/README.md"', f'/{PAGE}"')
+    body = sanitise(markdown_to_html(markdown), warn=lambda _: None) + MARKER  # each report has had its warnings
     write_text(index_path(folder), markdown)
     write_text(index_path(folder, "index.html"), render_page(body, "Rummy Lab", language, {}, menu))
     for each in [folder, *(folder / path for path in others.values())]:
-        pages = [index_path(each, "index.html"), *(path.with_name(PAGE) for path in each.glob(f"*/{RECORD}"))]
+        pages = [index_path(each), index_path(each, "index.html")]
+        pages += [path.with_name(name) for path in each.glob(f"*/{RECORD}") for name in ("README.md", PAGE)]
         for page in filter(Path.exists, pages):
             update_links(page)

@@ -5,6 +5,7 @@ import io
 import mimetypes
 import os
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable
 from copy import deepcopy
@@ -20,9 +21,12 @@ from nbconvert.preprocessors import CoalesceStreamsPreprocessor, TagRemovePrepro
 from PIL import Image
 
 from rummy.reports.catalogue import REPORTS
-from rummy.reports.markup import plain
+from rummy.reports.markup import plain, without_strikes
+from rummy.reports.running.first_screen import Block, FirstScreen
+from rummy.reports.running.links import heading_anchor
 from rummy.reports.running.pages import data_url, markdown_to_html
 from rummy.reports.running.report_spec import report_name
+from rummy.reports.running.sanitiser import sanitise
 
 TIMING = re.compile(r"CPU times: .*|Wall time: .*|.* per loop \(mean ± std.*")  # from %time and %timeit
 COMPILING = re.compile(r"Compiling the .* once.*")
@@ -31,7 +35,8 @@ _PROGRESS = re.compile(r"\d+%\|[^|]*\| *\S+/\S+ \[[\d:]+<|\[[\d:]+, +[\d.?]+\D*(
 _ARTIST = r"<(Axes|Figure size|matplotlib\.|seaborn\.|\w+Container object).*?>|\bText\(-?\d.*?['\"]\)"
 _IMAGES = {"image/png": ".png", "image/jpeg": ".jpg", "image/svg+xml": ".svg", "image/gif": ".gif"}
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_ACTIVE_TAGS = ["script", "iframe", "object", "embed", "link", "meta", "base", "form", "audio", "video"]
+_STYLE_OR_SCRIPT = re.compile(r"(?P<code>(`+).+?\2)|<(style|script)\b.*?</\3>\s*", re.DOTALL | re.IGNORECASE)
+_TITLE = re.compile(r"(?s:```.*?```)|^# +(?P<title>.+)\n*", re.MULTILINE)  # a comment in a code block is no title
 
 
 def _is_progress_widget(data: dict[str, Any]) -> bool:
@@ -66,19 +71,23 @@ def _narrowed(png: bytes, width: int) -> bytes:
 class NotebookExport:
     """The content of an executed notebook that lies in ``folder``, without its code.
 
-    nbconvert's exporters would name and indent things otherwise, and stored reports would then fail their check.
+    nbconvert's exporters return one string, with scripts, progress bars and the text of widgets in it. A report needs
+    each output as a block that can be moved, named or left out with a warning.
     """
 
-    def __init__(self, notebook: Any, folder: Path) -> None:
-        self.markdown: list[str] = []
-        self.html: list[str] = []
+    def __init__(self, notebook: Any, folder: Path, language: str) -> None:
+        self.title = ""
         self.files: dict[str, bytes] = {}
         self.warnings: list[str] = []
         self.answers: list[str] = []
         self.figure_hashes: dict[str, str] = {}
         self.notes: list[dict[str, Any]] = []  # each output's metadata under "rummy"
         self.has_numbers = False  # in the text of an output
-        self._folder, self._counts = folder, Counter[str]()
+        self._blocks: list[Block] = []
+        self._counts = Counter[str]()
+        self._folder = folder
+        self._language = language
+        self._prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         remove_tagged = TagRemovePreprocessor(
             remove_cell_tags={"remove_cell"}, remove_all_outputs_tags={"remove_output"}
         )
@@ -89,31 +98,31 @@ class NotebookExport:
             if cell.cell_type == "code":
                 self._add_outputs(cell.outputs)
             elif cell.cell_type == "markdown":
-                self._add(self._localise(cell.source, cell.get("attachments", {})))
+                self._add_prose(cell.source, cell.get("attachments", {}))
             elif cell.source.strip():
                 self._warn("a raw cell is left out. Make it Markdown")
+        self.first_screen = FirstScreen(self._blocks)
 
     def _warn(self, message: str) -> None:
         warning = f"{self._cell_label}: {message.rstrip('.')}."
         if warning not in self.warnings:
             self.warnings.append(warning)
 
-    def _add(self, markdown: str, html: str | None = None) -> None:
+    def _add(self, markdown: str, html: str | None = None, kind: str = "text") -> None:
+        """Add a block. Only the page gets styles, since GitHub would print them."""
         if markdown.strip():
-            self.markdown.append(markdown)
-            self.html.append(html or self._sanitise(markdown_to_html(markdown, self._warn)))
+            html = html or sanitise(markdown_to_html(markdown, self._warn), self._warn)
+            self._blocks.append(Block(_STYLE_OR_SCRIPT.sub(r"\g<code>", markdown), html, kind))
 
-    def _sanitise(self, html: str) -> str:
-        """Remove whatever would run code or load anything but an image."""
-        soup = BeautifulSoup(html, "html.parser")
-        for tag in soup.find_all(_ACTIVE_TAGS):
-            self._warn(f"<{tag.name}> is left out, as a report is a still page")
-            tag.extract()
-        for tag in soup.find_all(True):
-            for key, value in list(tag.attrs.items()):
-                if key.startswith("on") or re.sub(r"\s", "", str(value)).lower().startswith("javascript:"):
-                    del tag[key]
-        return str(soup)
+    def _add_prose(self, source: str, attachments: dict[str, Any]) -> None:
+        """Add Markdown. The first main heading is the title, and becomes a block of its own."""
+        markdown = self._localise(without_strikes(source), attachments)
+        heading = next((found for found in _TITLE.finditer(markdown) if found["title"]), None)
+        if heading and not self.title:
+            self.title = heading["title"]
+            self._add(f"# {self.title}", kind="title")
+            markdown = markdown[: heading.start()] + markdown[heading.end() :]
+        self._add(markdown)
 
     def _add_file(self, kind: str, suffix: str, content: bytes, stem: str | None = None) -> str:
         """Add a file and return its name. Without a free ``stem`` it is numbered, like ``figure-1.png``."""
@@ -150,7 +159,7 @@ class NotebookExport:
         return source
 
     def _localise(self, source: str, attachments: dict[str, Any]) -> str:
-        """Point the source's images at copies in the report, and its links to notebooks at their reports."""
+        """Point the source's images at copies in the report, and its links at reports and their headings."""
         soup = BeautifulSoup(markdown_to_html(source, warn=lambda _: None), "html.parser")
         for address in dict.fromkeys(str(image["src"]) for image in soup.select("img[src]")):
             if name := self._copy_image(address, attachments):
@@ -161,13 +170,21 @@ class NotebookExport:
             if path.endswith(".ipynb"):
                 if Path(path).stem not in REPORTS and not os.path.exists(self._folder / path):
                     self._warn(f"the notebook {path[:80]} is linked to, and is not there")
-                source = self._replace_address(source, address, f"../{quote(report_name(Path(path)))}/README.md")
+                report = f"../{quote(report_name(Path(path)))}/README.md"
+                source = self._replace_address(source, address, report + self._anchor(url.fragment))
             elif path:
                 self._warn(f"the file {path[:80]} is linked to, and is not copied into the report")
+            elif address.startswith("#"):
+                own_anchor = rf"\b(id|name)=[\"']?{re.escape(unquote(url.fragment))}[\"'\s>]"
+                if url.fragment and not re.search(own_anchor, self._prose + source):
+                    source = self._replace_address(source, address, self._anchor(url.fragment))
         return source
 
+    def _anchor(self, fragment: str) -> str:
+        return f"#{heading_anchor(fragment, self._language)}" if fragment else ""
+
     def _add_outputs(self, outputs: list[Any]) -> None:
-        first_block = len(self.markdown)
+        first_block = len(self._blocks)
         outputs = [output for output in outputs if not _is_progress_widget(output.get("data", {}))]
         for is_stream, group in groupby(outputs, lambda output: output.output_type == "stream"):
             if is_stream:
@@ -175,7 +192,7 @@ class NotebookExport:
             else:
                 for output in group:
                     self._add_display(output.get("data", {}), output.get("metadata", {}))
-        texts = (TIMING.sub("", block) for block in self.markdown[first_block:] if not block.startswith("!["))
+        texts = (TIMING.sub("", block.markdown) for block in self._blocks[first_block:] if not block.image)
         self.has_numbers |= any(re.search(r"\d", text) for text in texts)
 
     def _add_streams(self, streams: Iterable[Any]) -> None:
@@ -202,20 +219,18 @@ class NotebookExport:
         if "warning" in note:
             self._warn(note["warning"])
         if "text/csv" in data:
-            csv_link = f"[CSV]({quote(self._add_file('table', '.csv', data['text/csv'].encode(), note.get('name')))})"
+            # Excel reads UTF-8 only after a byte order mark.
+            content = data["text/csv"].encode("ascii" if data["text/csv"].isascii() else "utf-8-sig")
+            csv_link = f"[CSV]({quote(self._add_file('table', '.csv', content, note.get('name')))})"
         if image_type := next((each for each in _IMAGES if each in data), None):
             self._add_figure(image_type, data[image_type], note, metadata.get(image_type, metadata).get("width"))
         elif "application/yaml" in data and note:
             name = self._add_file("rules", ".yml", data["application/yaml"].encode(), note.get("name"))
             self._add(f"{text} [{plain(name)}]({quote(name)})")
         elif "text/markdown" in data and csv_link:
-            separator = " " if note else "\n\n"  # the link after a named table shares a line with its sample size
-            self._add(data["text/markdown"] + separator + csv_link)
+            self._add_numbers(data["text/markdown"], csv_link, note)
         elif "text/markdown" in data:
-            markdown = self._localise(data["text/markdown"], {})
-            self._add(markdown)
-            if note.get("answer"):
-                self.answers.append(markdown)
+            self._add_paragraph(data["text/markdown"], note)
         elif "text/html" in data:
             self._add_html(data["text/html"])
             self._add(csv_link)
@@ -230,22 +245,52 @@ class NotebookExport:
         elif text:
             self._add(_code_block(re.sub(r" at 0x[0-9a-fA-F]+(?=>)", "", text)))  # addresses differ between runs
 
+    def _add_paragraph(self, source: str, note: dict[str, Any]) -> None:
+        if "heading" in note:
+            self._add(source, kind="rules")
+        elif note.get("answer"):
+            markdown = self._localise(without_strikes(source), {})
+            self.answers.append(markdown)
+            if "warning" in note:
+                self._add(textwrap.indent(markdown, "> ", lambda _: True), kind="warning")
+            else:
+                self._add(markdown, kind="answer")
+        else:
+            self._add_prose(source, {})
+
+    def _add_numbers(self, markdown: str, csv_link: str, note: dict[str, Any]) -> None:
+        """Add a table, or the caption of the figure that was added last."""
+        separator = " " if note else "\n\n"  # the link after a named table shares a line with its sample size
+        markdown = (markdown + separator + csv_link).lstrip()
+        if note.get("caption"):
+            self._blocks[-1].markdown += f"\n\n{markdown}"
+            self._blocks[-1].html += markdown_to_html(markdown).replace("<p>", '<p class="note">')
+            self.has_numbers = True
+        else:
+            self._add(markdown)
+            self._blocks[-1].explanations = note.get("explanations", [])
+
     def _add_figure(self, media_type: str, encoded: str, note: dict[str, Any], width: int | None) -> None:
         """Add an image. Its ``width`` on the page is half of its pixels if it was drawn for a retina screen."""
         name = self._add_file("figure", _IMAGES[media_type], _image_bytes(encoded), note.get("name"))
+        title = note.get("title") or "Figure"
         self.figure_hashes[name] = note.get("drawn", "")
-        self._add(f"![{plain(note.get('title') or 'Figure')}]({quote(name)})")
+        markdown = f"![{plain(title)}]({quote(name)})"
+        html = markdown_to_html(markdown)
         if width:
-            self.html[-1] = self.html[-1].replace("<img ", f'<img width="{escape(str(width))}" ')
+            html = html.replace("<img ", f'<img width="{escape(str(width))}" ')
         if isinstance(width, int) and media_type == "image/png" and "name" not in note:
             # Markdown has no widths, so the file is scaled down. The page keeps every pixel.
-            self.html[-1] = self.html[-1].replace(f'src="{name}"', f'src="{data_url(name, self.files[name])}"')
+            html = html.replace(f'src="{name}"', f'src="{data_url(name, self.files[name])}"')
             self.files[name] = _narrowed(self.files[name], width)
+        self._blocks.append(
+            Block(markdown, html, "figure", note.get("explanations", []), {"file": name, "title": title})
+        )
 
     def _add_html(self, html: str) -> None:
-        """Add HTML, without the blank lines that would end it in Markdown. Only the page gets its styles."""
+        """Add HTML, without the blank lines that would end it in Markdown."""
         self._counts["html"] += 1
         html = re.sub(r"\bT_[0-9a-f]{5}(?![0-9a-f])", f"T_{self._counts['html']}", html)  # pandas' ids are random
         html = re.sub(r"\n\s*(?=\n)", "", f"<div>\n{html}\n</div>")
-        html = self._sanitise(self._localise(html, {}))
-        self._add(re.sub(r"(?s)<style.*?</style>\s*", "", html), html)
+        html = sanitise(self._localise(html, {}), self._warn)
+        self._add(html, html)

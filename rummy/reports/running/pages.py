@@ -3,6 +3,7 @@
 import base64
 import mimetypes
 import re
+from collections import Counter
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
@@ -14,7 +15,7 @@ from jinja2 import Environment, PackageLoader
 from latex2mathml.converter import convert
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath, MathInlineParser
 
-from rummy.core.files import write_text
+from rummy.reports.running.links import slug
 
 PAGE = "report.html"
 MAX_PHONE_COLUMNS = 4  # on a phone, a wider table becomes a list of its rows
@@ -80,6 +81,15 @@ def _fit_to_phone(soup: Any, table: Any) -> None:
             cell.append(soup.new_tag("small", string=found[2]))
 
 
+def _name_headings(soup: Any) -> None:
+    """Give each heading the anchor that it has on GitHub, where a repeated one is numbered."""
+    seen = Counter[str]()
+    for heading in soup.select(":is(h1, h2, h3, h4, h5, h6):not([id])"):
+        name = slug(heading.get_text())
+        heading["id"] = f"{name}-{seen[name]}" if seen[name] else name
+        seen[name] += 1
+
+
 def data_url(name: str, content: bytes) -> str:
     """Return an address that holds the content of a file with this name."""
     own_types = {".csv": "text/csv", ".yml": "application/yaml"}  # systems differ on these: Windows says Excel
@@ -90,6 +100,7 @@ def data_url(name: str, content: bytes) -> str:
 def render_page(body: str, title: str, language: str, files: dict[str, bytes], menu: dict[str, str]) -> str:
     """Return a whole page with the ``files`` embedded. Links to other pages are inactive until ``update_links``."""
     soup: Any = BeautifulSoup(body, "html.parser")
+    _name_headings(soup)
     for table in soup("table"):
         _fit_to_phone(soup, table)
     for wide in soup.select("table, math[display=block]"):
@@ -100,19 +111,6 @@ def render_page(body: str, title: str, language: str, files: dict[str, bytes], m
     for link in soup.select("a[href]"):
         if (name := unquote(link["href"])) in files:
             link.attrs.update(download=name, href=data_url(name, files[name]))
-        elif re.fullmatch(r"\.\./[^/]+/README\.md", name):
+        elif re.fullmatch(r"(\.\./)?[^/]+/README\.md(#.*)?", name):
             link.attrs = {"data-to": link["href"].replace("README.md", PAGE)}
     return _TEMPLATES.get_template("page.html.j2").render(body=str(soup), title=title, language=language, menu=menu)
-
-
-def update_links(page: Path) -> None:
-    """Activate the links to pages that exist now, and deactivate the others."""
-
-    def link(found: re.Match[str]) -> str:
-        inactive = f'<a data-to="{found[1]}"'
-        return f'{inactive} href="{found[1]}"' if (page.parent / unquote(found[1])).exists() else inactive
-
-    before = page.read_text(encoding="utf-8")
-    after = re.sub(r'<a data-to="([^"]*)"(?: href="[^"]*")?', link, before)
-    if after != before:
-        write_text(page, after)

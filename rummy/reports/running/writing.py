@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -35,15 +34,15 @@ from rummy.rules.loading import RulesLike, parse_overrides
 
 def export_report(notebook: Any, spec: ReportSpec, scratch: Path, destination: Path) -> None:
     """Write an executed notebook's report into ``scratch``, linked as from ``destination``, and print warnings."""
-    export = NotebookExport(notebook, spec.path.parent)
-    markdown = "\n\n".join(export.markdown) + "\n"
-    heading = re.search(r"^# +(.+)", markdown, re.MULTILINE)
-    title = heading[1] if heading else spec.name
+    export = NotebookExport(notebook, spec.path.parent, spec.language)
+    markdown = "\n\n".join(block.markdown for block in export.first_screen.blocks) + "\n"
+    html = "\n\n".join(block.html for block in export.first_screen.blocks)
+    title = export.title or spec.name
     menu = report_menu(destination, spec.language)
     files = {
         **export.files,
         "README.md": markdown.encode(),
-        PAGE: render_page("\n\n".join(export.html), title, spec.language, export.files, menu).encode(),
+        PAGE: render_page(html, title, spec.language, export.files, menu).encode(),
         f"{spec.name}.ipynb": nbformat.writes(notebook).encode(),
     }
     record = make_record(spec, export, title, sorted(files), destination)
