@@ -1,5 +1,6 @@
 """An IPython extension for report runs. It adds to each output what a report needs and a notebook does not keep."""
 
+import gc
 import hashlib
 import logging
 import re
@@ -106,3 +107,4 @@ def load_ipython_extension(shell: Any) -> None:
     shell.events.register("post_run_cell", sources.note)
     show_small_samples()
     remember()
+    gc.freeze()  # or every full collection, and the exit, would search all that the libraries have made

@@ -130,6 +130,7 @@ class _Runner:
 def _kernel_environment(workers: int | None, client: Any, result_cache: Path | None) -> dict[str, str]:
     environment = dict(os.environ, RUMMY_IN_REPORT="1", RUMMY_CACHE_DIR=str(cache_folder()))
     environment.pop("MPLBACKEND", None)
+    environment.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin while other notebooks need the cores
     if (PACKAGE.parent / "pyproject.toml").exists():  # a checkout need not be installed
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
     if workers is not None:
@@ -157,7 +158,8 @@ def execute_all(
     workers = None if workers is None else WORKERS.read("workers", workers)
     progress = is_on("progress", progress)
     runner = _Runner(_kernel_environment(workers, client, result_cache))
-    threads = min(cores(), workers or 4)  # drawing uses one core, so other notebooks keep the rest busy
+    # Drawing uses one core, so other notebooks keep the rest busy. On two cores, a third would otherwise run alone.
+    threads = min(2 * cores() - 1, workers or 4)
     has_idle_core = threads > 1 and runner.environment.get("RUMMY_WORKERS") != "1"
     may_compile_ahead = has_idle_core and any(len(spec.prepared.rules) > 1 for spec in specs)
     costs = [sum(map(_expected_seconds, spec.prepared.notebook.cells)) for spec in specs]
