@@ -35,7 +35,7 @@ class FirstScreen:
         if self._answer:
             top += [*self._answer, *self._figure, *of_kind("rules")[:1]]
         top += self._warnings[1:]
-        self.blocks = list(_explained([*top, *(block for block in blocks if block not in top)]))
+        self.blocks = list(_explained([top, *([block] for block in blocks if block not in top)]))
 
     def summary(self) -> dict[str, Any]:
         """Return what the index repeats, as a record keeps it."""
@@ -46,12 +46,12 @@ class FirstScreen:
         }
 
 
-def _explained(blocks: list[Block]) -> Iterator[Block]:
-    """Yield the blocks, each followed by those of its explanations that the reader has not had yet."""
+def _explained(groups: list[list[Block]]) -> Iterator[Block]:
+    """Yield each group's blocks, and then those of their explanations that the reader has not had yet."""
     given: set[str] = set()
-    for block in blocks:
-        yield block
-        if new := [each for each in block.explanations if each not in given]:
+    for group in groups:
+        yield from group
+        if new := [each for block in group for each in block.explanations if each not in given]:
             given.update(new)
             note = f"*{plain(' '.join(new))}*"
             yield Block(note, markdown_to_html(note).replace("<p>", '<p class="note">'))

@@ -39,10 +39,11 @@ def report_menu(folder: Path, language: str) -> dict[str, str]:
 
 def _first_screen(record: Record) -> dict[str, Any]:
     """Return a report's warnings, answer and figure. An older record lacks them, and gives the first that it lists."""
+    if "first_screen" in record:
+        return dict(record["first_screen"])
     answers = record["answers"][1:]
     figures = [{"file": name, "title": record["title"]} for name in record.get("drawn", {})]
-    listed = {"warnings": [], "answer": answers[0] if answers else "", "figure": figures[0] if figures else None}
-    return dict(record.get("first_screen", listed))
+    return {"warnings": [], "answer": answers[0] if answers else "", "figure": figures[0] if figures else None}
 
 
 def _seen_from_index(markdown: str, name: str) -> str:

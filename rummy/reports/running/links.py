@@ -5,10 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
 
-from rummy.core.files import read_text, write_text
+from rummy.core.files import write_text
 from rummy.core.language import catalogue
 
-_MAX_PAGE_BYTES = 10**9
 _REPORT = r"(?:\.\./)?[^\s/()\"]+/README\.md(?:#[^\s()\"]*)?"
 _MARKDOWN_LINK = re.compile(rf"(?<![\\!])\[(?P<words>(?:\\.|[^\\\[\]]|\[[^\[\]]*\])*)\]\((?P<to>{_REPORT})\)")
 # An anchor without ``href`` shows as plain text, on GitHub too, and keeps the address for later.
@@ -49,7 +48,7 @@ def update_links(page: Path) -> None:
         idle = f'<a data-to="{found["to"]}"'
         return f'{idle} href="{found["to"]}"' if exists(found["to"]) else idle
 
-    before = read_text(page, _MAX_PAGE_BYTES)
+    before = page.read_text(encoding="utf-8", errors="replace")
     after = markdown_links(before, exists) if page.suffix == ".md" else _HTML_LINK.sub(html_link, before)
     if after != before:
         write_text(page, after)

@@ -46,8 +46,9 @@ _CLEANER = nh3.Cleaner(
 def _parts(html: str) -> dict[str, set[str]]:
     """Return the attributes in use, by tag. The frame of a whole document is no loss, and so is not counted."""
     parts: dict[str, set[str]] = {}
-    for tag in BeautifulSoup(html, "html.parser").select(":not(html, head, body)"):
-        parts.setdefault(tag.name, set()).update(tag.attrs)
+    for tag in BeautifulSoup(html, "html.parser").find_all(True):
+        if tag.name not in ("html", "head", "body"):
+            parts.setdefault(tag.name, set()).update(tag.attrs)
     return parts
 
 
