@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import warnings
 from argparse import Namespace
 from collections.abc import Iterable
@@ -62,6 +63,8 @@ def _check(names: list[str], arguments: dict[str, Any]) -> Outcome:
 
 
 def report(options: Namespace) -> Outcome:
+    # nbformat imports jsonschema, which would spend over a second on this optional grammar that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from rummy.reports.parameters import typed_parameters
     from rummy.reports.running.writing import update_reports
 

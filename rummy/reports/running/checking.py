@@ -18,6 +18,7 @@ from rummy.reports.parameters import as_parameter
 from rummy.reports.running import execution
 from rummy.reports.running.differences import Change, Differences, MovedAnswer, MovedRule
 from rummy.reports.running.index import index_markdown, index_path
+from rummy.reports.running.links import markdown_links
 from rummy.reports.running.notebook_export import TIMING
 from rummy.reports.running.pages import markdown_to_html
 from rummy.reports.running.records import RECORD, Record, read_record, records_in, stored_specs
@@ -51,7 +52,7 @@ def _diff_csv(file: str, stored: str, now: str) -> Iterator[Change]:
 
 
 def _diff_text(file: str, stored: str, now: str) -> Iterator[Change]:
-    lines = ([line.rstrip() for line in text.rstrip().splitlines()] for text in (stored, now))
+    lines = ([line.rstrip() for line in markdown_links(text).rstrip().splitlines()] for text in (stored, now))
     for line, old, new in _changed_lines(*lines):
         if old != new and not (TIMING.fullmatch(old) and TIMING.fullmatch(new)):
             yield Change(file, f"line {line}", old, new)

@@ -64,6 +64,7 @@ def make_record(spec: ReportSpec, export: NotebookExport, title: str, files: lis
         "rules": rules or as_parameter(spec.prepared.rules),
         "title": title,
         "answers": [rules_line, *export.answers] if rules_line or any(export.answers) else [],
+        "first_screen": export.first_screen.summary(),
         "files": files,
         "drawn": export.figure_hashes,
         "rule_files": rule_files,
