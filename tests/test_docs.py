@@ -69,6 +69,8 @@ def test_samples_run(page, cli, tmp_path, monkeypatch):
                 exec(block, names)
                 if "class " in block:
                     (tmp_path / "mine.py").write_text(block)
+                if block.startswith("def payoff"):
+                    (tmp_path / "ours.py").write_text(block)
             elif language == "yaml":
                 assert rummy.load_rules(yaml.safe_load(block)).name == yaml.safe_load(block)["name"]
             for line in block.splitlines() * (language == "sh"):

@@ -27,8 +27,8 @@ jobs:
         run: python run.py report --check deck-exhaustion hoarding-cost strategy-card hula-claims rare-endings rummikub-tactics luck-or-skill rule-search deck-checks hoarding-checks rummikub-checks
       - name: Write the reports as HTML
         run: |
-          python run.py report --out written
-          python run.py report --out written/ko --lang ko
+          python run.py report --all --out written
+          python run.py report --all --out written/ko --lang ko
       # Anyone can read the site and the artifacts, and written/ also holds the executed notebooks.
       - name: Gather the pages and what they link to
         run: python run.py site written --out _site

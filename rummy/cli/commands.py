@@ -66,6 +66,8 @@ def report(options: Namespace) -> Outcome:
     # nbformat imports jsonschema, which would spend over a second on this optional grammar that no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from rummy.reports.parameters import typed_parameters
+    from rummy.reports.running.index import index_path
+    from rummy.reports.running.pages import PAGE
     from rummy.reports.running.writing import update_reports
 
     arguments = _given(options, "rules", "out", *_RUN_FLAGS)
@@ -84,10 +86,10 @@ def report(options: Namespace) -> Outcome:
         folders = update_reports(options.names, **arguments)
     else:
         extra = {"quick": options.quick, "parameters": typed_parameters(options.param), **_given(options, "lang")}
-        folders = rummy.reports.write_reports(options.names, **arguments, **extra)
+        folders = rummy.reports.write_reports(options.names, all_reports=options.all, **arguments, **extra)
     lines = [
         *(f"Wrote {folder}" for folder in folders),
-        f"Each has README.md and report.html; {folders[0].parent} has an index.",
+        f"Open {folders[0] / PAGE if len(folders) == 1 else index_path(folders[0].parent, 'index.html')}",
     ]
     return Outcome("\n".join(lines), {"reports": list(map(str, folders))})
 

@@ -40,7 +40,13 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
         return parser.add_argument
 
     add = command("report", "run the notebooks and write the reports", _PLAYING)
-    add("names", nargs="*", metavar="NAME", help="a report, such as opening-odds, or an .ipynb file (default: all)")
+    add(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="a report or an .ipynb file (default: the main four)",
+    )
+    add("--all", action="store_true", help="write every bundled report, not only the main ones")
     add("--rules", help=f"{_RULES} (default: both games)")
     add("--out", metavar="DIR", help="default: reports, or reports/ko for Korean")
     add("--quick", action="store_true", help="few games, wide intervals")

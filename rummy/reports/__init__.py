@@ -9,7 +9,7 @@ from rummy.core.lazy import lazy_names
 
 if TYPE_CHECKING:
     from rummy.reports.page.exhibits import figure, rule_file, table
-    from rummy.reports.page.players import table_bot
+    from rummy.reports.page.players import table_bot, table_scoring
     from rummy.reports.page.prose import answer, say, text, warn
     from rummy.reports.page.start import rule_settings, start
     from rummy.reports.running.checking import check_reports
@@ -25,6 +25,7 @@ __all__ = [
     "start",
     "table",
     "table_bot",
+    "table_scoring",
     "text",
     "warn",
     "write_reports",
@@ -35,7 +36,7 @@ __getattr__, __dir__ = lazy_names(
     __all__,
     {
         "page.exhibits": ["figure", "rule_file", "table"],
-        "page.players": ["table_bot"],
+        "page.players": ["table_bot", "table_scoring"],
         "page.start": ["rule_settings", "start"],
         "page.prose": ["answer", "say", "text", "warn"],
         "running.checking": ["check_reports"],

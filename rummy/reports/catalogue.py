@@ -16,6 +16,7 @@ REPORTS = {
     "rummikub-checks": ("rummikub",),
     "rule-diff": (),
 }
+MAIN = ("opening-odds", "deck-exhaustion", "hoarding-cost", "which-rules-matter")  # written if none is named
 ONE_GAME_AT_A_TIME = {"rule-search", "rule-diff"}  # given no rules, these play the first game that takes the settings
 # Retired reports, which users' records may still name, and the successor of each. Several may share one.
 RETIRED = {"hold-or-register": "strategy-card"}

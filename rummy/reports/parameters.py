@@ -4,13 +4,15 @@ import ast
 import json
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from rummy.core.errors import RummyError, nearest, quoted
+from rummy.core.files import as_path
 from rummy.core.settings import GAMES, SEED, read_pairs, word
 from rummy.rules.definitions import RULE_CLASSES, Rules
 from rummy.rules.glossary import help_with
@@ -160,6 +162,14 @@ def rules_by_game(source: RulesLike, settings: Mapping[str, Any], games: Collect
     if not is_both(source):
         bases[load_rules(source).game] = source
     return {game: load_rules(base, **taken_by(game, settings)) for game, base in bases.items()}
+
+
+def with_scoring_file(parameters: Mapping[str, Any], moved: Callable[[Path], Path]) -> dict[str, Any]:
+    """Return the parameters with the file of ``scoring``, as in ``"ours.py:payoff"``, given another path."""
+    file, _, function = str(parameters.get("scoring")).rpartition(":")
+    if not file.endswith(".py"):
+        return dict(parameters)
+    return {**parameters, "scoring": f"{moved(as_path('scoring', file)).as_posix()}:{function}"}
 
 
 def parse_value(text: str) -> Any:

@@ -71,6 +71,24 @@ def _arguments(kind: type[Strategy], text: str) -> tuple[list[Any], dict[str, An
     return unnamed, named
 
 
+def run_file(file: str) -> tuple[ModuleType, LocalImports]:
+    """Execute a user's Python file, which may import the files beside it. Return it as a module, with those."""
+    path = as_path("A Python file", file)
+    if not path.is_file():
+        raise RummyError(f"There is no file {path}. Name what is in a file as path/to/file.py:Name.")
+    module = ModuleType("_strategy_file")
+    module.__file__ = str(path.resolve())
+    imports = LocalImports(path.resolve().parent)
+    imports.modules[module.__name__] = module
+    importlib.invalidate_caches()
+    with imports:
+        try:
+            exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
+        except (Exception, SystemExit) as error:
+            raise RummyError(f"{path} failed to load: {reason_for(error)}") from None
+    return module, imports
+
+
 def from_command_line(text: str) -> BotLike:
     """Load the strategy that a command-line argument names, or return a built-in bot's text unchanged.
 
@@ -83,24 +101,13 @@ def from_command_line(text: str) -> BotLike:
         if ".py:" in text:
             raise RummyError(f"Cannot read the bot {quoted(text)}. Write it like 'mine.py:Patient(wait=3)'.")
         return text
-    path = as_path("A strategy's file", match[1])
-    if not path.is_file():
-        raise RummyError(f"There is no file {path}. Give a strategy as path/to/file.py:Name.")
-    module = ModuleType("_strategy_file")
-    module.__file__ = str(path.resolve())
-    imports = LocalImports(path.resolve().parent)
-    imports.modules[module.__name__] = module
-    importlib.invalidate_caches()
+    module, imports = run_file(match[1])
     with imports:
-        try:
-            exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
-        except (Exception, SystemExit) as error:
-            raise RummyError(f"{path} failed to load: {reason_for(error)}") from None
         found = {
             key: each for key, each in vars(module).items() if isinstance(each, type) and issubclass(each, Strategy)
         }
         if match[2] not in found:
             help_ = nearest(match[2], found) if found else "Subclass a bot, like rummy.hula.Steady."
-            raise RummyError(f"{path} has no strategy {match[2]}. {help_}")
+            raise RummyError(f"{match[1]} has no strategy {match[2]}. {help_}")
         strategy = instance_of(found[match[2]], *_arguments(found[match[2]], match[3] or ""))
     return Player(strategy, imports=imports)

@@ -32,7 +32,8 @@ def rules_line(monkeypatch):
 
 def test_every_report_runs_with_stakes_that_only_hula_has(rules_line):
     places = {"stakes": "places"}
-    assert len(default_reports(None, places)) == len(REPORTS) - 1
+    assert len(default_reports(None, places, every=True)) == len(REPORTS) - 1
+    assert default_reports(None, places) == list(REPORTS)[:4] and "hoarding-cost" not in default_reports("rummikub", {})
     refuse_unused_settings([ReportSpec(name, None, places) for name in REPORTS])
     for name, games in REPORTS.items():
         line = rules_line(name, None, places)

@@ -11,8 +11,6 @@ from itertools import product, zip_longest
 from pathlib import Path
 from typing import Any
 
-from bs4 import BeautifulSoup
-
 from rummy.core.files import as_path, read_text
 from rummy.core.settings import written
 from rummy.reports.parameters import as_parameter
@@ -21,7 +19,7 @@ from rummy.reports.running.differences import Change, Differences, MovedAnswer, 
 from rummy.reports.running.index import index_markdown, index_path
 from rummy.reports.running.links import markdown_links
 from rummy.reports.running.notebook_export import TIMING
-from rummy.reports.running.pages import markdown_to_html
+from rummy.reports.running.pages import as_text
 from rummy.reports.running.records import RECORD, Record, read_record, records_in, successor_of
 from rummy.reports.running.report_spec import Names
 from rummy.reports.running.rerunning import stored_specs
@@ -103,8 +101,7 @@ def _diff_outputs(folder: Path, fresh: Path, stored: Record, now: Record) -> Ite
 
 def _answers_in(record: Record) -> list[str]:
     """Return a report's answers as plain text. The first entry of the record is the line of rules, and no answer."""
-    pages = (BeautifulSoup(markdown_to_html(answer), "html.parser") for answer in record["answers"][1:])
-    return [" ".join(page.get_text().split()) for page in pages]
+    return [as_text(answer) for answer in record["answers"][1:]]
 
 
 def _paired(stored: list[str], now: list[str]) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import logging
 import os
 import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
@@ -25,8 +26,10 @@ from rummy.core.errors import RummyError
 from rummy.core.files import PACKAGE, cache_folder
 from rummy.core.machine import cores
 from rummy.core.settings import WORKERS, is_on
+from rummy.reports.catalogue import MAIN
 from rummy.reports.parameters import LEFT_OUT
 from rummy.reports.running.notebook_export import COMPILING
+from rummy.reports.running.pages import as_text
 from rummy.reports.running.report_spec import ReportSpec
 from rummy.rules.definitions import RULE_CLASSES
 from rummy.simulation.cluster import connected
@@ -71,6 +74,8 @@ class _Runner:
         self.environment = environment
         self.seconds_done: list[float] = []
         self.compile_notices: list[str] = []
+        self.answers: list[str] = []  # the first of each notebook, under its name
+        self._answered: set[str] = set()
         self._managers: list[Any] = []
         self._is_stopping = False
 
@@ -89,8 +94,13 @@ class _Runner:
 
         return Manager
 
-    def _on_cell_executed(self, name: str, cell: Any, cell_index: int, execute_reply: dict[str, Any]) -> None:
-        _raise_if_failed(name, cell, execute_reply["content"])
+    def _on_cell_executed(self, spec: ReportSpec, cell: Any, cell_index: int, execute_reply: dict[str, Any]) -> None:
+        _raise_if_failed(spec.path.name, cell, execute_reply["content"])
+        for output in cell.outputs:
+            note = output.get("metadata", {}).get("rummy", {})
+            if note.get("answer") and "warning" not in note and spec.name not in self._answered:
+                self._answered.add(spec.name)
+                self.answers.append(f"{spec.name}:\n{textwrap.fill(as_text(output.data['text/markdown']), 100)}\n")
         self.seconds_done.append(_expected_seconds(cell))
 
     def _on_stderr(self, text: str) -> None:
@@ -110,7 +120,7 @@ class _Runner:
                     iopub_timeout=_OUTPUT_SECONDS,
                     extra_arguments=["--ext=rummy.reports.page.kernel", "--log-level=CRITICAL"],
                     kernel_manager_class=self._manager_class(spec),
-                    on_cell_executed=partial(self._on_cell_executed, name),
+                    on_cell_executed=partial(self._on_cell_executed, spec),
                     stderr_file=SimpleNamespace(write=self._on_stderr, flush=lambda: None),
                 )
                 del executed.metadata.papermill["input_path"]  # it is the whole source again, with its saved outputs
@@ -153,7 +163,12 @@ def _compile_ahead(environment: dict[str, str]) -> subprocess.Popen[bytes]:
 
 
 def execute_all(
-    specs: Sequence[ReportSpec], workers: int | None, client: Any, progress: bool, result_cache: Path | None = None
+    specs: Sequence[ReportSpec],
+    workers: int | None,
+    client: Any,
+    progress: bool,
+    result_cache: Path | None = None,
+    show_answers: bool = False,
 ) -> list[Any]:
     """Run the notebooks and return them executed, in the same order. One that fails stops the rest."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
@@ -165,8 +180,10 @@ def execute_all(
     has_idle_core = threads > 1 and runner.environment.get("RUMMY_WORKERS") != "1"
     may_compile_ahead = has_idle_core and any(len(spec.prepared.rules) > 1 for spec in specs)
     costs = [sum(map(_expected_seconds, spec.prepared.notebook.cells)) for spec in specs]
-    # The longest start first, and a translation waits for the results that it can share.
-    queue = sorted(range(len(specs)), key=lambda index: (specs[index].language, -costs[index]))
+    # The main reports start first, and then the longest. A translation waits for the results that it can share.
+    queue = sorted(
+        range(len(specs)), key=lambda index: (specs[index].language, specs[index].notebook not in MAIN, -costs[index])
+    )
     if progress:
         print("Running the notebooks.", file=sys.stderr)
     bar_format = "{percentage:3.0f}%|{bar}| {elapsed} so far, about {remaining} left"
@@ -180,6 +197,9 @@ def execute_all(
                 compiler = _compile_ahead(runner.environment)
             while progress and runner.compile_notices:
                 tqdm.write(runner.compile_notices.pop(0), file=sys.stderr)
+            while show_answers and runner.answers:
+                tqdm.write(runner.answers.pop(0), file=sys.stdout)
+                sys.stdout.flush()
             bar.update(sum(runner.seconds_done) - bar.n)
             bar.refresh()
             for future in finished:

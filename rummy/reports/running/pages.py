@@ -67,6 +67,12 @@ def markdown_to_html(markdown: str, warn: Callable[[str], None] = print) -> str:
     return MarkdownWithMath(_MathRenderer(warn), inline=inline).render(markdown)
 
 
+def as_text(markdown: str) -> str:
+    """Return what a reader would see of some Markdown, on one line."""
+    page = BeautifulSoup(markdown_to_html(markdown, warn=lambda _: None), "html.parser")
+    return " ".join(page.get_text().split())
+
+
 def _fit_to_phone(soup: Any, table: Any) -> None:
     """Let a wide, unstyled table become a list, and set the interval in a cell like ``5% (4 to 6)`` smaller."""
     names, rows = [cell.get_text() for cell in table.select("thead th")], table.select("tbody tr")

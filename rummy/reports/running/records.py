@@ -10,7 +10,7 @@ from typing import Any
 from rummy.core.errors import RummyError
 from rummy.core.files import check_format, read_text
 from rummy.reports.catalogue import REPORTS, RETIRED
-from rummy.reports.parameters import RULE_KEYS, as_parameter, settings_in
+from rummy.reports.parameters import RULE_KEYS, as_parameter, settings_in, with_scoring_file
 from rummy.reports.running.notebook_export import NotebookExport
 from rummy.reports.running.report_spec import ReportSpec, notebook_of
 
@@ -59,7 +59,7 @@ def make_record(spec: ReportSpec, export: NotebookExport, title: str, files: lis
         "notebook": _to_json(spec.notebook, folder),
         "source": _to_json(spec.rules, folder),
         "overrides": spec.overrides,
-        "parameters": spec.recorded_parameters,
+        "parameters": with_scoring_file(spec.recorded_parameters, lambda file: Path(_to_json(file, folder)["file"])),
         "rules": rules or as_parameter(spec.prepared.rules),
         "title": title,
         "answers": [rules_line, *export.answers] if rules_line or any(export.answers) else [],
@@ -127,6 +127,7 @@ def from_record(record: Record, folder: Path) -> ReportSpec:
     asked = {
         key: value for key, value in record["parameters"].items() if key not in record.get("notebook_defaults", [])
     }
+    asked = with_scoring_file(asked, lambda file: _from_json({"file": file}, folder))
     if successor := successor_of(record):
         return _migrated(ReportSpec(successor, rules, record["overrides"], asked))
     notebook = notebook if isinstance(notebook, Path) else notebook_of(notebook)

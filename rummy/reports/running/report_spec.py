@@ -16,7 +16,7 @@ from rummy.core.errors import RummyError, nearest, quoted
 from rummy.core.files import as_path, bundled, read_text
 from rummy.core.language import LANGUAGE, translate
 from rummy.core.settings import several
-from rummy.reports.catalogue import ONE_GAME_AT_A_TIME, OTHER_GAME, REPORTS, RETIRED
+from rummy.reports.catalogue import MAIN, ONE_GAME_AT_A_TIME, OTHER_GAME, REPORTS, RETIRED
 from rummy.reports.parameters import (
     as_parameter,
     calls_start,
@@ -288,7 +288,7 @@ def rules_source(rules: Any) -> RulesSource:
     return dict(rules) if isinstance(rules, Mapping) else as_parameter(load_rules(rules))
 
 
-def default_reports(rules: Any, overrides: dict[str, Any]) -> Sequence[str]:
-    """Return the bundled reports about the game of these rules, or about any game if there are none."""
+def default_reports(rules: Any, overrides: dict[str, Any], every: bool = False) -> Sequence[str]:
+    """Return the main reports, or ``every`` bundled one, about the game of these rules, or about any game."""
     games = set(rules_by_game("both" if rules is None else rules, overrides))
-    return [name for name, own in REPORTS.items() if games & set(own)]
+    return [name for name, own in REPORTS.items() if games & set(own) and (every or name in MAIN)]

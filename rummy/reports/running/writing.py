@@ -14,7 +14,7 @@ from rummy.core.errors import RummyError, quoted
 from rummy.core.files import as_path, check_writable
 from rummy.core.language import LANGUAGE
 from rummy.core.settings import is_on
-from rummy.reports.parameters import as_parameter, sample_parameters
+from rummy.reports.parameters import as_parameter, sample_parameters, with_scoring_file
 from rummy.reports.running import execution
 from rummy.reports.running.index import report_menu, write_index
 from rummy.reports.running.notebook_export import NotebookExport
@@ -72,7 +72,8 @@ def _write(specs: dict[Path, ReportSpec], workers: int | None, client: Any, prog
         check_writable(root / "README.md")
         clear_abandoned(root)
         records_in(root)  # a damaged record would otherwise stop the index, after all the work
-    executed = dict(zip(specs, execution.execute_all(list(specs.values()), workers, client, progress), strict=True))
+    notebooks = execution.execute_all(list(specs.values()), workers, client, progress, show_answers=progress)
+    executed = dict(zip(specs, notebooks, strict=True))
     with ExitStack() as stack:
         for root in roots:
             folders = [folder for folder in specs if folder.parent == root]
@@ -107,7 +108,8 @@ def write_reports(
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
     quick: bool = False,
-    lang: str = "en",
+    all_reports: bool = False,
+    lang: str | None = None,
     parameters: Mapping[str, Any] | None = None,
     workers: int | None = None,
     client: Any = None,
@@ -116,18 +118,19 @@ def write_reports(
     """Run notebooks and write a report of each. No report changes unless every notebook succeeds.
 
     Args:
-        names: Names of bundled reports, or paths of notebooks. By default, all bundled reports that suit the rules.
+        names: Names of bundled reports, or paths of notebooks. By default, the main reports that suit the rules.
         rules: A preset's name, a rule file, a mapping or a rule set. By default each notebook keeps its own.
         overrides: Changes to the rules, like ``{"players": 5}``.
         games: The sample size, from which a notebook scales its experiments.
         seed: The random seed.
         out: The folder for the reports and their index. The default is ``reports``, or ``reports/ko`` for Korean.
         quick: Whether to play only 4,000 games, if ``games`` is not given.
-        lang: The language of the reports, ``"en"`` or ``"ko"``.
+        all_reports: Whether to write every bundled report that suits the rules, besides any that are named.
+        lang: The language of the reports, ``"en"`` or ``"ko"``. By default each notebook keeps its own.
         parameters: Values for other names in the notebooks' parameters cells.
         workers: The number of threads that play. By default, one for each core.
         client: A Dask client, or a scheduler's address, to play on a cluster.
-        progress: Whether to show progress on stderr. Warnings are shown either way.
+        progress: Whether to show progress on stderr, and each answer on stdout. Warnings are shown either way.
 
     Returns:
         The folder of each report.
@@ -140,13 +143,17 @@ def write_reports(
     """
     if not isinstance(parameters, Mapping | None):
         raise RummyError(f"parameters must be a dict of names and values, not {quoted(parameters)}.")
-    language, changes = LANGUAGE.read("lang", lang), as_parameter(parse_overrides(overrides), "overrides")
+    language = LANGUAGE.read("lang", "en" if lang is None else lang)
+    changes = as_parameter(parse_overrides(overrides), "overrides")
     given = sample_parameters(games, seed)
     for key, value in (parameters or {}).items():
         given[key] = as_parameter(value, key)
-    if language != "en":
+    given = with_scoring_file(given, Path.resolve)
+    if lang is not None:
         given["lang"] = language
-    notebooks = notebooks_of(names) or default_reports(rules, changes)
+    notebooks = notebooks_of(names)
+    if is_on("all_reports", all_reports) or not notebooks:
+        notebooks = list(dict.fromkeys([*notebooks, *default_reports(rules, changes, all_reports)]))
     specs = [ReportSpec(notebook, rules_source(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
     refuse_unused_settings(specs)
     root = as_path("out", out) if out is not None else Path("reports", "" if language == "en" else language)
