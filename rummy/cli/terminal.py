@@ -80,6 +80,13 @@ def _print_moves(session: PracticeSession, start: int | None) -> None:
             time.sleep(_PAUSE)
         print(f"  {session.caption(moment)}", flush=True)
     print(_position(session))
+    if session.save_error:
+        print(session.save_error)
+
+
+def _print_offer(session: PracticeSession) -> None:
+    if session.offer():
+        print(session.offer(), say("Type resume to go on with it."))
 
 
 def _review(session: PracticeSession) -> list[Choice]:
@@ -95,9 +102,9 @@ def _review(session: PracticeSession) -> list[Choice]:
     return flawed
 
 
-def _run_command(session: PracticeSession, command: str, reviewed: dict[tuple[int, int], list[Choice]]) -> None:
+def _run_command(session: PracticeSession, command: str, reviewed: dict[object, list[Choice]]) -> None:
     """Obey a command, or else make typed moves. ``reviewed`` has the flawed choices in each deal's last review."""
-    deal = session.progress.seed, session.number
+    deal = session.progress.file, session.number
     changes = {"undo": session.undo, "again": session.go_back, "next": session.next_round, "resume": session.resume}
     if command == "help":
         print(say(_HELP))
@@ -118,8 +125,10 @@ def _run_command(session: PracticeSession, command: str, reviewed: dict[tuple[in
         _print_moves(session, len(session.moments))
     elif command in changes:
         changes[command]()
-        is_same_deal = deal == (session.progress.seed, session.number)
+        is_same_deal = deal == (session.progress.file, session.number)
         _print_moves(session, len(session.moments) if command == "undo" and is_same_deal else None)
+        if command == "resume":
+            _print_offer(session)
     else:
         start = len(session.moments)
         session.move(read_requests(command))
@@ -130,9 +139,8 @@ def play_in_terminal(session: PracticeSession, path: Path | None) -> str:
     """Play until the person quits or input ends, saving each finished round. Return the closing message."""
     print(say(_HELP))
     _print_moves(session, None)
-    if session.offer():
-        print(session.offer(), say("Type resume to go on with it."))
-    reviewed: dict[tuple[int, int], list[Choice]] = {}
+    _print_offer(session)
+    reviewed: dict[object, list[Choice]] = {}
     while True:
         typed = None
         try:

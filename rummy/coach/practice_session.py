@@ -1,10 +1,12 @@
 """A person's rounds at a table of bots, with undo and running totals. The widget and the terminal both use it."""
 
 import secrets
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from rummy.coach.autosave import Autosave
+from rummy.coach.autosave import Autosave, saved_games
 from rummy.core.errors import RummyError, StrategyError
 from rummy.core.language import say
 from rummy.experiments.master_check import master_warning
@@ -27,30 +29,65 @@ class Progress(NamedTuple):
     """All that is needed to set a session up again.
 
     ``earlier`` are the finished rounds, and ``seat`` and ``made`` the person's seat and moves in this one. If it was
-    finished and is being played again, ``first_try`` has its transcript. The ``hint`` came after ``hinted_at`` moves.
+    finished and is being played again, ``first_try`` has its transcript. ``recorded`` has everyone's moves in it, if it
+    came from a file. ``changed`` has the times of the last two changes. The ``hint`` came after ``hinted_at`` moves.
     """
 
+    file: Autosave
     seed: int
     earlier: Sequence[Transcript] = ()
     seat: int = 0
     made: tuple[Move, ...] = ()
     first_try: Sequence[Transcript] = ()
+    recorded: tuple[Move, ...] = ()
+    changed: tuple[float, float] = (0, 0)
     hint: Sequence[Move] = ()
     hinted_at: int = 0
 
     @property
-    def position(self) -> tuple[int, int, int, tuple[Move, ...]]:
-        return self.seed, len(self.earlier), self.seat, self.made
+    def position(self) -> tuple[Autosave, int, int, tuple[Move, ...]]:
+        return self.file, len(self.earlier), self.seat, self.made
 
 
-def _read_progress(saved: Any) -> Progress | None:
-    """Return the progress that was saved as JSON, or None if it is damaged or nothing had been played."""
-    try:
-        seed, earlier, seat, made, first_try, *_ = saved
-        moves = tuple(Move(do, tuple(cards), meld) for do, cards, meld in made)
-        return Progress(int(seed), earlier, int(seat), moves, first_try) if earlier or moves or first_try else None
-    except (TypeError, ValueError):
-        return None
+class SavedGame(NamedTuple):
+    """The parts of a ``Progress`` that a file holds, and the names of the players' networks."""
+
+    seed: int
+    earlier: list[Transcript]
+    seat: int
+    made: tuple[Move, ...]
+    first_try: list[Transcript]
+    recorded: tuple[Move, ...]
+    changed: tuple[float, float]
+    weights: list[str | None]
+
+
+def _read_moves(stored: list[Any]) -> tuple[Move, ...]:
+    return tuple(Move(do, tuple(cards), meld) for do, cards, meld in stored)
+
+
+def _games_to_offer(lineup: Lineup, seed: int | None) -> list[SavedGame]:
+    """Return this table's saved games, the latest first.
+
+    One move may be a stray key at an idle table, so a game is as late as its last change but one.
+    """
+    games = []
+    for stored in saved_games(lineup):
+        with suppress(LookupError, TypeError, ValueError):  # it is damaged
+            before, last = map(float, stored["changed"])
+            game = SavedGame(
+                seed=int(stored["seed"]),
+                earlier=list(stored["earlier"]),
+                seat=int(stored["seat"]),
+                made=_read_moves(stored["made"]),
+                first_try=list(stored["first_try"]),
+                recorded=_read_moves(stored["recorded"]),
+                changed=(before, last),
+                weights=stored.get("weights", []),
+            )
+            if seed in (None, game.seed) and (game.earlier or game.made or game.first_try):
+                games.append(game)
+    return sorted(games, key=lambda game: game.changed, reverse=True)
 
 
 def _signed(payoff: float) -> str:
@@ -61,7 +98,7 @@ class PracticeSession:
     """Players are numbered from the person, who is 0 and starts the first round. Later, the last winner starts.
 
     Every change appends a ``Progress`` to a history, as its last step. So anything can be undone, and whatever fails or
-    is interrupted has not happened.
+    is interrupted has not happened. ``save_error`` says so if the last change could not be saved.
     """
 
     def __init__(self, rules: RulesLike, bots: BotsLike, seed: int | None) -> None:
@@ -72,10 +109,10 @@ class PracticeSession:
                 f"{len(listed)} bots were given for {self.rules.players - 1} other seats. Give one for all, or one "
                 "for each" + (f", or set players={len(listed) + 1}." if 1 <= len(listed) <= 5 else ".")
             )
-        self._lineup = Lineup.among(self.rules, "beginner", listed, secrets.randbelow(10**9) if seed is None else seed)
-        self._autosave = Autosave(self._lineup, seed)
-        self._saved = _read_progress(self._autosave.read())
-        self._history = [Progress(self._lineup.seed)]
+        lineup = Lineup.among(self.rules, "beginner", listed, secrets.randbelow(10**9) if seed is None else seed)
+        self.save_error = ""
+        self._saved = _games_to_offer(lineup, None if seed is None else lineup.seed)
+        self._history = [Progress(Autosave(lineup), lineup.seed)]
         self._cached: tuple[object, PracticeRound] | None = None
 
     @property
@@ -112,7 +149,7 @@ class PracticeSession:
         """The finished rounds' transcripts. Of a deal that was played again, only the last is kept."""
         if not self.round.over:
             return [*self.progress.earlier, *self.progress.first_try]
-        weights = self._lineup.rotated(self.seat).weights
+        weights = self.progress.file.lineup.rotated(self.seat).weights
         return [*self.progress.earlier, self.round.transcript | {"bots": self.bots} | weights]
 
     @property
@@ -177,12 +214,22 @@ class PracticeSession:
         return say("Lay down what you like, and then discard." if view.plays else "Discard a card.")
 
     def offer(self) -> str:
-        """Return a sentence about the saved game. One move may be a stray key, so it takes two to replace that game."""
-        if self._saved is None or any(
-            each.earlier or len(each.made) > 1 or each.position == self._saved.position for each in self._history
-        ):
+        """Return a sentence about the saved game that ``resume`` would open, if there is one."""
+        game = self._on_offer()
+        if game is None:
             return ""
-        return say("Your last game at this table is saved, at round {number}.", number=len(self._saved.earlier) + 1)
+        if game is self._saved[0]:
+            return say("Your last game at this table is saved, at round {number}.", number=len(game.earlier) + 1)
+        return say("An earlier game is saved too, at round {number}.", number=len(game.earlier) + 1)
+
+    def _on_offer(self) -> SavedGame | None:
+        """Return the latest saved game that this table has not shown, until the second change to the game in play."""
+        if sum(each.file is self.progress.file for each in self._history) > 2:
+            return None
+        shown = [(each.seed, list(each.earlier), each.made, list(each.first_try)) for each in self._history]
+        return next(
+            (each for each in self._saved if (each.seed, each.earlier, each.made, each.first_try) not in shown), None
+        )
 
     def ask_for_hint(self) -> None:
         """Find a hint, unless one is still being played out."""
@@ -230,18 +277,20 @@ class PracticeSession:
         moves, played = self.check(requests, in_order), self.played
         later = self.progress._replace(made=(*self.progress.made, *moves))
         self._play(played, moves, later)
-        self._go_to(later)
+        self._go_to(later, len(moves))
 
     def undo(self) -> None:
         """Take back the last change, be it a move, a return to an earlier position or the next deal."""
         if not self.can_undo:
             raise RummyError(say("There is nothing to undo."))
         before = self._history[-2]
-        if (before.seed, before.earlier) == (self.progress.seed, self.progress.earlier):
+        is_same_game = before.file is self.progress.file
+        if is_same_game and before.earlier == self.progress.earlier:
             before = before._replace(first_try=self.transcripts[len(before.earlier) :])
         self._round_at(before)
         self._history[-2:] = [before]
-        self._autosave.write(self._saved if self.offer() else before)
+        if is_same_game:
+            self._save()
 
     def go_back(self, made: Sequence[Move] = (), hint: Sequence[Move] = ()) -> None:
         """Return to this deal as it was after the person had ``made`` these moves, and offer this ``hint`` there."""
@@ -252,30 +301,54 @@ class PracticeSession:
         if not self.round.over:
             raise RummyError(say("Finish this round first."))
         finished = self.transcripts
-        self._go_to(
-            Progress(self.progress.seed, finished, (self.seat - finished[-1]["winners"][0]) % self.rules.players)
-        )
+        seat = (self.seat - finished[-1]["winners"][0]) % self.rules.players
+        self._go_to(Progress(self.progress.file, self.progress.seed, finished, seat))
 
     def resume(self) -> None:
-        """Go on with the game that was last played at this table, in another kernel or terminal."""
-        if self._saved is None or not self.offer():
-            raise RummyError(say("No saved game is on offer. If a new game has just replaced it, undo its moves."))
-        self._go_to(self._saved)
-
-    def _go_to(self, progress: Progress) -> None:
-        self._round_at(progress)
+        """Go on with the saved game that is on offer. It gets a new file, since another table may go on with it too."""
+        game = self._on_offer()
+        if game is None:
+            raise RummyError(
+                say("No saved game is on offer. A new table offers the saved games until its second move.")
+            )
+        try:
+            lineup = Lineup.of(self.rules, self._history[0].file.lineup.players, game.seed, game.weights)
+            changed = game.changed[0], game.changed[0]  # or one stray move here would put it before the game it copies
+            progress = Progress(
+                Autosave(lineup), game.seed, game.earlier, game.seat, game.made, game.first_try, game.recorded, changed
+            )
+            self._round_at(progress)
+        except RummyError:
+            self._saved.remove(game)  # it must not bar the way to the earlier ones
+            raise
         self._history.append(progress)
-        self._autosave.write(self._saved if self.offer() else progress)
+
+    def _go_to(self, progress: Progress, changes: int = 1) -> None:
+        self._round_at(progress)
+        now = time.time()
+        self._history.append(progress._replace(changed=(now if changes > 1 else self.progress.changed[1], now)))
+        self._save()
+
+    def _save(self) -> None:
+        progress = self.progress._replace(recorded=self.played.all_moves)
+        try:
+            progress.file.write({key: value for key, value in progress._asdict().items() if key in SavedGame._fields})
+            self.save_error = ""
+        except (OSError, RummyError) as error:  # a full or read-only disk must not stop the play
+            self.save_error = say("This game is not being saved. {reason}", reason=error)
 
     def _bots_around(self, seat: int) -> list[str]:
-        return [YOU if each == seat else label for each, label in enumerate(self._lineup.rotated(seat).labels)]
+        labels = self.progress.file.lineup.rotated(seat).labels
+        return [YOU if each == seat else label for each, label in enumerate(labels)]
 
     def _round_at(self, progress: Progress) -> PracticeRound:
         """Return the round at this progress. Unless it is the last one that was played, it is dealt and replayed."""
         if self._cached and self._cached[0] == progress.position:
             return self._cached[1]
-        players = self._lineup.rotated(progress.seat).players
-        played = PracticeRound(self.rules, players, progress.seed, len(progress.earlier), progress.seat)
+        players = progress.file.lineup.rotated(progress.seat).players
+        played = PracticeRound(
+            self.rules, players, progress.seed, len(progress.earlier), progress.seat, progress.recorded
+        )
         self._play(played, progress.made, progress)
         return played
 

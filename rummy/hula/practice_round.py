@@ -25,12 +25,25 @@ class Moment(NamedTuple):
 
 
 class PracticeRound:
-    """The bots are deterministic, so the same moves of the person always lead to the same position."""
+    """The bots are deterministic, so the same moves of the person always lead to the same position.
 
-    def __init__(self, rules: HulaRules, players: Sequence[Player], seed: int, game: int, seat: int) -> None:
-        self.state, self.seat, self.moments = RoundState(rules, seed, game), seat, list[Moment]()
+    While the round goes as the ``recorded`` moves of a saved game did, the bots repeat theirs, however they play now.
+    """
+
+    def __init__(
+        self, rules: HulaRules, players: Sequence[Player], seed: int, game: int, seat: int, recorded: tuple[Move, ...]
+    ) -> None:
+        self.state = RoundState(rules, seed, game)
+        self.seat = seat
+        self.moments = list[Moment]()
+        self._recorded = recorded
         self._table = Table(rules, players, seed)
         self.dealt = self.view = self.state.view(seat)
+
+    @property
+    def all_moves(self) -> tuple[Move, ...]:
+        """Every player's moves so far."""
+        return tuple(step.move for step in self.state.history)
 
     @property
     def own_steps(self) -> list[Step]:
@@ -67,7 +80,13 @@ class PracticeRound:
         played = self.state
         if played.seat in (None, self.seat):
             return
-        for event in self._table.go_on(played, self.seat):
+        events = self._table.go_on(played, self.seat)  # asked in any case, since a strategy may keep notes
+        count = len(played.history)
+        if self._recorded[count:] and self._recorded[:count] == self.all_moves:
+            while played.seat not in (None, self.seat):
+                self._step(self._recorded[len(played.history)])
+            return
+        for event in events:
             if event["do"] != "reshuffle":
                 while played.public.stage == names.CLAIMING and (event["seat"], event["do"]) != (played.seat, "take"):
                     self._step(legality.PASS)

@@ -231,7 +231,7 @@ class Practice(anywidget.AnyWidget):
             "undo": session.can_undo,
             "again": bool(session.progress.made),
             "review": bool(session.progress.made),
-            "resume": bool(session.offer()),
+            "resume": bool(session.offer()) and not session.save_error,
         }
         self._replies += 1
         self._shown = {
@@ -240,7 +240,7 @@ class Practice(anywidget.AnyWidget):
             "frames": [self._frame(count) for count in range(last if first is None else min(first, last), last + 1)],
             "log": [with_suits(session.caption(moment)) for moment in session.moments],
             "prompt": with_suits(session.prompt()),
-            "note": session.offer(),
+            "note": session.save_error or session.offer(),
             "result": session.result(),
             "totals": session.totals(),
             "legal": sorted({move.do for move in session.round.moves()} | {do for do in possible if possible[do]}),

@@ -3,8 +3,10 @@
 import io
 import json
 import math
+import os
 import random
 import re
+import shutil
 
 import pytest
 
@@ -12,11 +14,14 @@ import rummy
 from rummy.coach.practice_session import PracticeSession
 from rummy.coach.review import review_session
 from rummy.core.language import speaking
+from rummy.game.networks import named, own_folder
+from rummy.hula.master import networks
+from rummy.hula.master.buffers import LAYERS
 from rummy.hula.master.hints import follow
 from rummy.hula.rounds.replay import apply_event, dealt
 from rummy.hula.score_breakdown import explain_score
 from rummy.hula.text.move_parser import move_of, request_for
-from tests.helpers import random_rules, transcripts
+from tests.helpers import FIXTURES, random_rules, transcripts
 from tests.naive.hula import DECK, Referee
 
 
@@ -167,20 +172,107 @@ def test_an_interrupt_changes_nothing():
 
 
 def test_a_new_table_offers_the_last_game_and_a_damaged_file_is_ignored(tmp_path):
-    first = rummy.practice("hula", "steady")
+    first = rummy.practice("hula", "steady", seed=987654)
     finish(first), press(first, "next")
     left = finish(first)
     assert "resume" not in rummy.practice("hula", "beginner")._shown["legal"]
+    assert "resume" not in rummy.practice("hoola", "steady")._shown["legal"]
+    assert "resume" not in rummy.practice("hula", "steady", seed=1)._shown["legal"]
     for stray_key in "again", "draw", "pass":
         assert "resume" in press(rummy.practice("hula", "steady"), stray_key)["legal"]
     second = rummy.practice("hula", "steady")
     assert second._shown["note"].endswith("at round 2.") and second.transcripts == []
     assert str(first._session.progress.seed) not in json.dumps(second._shown)
     assert press(second, "resume")["frames"] == left["frames"][-1:] and second.transcripts == first.transcripts
-    (saved,) = (tmp_path / "data" / "practice").iterdir()
-    for damaged in "{", "[1, 2]", "7":
-        saved.write_text(damaged)
-        assert "resume" not in rummy.practice("hula", "steady")._shown["legal"]
+    for damaged in "{", "[1, 2]", "7", '{"format": 3}':
+        for saved in (tmp_path / "data" / "practice").iterdir():
+            saved.write_text(damaged)
+        assert "resume" not in rummy.practice("hula", "steady")._shown["legal"] and saved.read_text() == damaged
+
+
+def play_rounds(table, count):
+    for _ in range(count):
+        finish(table)
+        press(table, "next")
+    return table
+
+
+def resumed(*arguments, times=1, **more):
+    table = rummy.practice(*arguments, **more)
+    for _ in range(times):
+        assert "refused" not in press(table, "resume")
+    return table
+
+
+def stray_move(table):
+    move = table._session.round.moves()[0]
+    assert "refused" not in press(table, move.do, move.cards)
+
+
+def test_a_stray_move_at_an_idle_table_neither_replaces_nor_hides_an_evening():
+    new = rummy.practice("hula", "steady", seed=2)
+    evening = play_rounds(rummy.practice("hula", "steady", seed=1), 1)
+    copy = resumed("hula", "steady")
+    play_rounds(evening, 2)
+    for idle in new, copy:
+        stray_move(idle)
+        assert resumed("hula", "steady").transcripts == evening.transcripts
+        press(idle, "undo")
+        assert resumed("hula", "steady").transcripts == evening.transcripts
+
+
+def test_two_tables_go_on_from_one_game_and_all_three_can_be_opened(cli, monkeypatch):
+    first = play_rounds(rummy.practice("hula", "steady", seed=1), 1)
+    longer, later = resumed("hula", "steady"), resumed("hula", "steady")
+    play_rounds(longer, 2)
+    play_rounds(later, 1)
+    for times, table in enumerate([later, longer, first], 1):
+        assert resumed("hula", "steady", times=times).transcripts == table.transcripts
+    monkeypatch.setattr("sys.stdin", io.StringIO("resume\n" * 4))
+    out = cli("play", "--bot", "steady")[1]
+    assert re.findall(r"Your last|An earlier|(?<=at round )\d|No saved", out) == [
+        *("Your last", "3", "An earlier", "4", "An earlier", "2", "No saved")
+    ]
+
+
+def test_a_game_outlives_a_year_and_a_change_of_the_masters_network(monkeypatch):
+    table = play_rounds(rummy.practice("hula", "master", seed=1), 1)
+    stray_move(table)
+    (saved,) = own_folder().with_name("practice").iterdir()
+    os.utime(saved, (0, 0))
+    monkeypatch.setattr(networks, "for_rules", lambda *_: named("win-3de049cc", LAYERS))
+    assert rummy.practice("hula", "master")._session.progress.file.lineup.weights["weights"][1] == "win-3de049cc"
+    again = resumed("hula", "master")
+    assert finish(again)["log"] == finish(table)["log"] and again.transcripts == table.transcripts
+
+
+def test_a_round_opens_as_it_was_left_after_a_strategy_is_edited():
+    def version(place):
+        return type("Mine", (rummy.hula.Steady,), {"discard": lambda self, view: view.hand[place]})
+
+    table = rummy.practice("hula", version(0), seed=1)
+    table.play("draw, discard 3S")
+    again = resumed("hula", version(-1))
+    assert again._shown["log"] == table._shown["log"]
+    finish(again)
+    Referee(again.transcript)
+
+
+@pytest.mark.parametrize("folder", ["practice-1", "practice-2"])
+def test_games_that_releases_saved_open_whole(folder, monkeypatch):
+    shutil.copytree(FIXTURES / folder / "games", own_folder().with_name("practice"))
+    monkeypatch.setattr(networks, "for_rules", lambda *_: named("win-3de049cc", LAYERS))
+    for left in json.loads((FIXTURES / folder / "as-left.json").read_text(encoding="utf-8")).values():
+        table = resumed(left["rules"], left["bots"], seed=left["seed"])
+        assert (table._shown["log"], table._shown["totals"]) == (left["log"], left["totals"])
+        assert table._session.view.hand == left["hand"] and "resume" not in table._shown["legal"]
+        assert "resume" not in rummy.practice(left["rules"], "beginner")._shown["legal"]
+
+
+def test_a_game_that_cannot_be_saved_goes_on_and_says_so(tmp_path):
+    (tmp_path / "data").touch()
+    shown = press(rummy.practice("hula", "steady", seed=1), "draw")
+    assert shown["note"].startswith("This game is not being saved. Cannot write in") and len(shown["log"]) == 1
 
 
 def test_a_taken_card_is_picked_and_the_table_says_where_cards_fit():
