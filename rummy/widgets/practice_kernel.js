@@ -40,6 +40,8 @@ function connect(model, onTrouble, signal) {
   }
 
   const kernel = model.widget_manager?.kernel; // only JupyterLab and Notebook have it
+  // JupyterLab 4.4 to 4.6 has a subshell serve the widgets. That is a thread, and an interrupt reaches only the main one.
+  if (kernel?.commsOverSubshells) kernel.commsOverSubshells = "disabled";
   const onGone = () => giveUp("gone");
   const onStatus = (_, status) => ["restarting", "autorestarting", "dead"].includes(status) && onGone();
   kernel?.statusChanged?.connect(onStatus);

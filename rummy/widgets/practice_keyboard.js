@@ -13,7 +13,21 @@ function meaningOf({ code }) {
 }
 
 const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
+const letterOf = (event) => String.fromCharCode(event.keyCode); // as shortcuts have it, in any layout
+const isUndoOrRedo = (event) => (event.ctrlKey || event.metaKey) && "YZ".includes(letterOf(event));
+const isEditor = (element) => element.isContentEditable || element.matches("input, textarea, select");
 const cellAfter = (root) => root.closest(".jp-Cell")?.nextElementSibling;
+
+// Other shortcuts and the function keys are the browser's, and Shift alone may be the start of Shift+Enter.
+const isForTable = (event) => isUndoOrRedo(event) || !(isShortcut(event) || /^(F\d+|Shift)$/.test(event.key));
+
+// Whether the table's cell is selected, and the focus is in or around its notebook, but not at a table or in an editor.
+function isBeside(root, focused) {
+  const panel = root.closest(".jp-NotebookPanel");
+  const isSelected = panel && root.offsetParent && root.closest(".jp-Cell.jp-mod-active");
+  if (!isSelected || isEditor(focused) || focused.closest(".rummy-practice")) return false;
+  return panel.contains(focused) || focused.contains(panel);
+}
 
 // Moves the focus `step` places along these elements, round the corner. It starts at an end if none of them has it.
 function walk(elements, step) {
@@ -42,22 +56,32 @@ function leave(root) {
 function holdKeyboard(root, { press, arrow }, signal) {
   function onKey(event) {
     event.stopPropagation(); // whatever the key: a cell takes the focus from its output at some of them
-    if (isShortcut(event) || /^F\d/.test(event.code)) return; // these are the browser's
+    if (!isForTable(event)) return;
     event.preventDefault();
     const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.code];
     if (step && arrow(step)) return;
     if (step || event.code === "Tab") return moveFocus(root, event);
     if (event.repeat) return;
-    if (event.key === "Enter" && event.shiftKey) leave(root);
+    if (isUndoOrRedo(event)) {
+      if (letterOf(event) === "Z" && !event.shiftKey) press("undo");
+    } else if (event.key === "Enter" && event.shiftKey) leave(root);
     else if (event.key === "Enter" || event.code === "Space") press(event.target.dataset.id ?? "skip");
     else if (meaningOf(event)) press(meaningOf(event));
   }
 
   // A click beside the table or on the notebook's toolbar selects the table's cell, and the player goes on typing.
   function onKeyAtCell(event) {
-    if (event.target !== root.closest(".jp-Cell") || isShortcut(event) || !meaningOf(event)) return;
+    const runsCell = event.key === "Enter" && event.shiftKey;
+    if (!isBeside(root, event.target) || !isForTable(event) || runsCell) return;
     root.focus({ preventScroll: true });
     onKey(event);
+  }
+
+  // The browser's own undo, redo, cut and paste go to the editor that was last used, wherever the focus is.
+  function onEdit(event) {
+    if (!root.contains(document.activeElement)) return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   // A cell's prompt takes no focus when it is clicked, so Shift+Enter would leave the table and not run the cell.
@@ -67,16 +91,18 @@ function holdKeyboard(root, { press, arrow }, signal) {
   }
 
   window.addEventListener("mousedown", onClickAtCell, { capture: true, signal });
+  for (const type of ["beforeinput", "cut", "paste"]) window.addEventListener(type, onEdit, { capture: true, signal });
   root.tabIndex = 0;
   root.dataset.lmSuppressShortcuts = "true";
   root.addEventListener("keydown", onKey, { signal });
   window.addEventListener("keydown", onKeyAtCell, { capture: true, signal });
 }
 
-// Running the table's cell leaves it or the next one selected, and the player's first keys are meant for the table.
+// Running the table's cell selects it or the next one, or opens a new one. The player's first keys are for the table.
 function takeKeyboardIfJustRun(root) {
   const active = document.activeElement;
-  const wasJustRun = active.matches(".jp-Cell") && [root.closest(".jp-Cell"), cellAfter(root)].includes(active);
+  const isInNewCell = active.isContentEditable && !active.textContent && cellAfter(root)?.contains(active);
+  const wasJustRun = isInNewCell || isBeside(root, active) || active === cellAfter(root);
   if (wasJustRun) root.focus({ preventScroll: true });
   return wasJustRun;
 }

@@ -3,6 +3,7 @@
 Set RUMMY_SCREENSHOTS to a folder to keep pictures.
 """
 
+import json
 import os
 import socket
 import subprocess
@@ -25,6 +26,19 @@ pytestmark = [
 expect.set_options(timeout=120_000)
 NO_PAUSE = "const wait = setTimeout; setTimeout = (run, ms, ...rest) => wait(run, ms === 700 ? 5 : ms, ...rest);"
 
+STALLING = """
+import os, time
+
+class Stalls(rummy.hula.Steady):
+    name = "steady"
+
+    def discard(self, view):
+        while os.path.exists("stall"):
+            time.sleep(0.05)
+        return super().discard(view)
+
+rummy.practice(hula, Stalls, seed=1)"""
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
@@ -36,6 +50,8 @@ def lab(tmp_path_factory):
     settings = home / "settings" / "@jupyterlab" / "apputils-extension"
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false", "checkForUpdates": false}')
+    # The default of JupyterLab 4.4 to 4.6, under which an interrupt would not reach a widget.
+    (settings / "kernels-settings.jupyterlab-settings").write_text('{"commsOverSubshells": "perCommTarget"}')
     environment = os.environ | {
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "spaces"),
@@ -108,12 +124,16 @@ def test_the_explorer_redraws_and_saves(lab):
 
 def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
     page, address, folder = lab
-    text = (folder / "practice.ipynb").read_text(encoding="utf-8")
-    (folder / "table.ipynb").write_text(text.replace("(hula, bots)", "(hula, 'steady', seed=1)"), encoding="utf-8")
+    notebook = json.loads((folder / "practice.ipynb").read_text(encoding="utf-8"))
+    notebook["cells"][4]["source"] = STALLING
+    (folder / "table.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
     page.set_viewport_size({"width": 1366, "height": 768})
     page.goto(f"{address}/lab/workspaces/third/tree/table.ipynb?token=test")
     for text in 'bots = "master"', "reports.start", "rummy.practice":
         run_cell(page, text)
+    page.locator(".jp-CodeCell .cm-content", has_text="rummy.practice").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type("  # mine")  # an edit that Ctrl+Z could take back
     table = page.locator(".rummy-practice")
 
     def press(*keys):
@@ -144,8 +164,25 @@ def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
     for key in "ArrowUp ArrowDown Home End PageDown Tab Shift+Tab Escape Control+ArrowDown Control+Enter".split():
         press("ArrowLeft", key, key)
         expect(page.locator(".rummy-practice:focus-within")).to_have_count(1)
-    table.evaluate("table => table.closest('.jp-Cell').focus()")  # as a click beside the table does
-    press("x", "u", "d", "ArrowLeft", "Space", "x")
+    for keys in "Control+z", "Control+z Control+z Control+y", "ArrowDown x", "Shift+ArrowUp x", "Enter x", "z v y":
+        table.evaluate("table => table.closest('.jp-Cell').focus()")  # as a click beside the table does
+        press(*keys.split())
+        expect(page.locator(".rummy-practice:focus-within")).to_have_count(1)
+    page.locator("[data-command='docmanager:save']").first.click()
+    press("Control+z")
+    expect(table.locator(".hand .card")).to_have_count(7)  # Ctrl+Z took the draw back
+    expect(page.locator(".jp-Cell:has(.rummy-practice) .cm-line").last).to_have_text(
+        "rummy.practice(hula, Stalls, seed=1)  # mine"
+    )
+
+    (folder / "stall").touch()
+    press("d", "ArrowLeft", "Space")
+    page.keyboard.press("x")
+    expect(table.get_by_role("status")).to_contain_text("Thinking")
+    page.locator("[data-command='notebook:interrupt-kernel']").click()
+    expect(table.get_by_role("status")).to_contain_text("Interrupted")
+    (folder / "stall").unlink()
+    press("ArrowLeft", "Space", "x")
     expect(table.locator(".log")).to_contain_text("steady 3 discards")
     while not table.locator(".result").count():
         press("d", "1", "x")
