@@ -7,6 +7,7 @@ const GRACE = 1500; // for an answer to be drawn after the kernel has gone idle
 // `onTrouble` is called when `trouble` changes. That is the name of the label to show, or null.
 function connect(model, onTrouble, signal) {
   const link = { waiting: false, trouble: null, send, answered };
+  const kernel = model.widget_manager?.kernel; // only JupyterLab and Notebook have it
   let timers = [];
   let request = null;
 
@@ -36,12 +37,12 @@ function connect(model, onTrouble, signal) {
       if (content.execution_state === "idle") timers.push(setTimeout(() => giveUp("unanswered"), GRACE));
       else if (link.trouble === "unheard") report("waiting");
     };
-    model.send(message, { iopub: { status } });
+    // JupyterLab 4.4 to 4.6 sends to a subshell, a thread that no interrupt reaches. That cannot be switched off when
+    // the table is drawn, as the subshell is still starting, and it takes effect only after this task.
+    if (kernel?.commsOverSubshells) kernel.commsOverSubshells = "disabled";
+    setTimeout(() => model.send(message, { iopub: { status } }));
   }
 
-  const kernel = model.widget_manager?.kernel; // only JupyterLab and Notebook have it
-  // JupyterLab 4.4 to 4.6 has a subshell serve the widgets. That is a thread, and an interrupt reaches only the main one.
-  if (kernel?.commsOverSubshells) kernel.commsOverSubshells = "disabled";
   const onGone = () => giveUp("gone");
   const onStatus = (_, status) => ["restarting", "autorestarting", "dead"].includes(status) && onGone();
   kernel?.statusChanged?.connect(onStatus);

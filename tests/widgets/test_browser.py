@@ -33,8 +33,10 @@ class Stalls(rummy.hula.Steady):
     name = "steady"
 
     def discard(self, view):
-        while os.path.exists("stall"):
-            time.sleep(0.05)
+        if os.path.exists("stall"):
+            os.remove("stall")
+            while True:
+                time.sleep(0.05)
         return super().discard(view)
 
 rummy.practice(hula, Stalls, seed=1)"""
@@ -178,10 +180,10 @@ def test_a_round_by_mouse_and_keyboard_and_its_review(lab):
     (folder / "stall").touch()
     press("d", "ArrowLeft", "Space")
     page.keyboard.press("x")
-    expect(table.get_by_role("status")).to_contain_text("Thinking")
+    while (folder / "stall").exists():
+        expect(table.get_by_role("status")).to_contain_text("Thinking")
     page.locator("[data-command='notebook:interrupt-kernel']").click()
     expect(table.get_by_role("status")).to_contain_text("Interrupted")
-    (folder / "stall").unlink()
     press("ArrowLeft", "Space", "x")
     expect(table.locator(".log")).to_contain_text("steady 3 discards")
     while not table.locator(".result").count():
