@@ -240,7 +240,7 @@ def test_a_game_outlives_a_year_and_a_change_of_the_masters_network(monkeypatch)
     stray_move(table)
     (saved,) = own_folder().with_name("practice").iterdir()
     os.utime(saved, (0, 0))
-    monkeypatch.setattr(networks, "for_rules", lambda *_: named("win-3de049cc", LAYERS))
+    monkeypatch.setattr(networks, "shipped", lambda *_: named("win-3de049cc", LAYERS))
     assert rummy.practice("hula", "master")._session.progress.file.lineup.weights["weights"][1] == "win-3de049cc"
     again = resumed("hula", "master")
     assert finish(again)["log"] == finish(table)["log"] and again.transcripts == table.transcripts
@@ -261,7 +261,7 @@ def test_a_round_opens_as_it_was_left_after_a_strategy_is_edited():
 @pytest.mark.parametrize("folder", ["practice-1", "practice-2"])
 def test_games_that_releases_saved_open_whole(folder, monkeypatch):
     shutil.copytree(FIXTURES / folder / "games", own_folder().with_name("practice"))
-    monkeypatch.setattr(networks, "for_rules", lambda *_: named("win-3de049cc", LAYERS))
+    monkeypatch.setattr(networks, "shipped", lambda *_: named("win-3de049cc", LAYERS))
     for left in json.loads((FIXTURES / folder / "as-left.json").read_text(encoding="utf-8")).values():
         table = resumed(left["rules"], left["bots"], seed=left["seed"])
         assert (table._shown["log"], table._shown["totals"]) == (left["log"], left["totals"])
