@@ -285,10 +285,8 @@ class PracticeSession:
             raise RummyError(say("There is nothing to undo."))
         before = self._history[-2]
         is_same_game = before.file is self.progress.file
-        if is_same_game and before.earlier == self.progress.earlier:
-            before = before._replace(first_try=self.transcripts[len(before.earlier) :])
         self._round_at(before)
-        self._history[-2:] = [before]
+        self._history.pop()
         if is_same_game:
             self._save()
 

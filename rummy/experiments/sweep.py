@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import astuple
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -16,6 +17,7 @@ from rummy.core.settings import is_on
 from rummy.experiments.grid import Grid, Point, trials_of
 from rummy.experiments.measures import OPENING, Reading, Readings, check, named, opening_of
 from rummy.experiments.metadata import metadata_of
+from rummy.experiments.result_cache import remembered
 from rummy.experiments.trials import CHANGE, DEALS, OWN, estimate_in
 from rummy.rules.definitions import RuleConflictError
 from rummy.rules.loading import RulesLike, load_rules
@@ -168,10 +170,10 @@ def sweep(
     found: dict[int, list[tuple[Any, ...]]] = {}
     openings = [name for name, reading in readings.items() if reading == OPENING]
     shares: set[Any] = set(openings)
-    trials = [  # every trial is checked before any is played
-        (trial, places, check(points[places[0]].lineup, readings, splits, trial.paired, matches))
-        for trial, places in trials_of(points, readings, splits, matches)
-    ]
+    trials = []  # every trial is checked before any is played
+    for trial, places in trials_of(points, readings, splits, matches):
+        checking = partial(check, points[places[0]].lineup, readings, splits, trial.paired, matches)
+        trials.append((trial, places, remembered(["check", trial.question], checking)))
     for trial, places, orders in tqdm(trials, unit=" tables", delay=1, leave=False, disable=execution.quiet):
         totals = trial.run(count if len(openings) < len(readings) else DEALS.low, execution)
         shares |= {key[3] for key, sums in totals.items() if key[1] == OWN and not sums.others}  # type: ignore[index]

@@ -70,11 +70,14 @@ def lines(
         for (name, line), (colour, marker) in zip(series, styles, strict=False):
             numeric = pd.api.types.is_numeric_dtype(line[x].infer_objects())
             line = (line.sort_values(x) if numeric else line).dropna(subset="value")
+            if not numeric:  # a cell that was left out is a gap in the line
+                line = line.set_index(x).reindex(table[x].drop_duplicates()).reset_index()
             places = line[x].to_numpy(float) if numeric else [label(table, x, each) for each in line[x]]
             ax.fill_between(places, line["low"], line["high"], color=colour, alpha=0.2, linewidth=0)
             ax.plot(places, line["value"], color=colour, marker=marker if len(line) < 25 else "", ms=4, label=name)
-            if name and len(line):
-                ends.append((line["value"].iloc[-1], ax.convert_xunits(places[-1]), wrapped(name, 13), colour))
+            if name and len(drawn := np.flatnonzero(line["value"].notna())):
+                end = line["value"].iloc[drawn[-1]], ax.convert_xunits(places[drawn[-1]])
+                ends.append((*end, wrapped(name, 13), colour))
         ax.axhline(0, **_ZERO)  # type: ignore[arg-type]
         if numeric:
             ax.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=6, steps=[1, 2, 5, 10]))

@@ -65,3 +65,12 @@ def test_a_heatmap_of_plain_shares_has_no_sign_and_nothing_overprinted(columns):
 def test_a_table_that_cannot_be_drawn_says_why(table, options, said):
     with pytest.raises(rummy.RummyError, match=said):
         plots.lines(table, **options)
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_a_cell_that_was_left_out_is_a_gap():
+    grid = {"stakes": ["scores", "win", "places"], "thrower_pays": [False, True]}
+    table = rummy.sweep("hula", grid, measures="turns", games=20)
+    lines = plots.lines(table, x="stakes", ax=Figure().subplots()).lines
+    assert [[value != value for value in line.get_ydata()] for line in lines[:2]] == [[False] * 3, [False, True, False]]
+    assert len(plots.heatmap(table, "stakes", "thrower_pays", ax=Figure().subplots()).texts) == 5

@@ -253,6 +253,13 @@ def test_prices_stay_text_and_formulas_are_drawn(source, text, formulas):
     assert (page.p.get_text(), len(page("math"))) == (text, formulas)
 
 
+def test_a_dollar_is_escaped_as_github_needs_and_a_diagram_is_warned_of(capsys):
+    cells = r"\\$5 and `\\$6`", "```mermaid\ngraph TD; A-->B\n```", '<center title="$a$">$x^2$ for $1 or $3</center>'
+    markdown, page = export(*map(new_markdown_cell, cells))
+    assert markdown.startswith(r"\$5 and `\\$6`") and "Markdown cell 2: a Mermaid diagram" in capsys.readouterr().err
+    assert len(page("math")) == 1 and "for $1 or $3" in page.get_text()
+
+
 def test_only_the_sections_about_the_game_of_the_rules_are_kept():
     cells = [new_markdown_cell(tag, metadata={"tags": [tag]}) for tag in ("hula", "rummikub", "both")]
     cells.insert(2, new_markdown_cell("more"))

@@ -129,15 +129,16 @@ def test_the_terminal_asks_again_and_keeps_each_finished_round(cli, monkeypatch,
     assert re.search("Round 2|2번째 판,", cli(*arguments[:-2])[1])
 
 
-def test_a_finished_round_stands_until_it_is_finished_again(capsys):
+def test_a_finished_round_stands_until_it_is_undone_or_finished_again(capsys):
     table = rummy.practice("hula", "steady", seed=1)
     assert len(press(table, "draw")["frames"]) == 1  # no pause after one's own move
     while not table.transcripts:
         move = table._session.round.moves()[-1]
         press(table, move.do, move.cards, meld=move.meld)
     finished, totals = table.transcripts, table._shown["totals"]
-    for do in "undo", "again":
-        assert press(table, do)["totals"] == totals and table.transcripts == finished
+    assert press(table, "undo")["totals"] != totals and table.transcripts == []
+    press(table, move.do, move.cards, meld=move.meld)
+    assert press(table, "again")["totals"] == totals and table.transcripts == finished
     assert repr(rummy.review(table, samples=8)).startswith("You. Choices")
     with speaking("ko"):
         replay = rummy.replay(table)

@@ -36,6 +36,7 @@ _ARTIST = r"<(Axes|Figure size|matplotlib\.|seaborn\.|\w+Container object).*?>|\
 _IMAGES = {"image/png": ".png", "image/jpeg": ".jpg", "image/svg+xml": ".svg", "image/gif": ".gif"}
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _STYLE_OR_SCRIPT = re.compile(r"(?P<code>(`+).+?\2)|<(style|script)\b.*?</\3>\s*", re.DOTALL | re.IGNORECASE)
+_JUPYTER_DOLLAR = re.compile(r"(?P<code>(`+).+?\2|\$\$.+?\$\$)|(?<!\\)\\\\\$", re.DOTALL)  # GitHub needs one backslash
 _TITLE = re.compile(r"(?s:```.*?```)|^# +(?P<title>.+)\n*", re.MULTILINE)  # a comment in a code block is no title
 
 
@@ -112,7 +113,8 @@ class NotebookExport:
         """Add a block. Only the page gets styles, since GitHub would print them."""
         if markdown.strip():
             html = html or sanitise(markdown_to_html(markdown, self._warn), self._warn)
-            self._blocks.append(Block(_STYLE_OR_SCRIPT.sub(r"\g<code>", markdown), html, kind))
+            for_github = _JUPYTER_DOLLAR.sub(lambda found: found["code"] or r"\$", markdown)
+            self._blocks.append(Block(_STYLE_OR_SCRIPT.sub(r"\g<code>", for_github), html, kind))
 
     def _add_prose(self, source: str, attachments: dict[str, Any]) -> None:
         """Add Markdown. The first main heading is the title, and becomes a block of its own."""

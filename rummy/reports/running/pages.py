@@ -5,7 +5,7 @@ import mimetypes
 import re
 from collections import Counter
 from collections.abc import Callable
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -19,6 +19,11 @@ from rummy.reports.running.links import slug
 
 PAGE = "report.html"
 MAX_PHONE_COLUMNS = 4  # on a phone, a wider table becomes a list of its rows
+# As in Pandoc, "$1" is a price unless the next "$" could close it: one after no space and before no digit.
+_NO_PRICE = r"(?!\$\d[^$]*(?:\s\$|\$\d))"
+_FORMULA_IN_HTML = re.compile(
+    rf"(?s)(?P<kept><(pre|code|style|script)\b.*?</\2>|<[^<>]*>|\\\$)|{_NO_PRICE}(?P<sign>\$\$?)(?P<latex>[^$<]+)(?P=sign)"
+)
 _TEMPLATES = Environment(loader=PackageLoader(__package__, "."), autoescape=True, keep_trailing_newline=True)
 
 
@@ -31,6 +36,20 @@ class _MathRenderer(IPythonRenderer):
 
     def _embed_image_or_attachment(self, src: str) -> str:
         return src  # nbconvert would raise for a missing attachment, of which the export only warns
+
+    def block_mermaidjs(self, code: str) -> str:
+        self._warn("a Mermaid diagram needs a script, so the page shows its code. Paste a picture of it instead")
+        return super().block_mermaidjs(code)
+
+    def block_html(self, html: str) -> str:
+        """Draw the formulas in a block of HTML, as JupyterLab does."""
+
+        def drawn(found: re.Match[str]) -> str:
+            if found["kept"]:
+                return found[0]
+            return self._mathml(unescape(found["latex"]), "block" if len(found["sign"]) == 2 else "inline")
+
+        return super().block_html(_FORMULA_IN_HTML.sub(drawn, html))
 
     def _mathml(self, latex: str, display: str) -> str:
         try:
@@ -61,8 +80,7 @@ def _parse_dollar(_: Any, found: re.Match[str], state: Any) -> int:
 def markdown_to_html(markdown: str, warn: Callable[[str], None] = print) -> str:
     """Render Jupyter's Markdown, and call ``warn`` for each formula that cannot be drawn."""
     inline = MathInlineParser()
-    # As in Pandoc, "$1" is a price unless the next "$" could close it: one after no space and before no digit.
-    inline.specification["inline_math_tex"] = r"(?!\$\d[^$]*(?:\s\$|\$\d))" + inline.INLINE_MATH_TEX
+    inline.specification["inline_math_tex"] = _NO_PRICE + inline.INLINE_MATH_TEX
     inline.register("dollar", r"\\\\\$", _parse_dollar, before="escape")
     return MarkdownWithMath(_MathRenderer(warn), inline=inline).render(markdown)
 
