@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SAMPLE_MICROSECONDS = 5
+DEFAULT_SAMPLES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -80,12 +82,15 @@ def opening_odds(
     draws: int | None = None,
     melds: Iterable[str] | str | None = None,
     jokers_held: int | None = None,
-    samples: float = 1_000_000,
+    samples: float | None = None,
     seed: int = 1,
     workers: int | None = None,
     progress: bool = True,
 ) -> Odds:
     """Return the chance that a deal, or your own hand after some draws, holds an opening meld.
+
+    Hula is always counted exactly. So is a Rummikub deal, with up to 2 copies, 2 jokers and 35 points to open, and
+    without ``one_after_thirteen``. Any other, and a rack of your own, is sampled. The result's ``exact`` says which.
 
     Args:
         rules: The rules, as ``load_rules`` takes them.
@@ -95,7 +100,7 @@ def opening_odds(
         draws: The most draws for ``hand``; by default, up to 8.
         melds: In Hula, the kinds of meld that count: some of ``"run"``, ``"set"`` and ``"lone_seven"``.
         jokers_held: In Rummikub, the number of jokers that every rack is dealt.
-        samples: The number of hands to sample, where they cannot be counted exactly.
+        samples: In Rummikub, sample this many racks even if all could be counted. Where they cannot, it is a million.
         seed: The same seed gives the same samples.
         workers: The number of threads; by default, one for each core.
         progress: Whether to show a progress bar.
@@ -107,8 +112,11 @@ def opening_odds(
     71889880
     >>> opening_odds("hula", hand="AS 4S 9S QH 2D 10C KC", draws=1).favourable
     4
+    >>> opening_odds("rummikub").favourable
+    52601200562652394
     """
-    loaded, count, seed = load_rules(rules), GAMES.read("samples", samples), SEED.read("seed", seed)
+    loaded, seed = load_rules(rules), SEED.read("seed", seed)
+    count = DEFAULT_SAMPLES if samples is None else GAMES.read("samples", samples)
     execution = ExecutionOptions(workers, None, progress)
     game, options = get_game(loaded.game), {"melds": melds, "jokers_held": jokers_held}
     option = options.pop(game.odds_option)
@@ -120,7 +128,33 @@ def opening_odds(
         raise RummyError("A hand says how many cards and jokers are held. Leave those out, and ask for draws.")
 
     def sampler(work: Callable[[range], np.ndarray]) -> tuple[np.ndarray, int]:
-        batches = in_batches(work, range(count), SAMPLE_MICROSECONDS, execution)
-        return remembered([work, count], lambda: np.sum(list(batches), axis=0)), count
+        return np.sum(list(in_batches(work, range(count), SAMPLE_MICROSECONDS, execution)), axis=0), count
 
-    return _as_odds(game.count_openings(loaded, OddsQuestion(cards, hand, draws, option), seed, sampler))
+    question = OddsQuestion(cards, hand, draws, option, wants_sample=samples is not None)
+    count_openings = partial(game.count_openings, loaded, question, seed, sampler)
+    return _as_odds(remembered(["odds", loaded, question, seed, count], count_openings))
+
+
+def opened_by_turn(games: "pd.DataFrame") -> "pd.DataFrame":
+    """Return for each row of a games table whether that player had opened by each of their own turns.
+
+    It is a measure for ``sweep``. Unlike a function of your own, it lets the result be cached.
+
+    Args:
+        games: A games table, as ``simulate`` returns it.
+
+    Returns:
+        A column of True and False for each turn from 1 to 10, and one called ``"never"``.
+
+    Raises:
+        RummyError: If ``games`` is no games table.
+
+    >>> rummy.sweep("hula", {}, measures=opened_by_turn, games=20).measure.tolist()
+    [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 'never']
+    """
+    import pandas as pd
+
+    if not isinstance(games, pd.DataFrame) or "opened_turn" not in games:
+        raise RummyError("opened_by_turn takes a games table. Give it to sweep, like measures=rummy.opened_by_turn.")
+    turns = games["opened_turn"].to_numpy(float, na_value=np.inf)
+    return pd.DataFrame({**{turn: turns <= turn for turn in range(1, 11)}, "never": np.isinf(turns)}, games.index)

@@ -1,4 +1,4 @@
-"""Sample racks to see what they could open with."""
+"""The odds of opening: counted where that is quick, and otherwise from a sample of racks."""
 
 from collections import Counter
 from functools import partial
@@ -11,10 +11,11 @@ from rummy.kernel import streams
 from rummy.kernel.bits import highest, rank_sum, ranks_in, ranks_thrice, ranks_twice
 from rummy.kernel.compiling import Record, compiled, kernel
 from rummy.rules.definitions import Rules, RummikubRules, as_numbers
+from rummy.rummikub.counting.stuck import can_count, count_racks
 from rummy.rummikub.engine import actions, tiles
 from rummy.rummikub.engine.conversions import as_heap
 from rummy.rummikub.engine.melds import in_runs
-from rummy.rummikub.engine.state import STATE
+from rummy.rummikub.engine.state import JOKER, STATE
 from rummy.rummikub.solver.solve import search_opening, workspace
 from rummy.rummikub.text.legality import check_box
 from rummy.rummikub.text.notation import read_places, write_hand
@@ -54,6 +55,14 @@ def _take_out_of_pool(state: Record, wanted: Record) -> None:
     streams.shuffle(state.chance, state.deck[:left])
 
 
+@compiled
+def _shuffle_into_pool(state: Record, jokers: int) -> None:
+    for _ in range(jokers):
+        state.deck[state.public.pool_size] = JOKER
+        state.public.pool_size += 1
+    streams.shuffle(state.chance, state.deck[: state.public.pool_size])
+
+
 @kernel("the Rummikub opening check")
 def _sample(states: np.ndarray, works: np.ndarray, size: int, jokers: int, question: int, answers: np.ndarray) -> None:
     state, work = states[0], works[0]
@@ -71,6 +80,8 @@ def _sample(states: np.ndarray, works: np.ndarray, size: int, jokers: int, quest
         if question == WORTH:
             answers[sample] = search_opening(rules, work, rack, 1, 0)
             continue
+        if question == WAIT and jokers != ANY_JOKERS:  # the jokers that were kept out of the deal can be drawn
+            _shuffle_into_pool(state, rules.jokers - jokers)
         drawn, opens = 0, can_open(rules, work, rack)
         while question == WAIT and not opens and view.pool_size:
             actions.draw_tiles(state, 1)
@@ -107,12 +118,14 @@ def _count_waits(rules: RummikubRules, rack: list[int], draws: int, seed: int, n
 
 
 def count_openings(rules: RummikubRules, question: OddsQuestion, seed: int, run: SampleRunner) -> OpeningCounts:
-    """Count the sampled racks that can open. The question's option is the number of jokers that each is dealt."""
+    """Count the racks that can open. The question's option is the number of jokers that each is dealt."""
     if question.hand is None:
         dealt = question.option is not None
         jokers = Count(0, rules.jokers).read("jokers_held", question.option) if dealt else ANY_JOKERS
         sizes = Count(jokers, 52 * rules.copies + jokers) if dealt else Count(0, actions.box_size(rules))
         size, rack = sizes.read("cards", rules.rack_size if question.cards is None else question.cards), []
+        if can_count(rules) and not question.wants_sample:
+            return OpeningCounts([count_racks(rules, size, jokers if dealt else None)], size, exact=True, hand=[])
         counts, samples = run(partial(_count_opening, rules, size, jokers, seed))
     else:
         rack = read_places(question.hand)
