@@ -157,4 +157,4 @@ def opened_by_turn(games: "pd.DataFrame") -> "pd.DataFrame":
     if not isinstance(games, pd.DataFrame) or "opened_turn" not in games:
         raise RummyError("opened_by_turn takes a games table. Give it to sweep, like measures=rummy.opened_by_turn.")
     turns = games["opened_turn"].to_numpy(float, na_value=np.inf)
-    return pd.DataFrame({**{turn: turns <= turn for turn in range(1, 11)}, "never": np.isinf(turns)}, games.index)
+    return pd.DataFrame({turn: turns <= turn for turn in range(1, 11)}, games.index).assign(never=np.isinf(turns))

@@ -1,6 +1,6 @@
 """``deal_racks`` and ``opening_wait``: how near Rummikub racks are to opening."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
@@ -108,7 +108,8 @@ def _sampled_wait(rules: RummikubRules, jokers: int | None, racks: int, seed: in
     work = partial(sample_racks, rules, rules.rack_size, WAIT, ANY_JOKERS if jokers is None else jokers, seed)
     waits = np.concatenate(list(in_batches(work, range(racks), SAMPLE_MICROSECONDS, execution)))
     chances = [Estimate.share(opened, racks) for opened in np.bincount(waits).cumsum().tolist()]
-    return _as_wait(rules, chances, Estimate.of(waits, deals=np.arange(racks)), exact=False)
+    mean = Estimate.of(waits, deals=np.arange(racks))
+    return _as_wait(rules, chances, replace(mean, low=max(mean.low, 0.0)), exact=False)
 
 
 def opening_wait(
@@ -143,6 +144,8 @@ def opening_wait(
     """
     loaded, count, seed = _rummikub_rules(rules, "opening_wait"), GAMES.read("racks", racks), SEED.read("seed", seed)
     jokers = None if jokers_held is None else Count(0, loaded.jokers).read("jokers_held", jokers_held)
+    if not loaded.jokers:  # "no joker" and "any" are then one question, and should get one sample
+        jokers = None
     execution = ExecutionOptions(workers, None, progress)
     if can_count(loaded):
         return remembered(["wait", loaded, jokers], partial(_counted_wait, loaded, jokers))

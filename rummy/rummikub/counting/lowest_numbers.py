@@ -17,8 +17,8 @@ def _points_of_groups(copies: int) -> np.ndarray:
     """Return the most that groups of 2s and of 1s are worth."""
     tiles = np.zeros((MOST_JOKERS + 1, *[copies + 1] * 4), np.int8)
     for holding in holdings(copies):
-        for laid, jokers in group_choices(holding):
-            tiles[jokers:, *holding] = np.maximum(tiles[jokers:, *holding], sum(laid) + jokers)
+        for held in range(MOST_JOKERS + 1):
+            tiles[held][holding] = max(sum(laid) + jokers for laid, jokers in group_choices(holding) if jokers <= held)
     twos = tiles[:, :, None, :, None, :, None, :, None]
     ones = tiles[:, None, :, None, :, None, :, None, :]
     return np.array([(2 * twos[: jokers + 1] + ones[jokers::-1]).max(axis=0) for jokers in range(MOST_JOKERS + 1)])
@@ -26,7 +26,7 @@ def _points_of_groups(copies: int) -> np.ndarray:
 
 @cache
 def _run_choices(colour: Colour, copies: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return, for each way to lay one colour's runs and each (jokers, 2s, 1s): what is left of those, and the points."""
+    """Return what is left of each (jokers, 2s, 1s) and the points laid, for each way to lay one colour's runs."""
     shape = (MOST_JOKERS + 1, copies + 1, copies + 1)
     held = np.indices(shape).reshape(3, -1)
     jokers, held_twos, held_ones = held
