@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from rummy.experiments.compare import compare
     from rummy.experiments.diff import diff
     from rummy.experiments.metadata import combine
-    from rummy.experiments.odds import opening_odds
+    from rummy.experiments.odds import opened_by_turn, opening_odds
     from rummy.experiments.optimise import optimise
-    from rummy.experiments.racks import deal_racks
+    from rummy.experiments.racks import deal_racks, opening_wait
     from rummy.experiments.result_cache import remember
     from rummy.experiments.simulate import simulate
     from rummy.experiments.sweep import sweep
@@ -49,7 +49,9 @@ __all__ = [
     "load_rules",
     "load_run",
     "master_choices",
+    "opened_by_turn",
     "opening_odds",
+    "opening_wait",
     "optimise",
     "play_matches",
     "practice",
@@ -74,8 +76,8 @@ __getattr__, __dir__ = lazy_names(
         "experiments.compare": ["compare"],
         "experiments.diff": ["diff"],
         "experiments.metadata": ["combine"],
-        "experiments.odds": ["opening_odds"],
-        "experiments.racks": ["deal_racks"],
+        "experiments.odds": ["opened_by_turn", "opening_odds"],
+        "experiments.racks": ["deal_racks", "opening_wait"],
         "experiments.result_cache": ["remember"],
         "coach.review": ["review"],
         "widgets.practice": ["practice"],

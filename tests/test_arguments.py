@@ -37,6 +37,7 @@ CALLS = [
     (rummy.load_run, {"file": FIXTURES / "format-1" / "run.parquet"}, {}),
     (rummy.master_choices, {"games": 2}, {}),
     (rummy.opening_odds, {}, {}),
+    (rummy.opening_wait, {}, {}),
     (rummy.optimise, {"rules": "hula", "space": {"stop_at": [3, 6]}, "games": 1000}, {"matches": FLAG}),
     (rummy.play_matches, {"matches": 2}, {"by_round": FLAG}),
     (rummy.practice, {}, {}),

@@ -140,17 +140,17 @@ def rules(options: Namespace) -> Outcome:
 def odds(options: Namespace) -> Outcome:
     from rummy.experiments.odds import HandOdds
 
-    found = rummy.opening_odds(
-        _rules(options), **_given(options, "cards", "hand", "draws", "samples", "seed", "workers")
-    )
+    chosen = _rules(options)
+    found = rummy.opening_odds(chosen, **_given(options, "cards", "hand", "draws", "samples", "seed", "workers"))
     if isinstance(found, HandOdds):
         return Outcome(repr(found), asdict(found) | {"within": found.within.to_dict("records")})
+    opens = f"{found.cards} {'cards hold a meld' if chosen.game == 'hula' else 'tiles can open'}"
     if found.exact:
         count = f"exactly {found.favourable:,} of {found.total:,}"
-        text = f"{found.cards} cards hold a meld {found.probability:.4%} of the time: {count}."
+        text = f"{opens} {found.probability:.4%} of the time: {count}."
     else:
-        sample = f"95% interval {found.low:.2%} to {found.high:.2%}; {found.total:,} racks, seed {options.seed or 1}"
-        text = f"{found.cards} tiles can open {found.probability:.2%} of the time ({sample})."
+        sample = f"95% interval {found.low:.2%} to {found.high:.2%}; a sample of {found.total:,} racks"
+        text = f"{opens} {found.probability:.2%} of the time ({sample}, seed {options.seed or 1})."
     return Outcome(text, asdict(found))
 
 

@@ -57,13 +57,14 @@ class Face(NamedTuple):
 class OddsQuestion(NamedTuple):
     """Either a number of ``cards`` (None for the deal), or a typed ``hand`` and the ``draws`` to add to it.
 
-    ``option`` is the value of the game's ``odds_option``.
+    ``option`` is the value of the game's ``odds_option``. ``wants_sample`` says that the user named a sample's size.
     """
 
     cards: int | None
     hand: Typed | None
     draws: int | None
     option: Any
+    wants_sample: bool = False
 
     def draws_for(self, held: int, unseen: int) -> int:
         """Return how many draws to count for a hand of ``held`` pieces, with ``unseen`` left to draw."""

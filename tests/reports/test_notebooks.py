@@ -255,6 +255,16 @@ def test_the_sentences_follow_unusual_rules(said, name, last, changes, true, fal
     assert true in "\n".join(said) and false not in "\n".join(said)
 
 
+@pytest.mark.parametrize(
+    ("rules", "true", "false"),
+    [("hoola", "**In Hula", "Rummikub"), ("rummikub-six", "a table of 6", "Hula"), ("both", "50% of racks", "table")],
+)
+def test_the_first_answer_on_openings_is_only_about_the_games_asked_for(said, rules, true, false):
+    run_until("opening-odds", "bare =", rules=rules)
+    (first,) = said[1:]  # after the line of rules
+    assert true in first and false not in first
+
+
 def functions_of_luck_or_skill():
     names = {"np": np, "pd": pd, "Estimate": rummy.Estimate}
     for cell in code_of("luck-or-skill"):
