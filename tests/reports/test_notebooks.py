@@ -258,6 +258,16 @@ def test_the_sentences_follow_unusual_rules(said, name, last, changes, true, fal
     assert true in "\n".join(said) and false not in "\n".join(said)
 
 
+@pytest.mark.parametrize(
+    ("rules", "true", "false"),
+    [("hoola", "**In Hula", "Rummikub"), ("rummikub-six", "a table of 6", "Hula"), ("both", "50% of racks", "table")],
+)
+def test_the_first_answer_on_openings_is_only_about_the_games_asked_for(said, rules, true, false):
+    run_until("opening-odds", "bare =", rules=rules)
+    (first,) = said[1:]  # after the line of rules
+    assert true in first and false not in first
+
+
 def test_the_deck_answer_is_about_the_table_that_was_asked_for(said):
     run_until("deck-exhaustion", "by_size =", rules="rummikub", players=3, bot="beginner", games=2000)
     games = rummy.simulate(rummy.load_rules("rummikub", players=3), "beginner", games=50).query("seat == 0")
