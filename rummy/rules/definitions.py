@@ -1,4 +1,4 @@
-"""The definition of every rule key: its default, values, meaning, group and Korean term.
+"""The definition of every rule key: its default, values, meaning, group, Korean term and usual values.
 
 To add a rule, add a field at the end of its game's class and run ``python run.py generate``, which rewrites the default
 presets, the JSON Schema and the manual's tables. The command line and the widgets read the definitions directly.
@@ -39,6 +39,16 @@ class RuleDefinition(Setting):
     group: str
     korean: str  # several terms have commas between them
     aliases: tuple[str, ...]  # other words that a player might type, for which an error message suggests this key
+    common: tuple[int, ...] = ()  # the numbers that real tables use, besides the default
+    reading: bool = False  # whether the default is only our reading of an unclear rule
+
+    @property
+    def usual_values(self) -> tuple[Any, ...]:
+        """The values worth trying: every option, or the default and the ``common`` numbers, or its half and double."""
+        if isinstance(self.kind, Count):
+            others = self.common or (self.default // 2, self.default * 2 or 1)
+            return tuple(sorted({self.default, *(min(max(each, self.kind.low), self.kind.high) for each in others)}))
+        return self.kind.options if isinstance(self.kind, Choice) else (True, False)
 
 
 class RuleConflictError(RummyError):
@@ -49,21 +59,30 @@ class RuleConflictError(RummyError):
         self.keys = keys
 
 
-def _rule(default: Any, kind: Count | Choice | Switch, meaning: str, group: str, korean: str, aliases: str = "") -> Any:
+def _rule(
+    default: Any,
+    kind: Count | Choice | Switch,
+    meaning: str,
+    group: str,
+    korean: str,
+    aliases: str = "",
+    common: tuple[int, ...] = (),
+    reading: bool = False,
+) -> Any:
     """Return the dataclass field of a rule. ``aliases`` has spaces between its words."""
-    definition = RuleDefinition(default, kind, meaning, group, korean, tuple(aliases.split()))
+    definition = RuleDefinition(default, kind, meaning, group, korean, tuple(aliases.split()), common, reading)
     return field(default=default, metadata={"setting": definition})
 
 
-def _flag(default: bool, meaning: str, group: str, korean: str, aliases: str = "") -> Any:
+def _flag(default: bool, meaning: str, group: str, korean: str, aliases: str = "", reading: bool = False) -> Any:
     """Return the field of a rule that is true or false."""
-    return _rule(default, Switch(), meaning, group, korean, aliases)
+    return _rule(default, Switch(), meaning, group, korean, aliases, reading=reading)
 
 
-def _choice(options: str, meaning: str, group: str, korean: str, aliases: str = "") -> Any:
+def _choice(options: str, meaning: str, group: str, korean: str, aliases: str = "", reading: bool = False) -> Any:
     """Return the field of a rule that takes one of the space-separated ``options``. The first is the default."""
     choice = Choice(tuple(options.split()))
-    return _rule(choice.options[0], choice, meaning, group, korean, aliases)
+    return _rule(choice.options[0], choice, meaning, group, korean, aliases, reading=reading)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +93,9 @@ class Rules:
     name: str = field(default="", compare=False)
     players: int
     jokers: int
-    match_rounds: int = _rule(4, Count(1, 100), "The most rounds in a match.", _MATCH, "판 수", aliases="rounds")
+    match_rounds: int = _rule(
+        4, Count(1, 100), "The most rounds in a match.", _MATCH, "판 수", aliases="rounds", common=(1,)
+    )
     match_limit: int = _rule(
         0,
         Count(0, 10**9),
@@ -82,6 +103,7 @@ class Rules:
         _MATCH,
         "종료 점수",
         aliases="target_score play_to",
+        common=(150,),
     )
     starter: str = _choice(
         "winner next loser",
@@ -89,6 +111,7 @@ class Rules:
         _MATCH,
         "선",
         aliases="dealer first_player",
+        reading=True,
     )
     match_tie: str = _choice(
         "shared points",
@@ -143,11 +166,18 @@ class HulaRules(Rules):
     """The rules of one Hula table. Make one with ``rummy.load_rules``."""
 
     game: ClassVar[str] = "hula"
-    players: int = _rule(4, Count(2, 6), "Seats at the table.", _DEAL, "인원", aliases="seats")
+    players: int = _rule(4, Count(2, 6), "Seats at the table.", _DEAL, "인원", aliases="seats", common=(2, 3, 5, 6))
     jokers: int = _rule(
-        0, Count(0, 2), "Jokers added to the 52 cards. A joker stands for any card but a 7.", _DEAL, "조커"
+        0,
+        Count(0, 2),
+        "Jokers added to the 52 cards. A joker stands for any card but a 7.",
+        _DEAL,
+        "조커",
+        common=(1, 2),
     )
-    hand_size: int = _rule(7, Count(5, 10), "Cards dealt to each player.", _DEAL, "손패 장수", aliases="cards")
+    hand_size: int = _rule(
+        7, Count(5, 10), "Cards dealt to each player.", _DEAL, "손패 장수", aliases="cards", common=(6, 8)
+    )
     ace: str = _choice(
         "round_the_corner high_or_low low",
         "Which runs may hold an ace: A-2-3, Q-K-A and K-A-2; the first two; or only A-2-3.",
@@ -168,24 +198,42 @@ class HulaRules(Rules):
     thank_you_lone_seven: bool = _flag(True, "A discard may be taken to stand as a lone 7.", _THANK_YOU, "7 땡큐")
     thank_you_upcard: bool = _flag(True, "The first upcard may be taken.", _THANK_YOU, "첫 장 땡큐")
     stop_below: int = _rule(
-        10, Count(0, 1000), "A player may call stop with a sum below this. 0 switches stop off.", _STOP, "스톱"
+        10,
+        Count(0, 1000),
+        "A player may call stop with a sum below this. 0 switches stop off.",
+        _STOP,
+        "스톱",
+        common=(0, 6, 11),
     )
     stop_needs_registration: bool = _flag(False, "Only a registered player may call stop.", _STOP, "등록 후 스톱")
-    stop_tie_wins: bool = _flag(False, "A caller who ties for the lowest sum wins alone.", _STOP, "스톱 동점")
+    stop_tie_wins: bool = _flag(
+        False, "A caller who ties for the lowest sum wins alone.", _STOP, "스톱 동점", reading=True
+    )
     four_sevens: bool = _flag(True, "Four 7s in hand win at once.", _SPECIALS, "7 포카드")
     special_turn: str = _choice(
         "second any never",
         "On which of their own turns an unregistered player may win with a low or high hand.",
         _SPECIALS,
         "족보 선언",
+        reading=True,
     )
-    low_hand: int = _rule(15, Count(0, 1000), "A sum of at most this is a low hand.", _SPECIALS, "로우")
-    high_hand: int = _rule(83, Count(0, 1000), "A sum of at least this is a high hand.", _SPECIALS, "하이")
+    low_hand: int = _rule(15, Count(0, 1000), "A sum of at most this is a low hand.", _SPECIALS, "로우", common=(10,))
+    high_hand: int = _rule(
+        83, Count(0, 1000), "A sum of at least this is a high hand.", _SPECIALS, "하이", common=(80,)
+    )
     reshuffles: int = _rule(
-        0, Count(0, 5), "How many times in a round the discards may become a new stock.", _DEAL, "다시 섞기"
+        0,
+        Count(0, 5),
+        "How many times in a round the discards may become a new stock.",
+        _DEAL,
+        "다시 섞기",
+        common=(1, 5),
+        reading=True,
     )
-    seven_points: int = _rule(7, _POINTS, "What a 7 adds to a hand's sum.", _PENALTIES, "7 점수")
-    joker_points: int = _rule(0, _POINTS, "What a joker adds to a hand's sum.", _PENALTIES, "조커 점수")
+    seven_points: int = _rule(7, _POINTS, "What a 7 adds to a hand's sum.", _PENALTIES, "7 점수", common=(14, 20))
+    joker_points: int = _rule(
+        0, _POINTS, "What a joker adds to a hand's sum.", _PENALTIES, "조커 점수", common=(15,), reading=True
+    )
     court_points: str = _choice(
         "rank ten",
         "What J, Q and K add to every sum: 11, 12 and 13, or 10 each.",
@@ -194,16 +242,22 @@ class HulaRules(Rules):
         aliases="face_cards picture_cards",
     )
     seven_multiplier: int = _rule(
-        2, _MULTIPLIER, "Penalty factor for 7s left in hand. 1 switches it off.", _PENALTIES, "세븐박"
+        2, _MULTIPLIER, "Penalty factor for 7s left in hand. 1 switches it off.", _PENALTIES, "세븐박", common=(1, 3)
     )
     joker_multiplier: int = _rule(
-        3, _MULTIPLIER, "Penalty factor for jokers left in hand. 1 switches it off.", _PENALTIES, "조커박"
+        3, _MULTIPLIER, "Penalty factor for jokers left in hand. 1 switches it off.", _PENALTIES, "조커박", common=(1,)
     )
     unregistered_multiplier: int = _rule(
-        2, _MULTIPLIER, "Penalty factor for never having melded.", _PENALTIES, "미등록박"
+        2, _MULTIPLIER, "Penalty factor for never having melded.", _PENALTIES, "미등록박", common=(1,)
     )
     hula_multiplier: int = _rule(
-        2, _MULTIPLIER, "Penalty factor when an opponent makes a hula.", _PENALTIES, "훌라 배수"
+        2,
+        _MULTIPLIER,
+        "Penalty factor when an opponent makes a hula.",
+        _PENALTIES,
+        "훌라 배수",
+        common=(1, 4),
+        reading=True,
     )
     penalty_growth: str = _choice(
         "linear exponential",
@@ -216,6 +270,7 @@ class HulaRules(Rules):
         "Whether the 7, joker and unregistered factors all apply, or only the largest.",
         _PENALTIES,
         "배수 중복",
+        reading=True,
     )
     failed_stop_others: str = _choice(
         "zero hand", "What the others score after a failed stop.", _STOP, "스톱 실패 시 상대 벌점"
@@ -225,10 +280,13 @@ class HulaRules(Rules):
         "What the caller of a failed stop scores: all hands' sums, or their own hand.",
         _STOP,
         "스톱 실패 벌점",
+        reading=True,
     )
-    failed_stop_multiplier: int = _rule(1, _MULTIPLIER, "Penalty factor for a failed call of stop.", _STOP, "스톱박")
+    failed_stop_multiplier: int = _rule(
+        1, _MULTIPLIER, "Penalty factor for a failed call of stop.", _STOP, "스톱박", common=(2,)
+    )
     special_multiplier: int = _rule(
-        1, _MULTIPLIER, "Penalty factor when an opponent wins by a special.", _SPECIALS, "족보 배수"
+        1, _MULTIPLIER, "Penalty factor when an opponent wins by a special.", _SPECIALS, "족보 배수", common=(4,)
     )
     stakes: str = _choice(
         "table win scores differences places",
@@ -251,6 +309,7 @@ class HulaRules(Rules):
         _PENALTIES,
         "벌점 상한",
         aliases="max_score score_limit cap",
+        common=(50, 100),
     )
 
     def __post_init__(self) -> None:
@@ -269,12 +328,18 @@ class RummikubRules(Rules):
     """The rules of one Rummikub table. Make one with ``rummy.load_rules``."""
 
     game: ClassVar[str] = "rummikub"
-    players: int = _rule(4, Count(2, 6), "Seats at the table.", _BOX, "인원", aliases="seats")
-    jokers: int = _rule(2, Count(0, 4), "Jokers in the box.", _BOX, "조커")
-    rack_size: int = _rule(14, Count(7, 20), "Tiles dealt to each player.", _BOX, "받는 타일 수")
-    copies: int = _rule(2, Count(1, 3), "Copies of each numbered tile.", _BOX, "타일 벌 수")
+    players: int = _rule(4, Count(2, 6), "Seats at the table.", _BOX, "인원", aliases="seats", common=(2, 3, 5, 6))
+    jokers: int = _rule(2, Count(0, 4), "Jokers in the box.", _BOX, "조커", common=(0, 4))
+    rack_size: int = _rule(14, Count(7, 20), "Tiles dealt to each player.", _BOX, "받는 타일 수", common=(13, 15))
+    copies: int = _rule(2, Count(1, 3), "Copies of each numbered tile.", _BOX, "타일 벌 수", common=(3,))
     opening_points: int = _rule(
-        30, Count(0, 100), "The least that an opening must be worth.", _OPENING, "등록 점수", aliases="initial_meld"
+        30,
+        Count(0, 100),
+        "The least that an opening must be worth.",
+        _OPENING,
+        "등록 점수",
+        aliases="initial_meld",
+        common=(25, 31, 50),
     )
     joker_may_open: bool = _flag(True, "Jokers may be part of an opening.", _OPENING, "조커 등록")
     play_after_opening: bool = _flag(False, "The opening turn may go on as a normal play.", _OPENING, "등록 후 조합")
@@ -284,10 +349,18 @@ class RummikubRules(Rules):
         _TURN,
         "조커 고정",
         aliases="locked_joker joker_lock",
+        reading=True,
     )
-    joker_penalty: int = _rule(50, Count(0, 10_000), "What a joker adds to a rack's sum.", _SCORING, "조커 벌점")
+    joker_penalty: int = _rule(
+        50, Count(0, 10_000), "What a joker adds to a rack's sum.", _SCORING, "조커 벌점", common=(30, 100)
+    )
     unopened_penalty: int = _rule(
-        0, Count(0, 10_000), "Above 0, this replaces the sum of a player who never opened.", _SCORING, "미등록 벌점"
+        0,
+        Count(0, 10_000),
+        "Above 0, this replaces the sum of a player who never opened.",
+        _SCORING,
+        "미등록 벌점",
+        common=(100, 200),
     )
     turn_seconds: int = _rule(
         60,
@@ -296,8 +369,11 @@ class RummikubRules(Rules):
         _TURN,
         "제한 시간",
         aliases="clock timer time_limit",
+        common=(40,),
     )
-    penalty_tiles: int = _rule(3, Count(0, 160), "Tiles drawn for running out of time.", _TURN, "벌칙 타일")
+    penalty_tiles: int = _rule(
+        3, Count(0, 160), "Tiles drawn for running out of time.", _TURN, "벌칙 타일", common=(1,)
+    )
     blocked_scoring: str = _choice(
         "plain difference",
         "What a loser pays in a blocked game: their sum, or their sum minus the winner's.",
@@ -315,6 +391,7 @@ class RummikubRules(Rules):
         "Once the pool is empty: play on until all pass, or one more turn each.",
         _TURN,
         "타일 소진",
+        reading=True,
     )
 
     def __post_init__(self) -> None:
