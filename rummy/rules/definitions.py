@@ -203,6 +203,7 @@ class HulaRules(Rules):
         "A player may call stop with a sum below this. 0 switches stop off.",
         _STOP,
         "스톱",
+        aliases="knock knocks",
         common=(0, 6, 11),
     )
     stop_needs_registration: bool = _flag(False, "Only a registered player may call stop.", _STOP, "등록 후 스톱")
@@ -217,9 +218,11 @@ class HulaRules(Rules):
         "족보 선언",
         reading=True,
     )
-    low_hand: int = _rule(15, Count(0, 1000), "A sum of at most this is a low hand.", _SPECIALS, "로우", common=(10,))
+    low_hand: int = _rule(
+        15, Count(0, 1000), "A sum of at most this is a low hand.", _SPECIALS, "로우", aliases="소빵", common=(10,)
+    )
     high_hand: int = _rule(
-        83, Count(0, 1000), "A sum of at least this is a high hand.", _SPECIALS, "하이", common=(80,)
+        83, Count(0, 1000), "A sum of at least this is a high hand.", _SPECIALS, "하이", aliases="대빵", common=(80,)
     )
     reshuffles: int = _rule(
         0,
