@@ -23,16 +23,28 @@ _HEADINGS = {
 _GREY = "#666666"
 
 
-def _number(row: pd.Series, side: str) -> str:
-    """Return the answer before or after, with its interval if the doubt is as large as the answer."""
-    found = Estimate(row[side], row[f"{side}_low"], row[f"{side}_high"], 0)
-    is_share = row["unit"] == "chance"
-    is_rough = found.high - found.low > found.value > 0.01 if is_share else not found.sign
-    style = "" if is_rough and side == "before" else "about"
-    if is_rough and side == "after" and not is_share:  # the change is known better than the answer
-        size = f"{Estimate(row['value'], row['low'], row['high'], 0) * np.sign(row['value']):about}"
-        return say("{size} better" if row["value"] > 0 else "{size} worse", size=size)
-    return typeset(format(found, f"{style}%" if is_share else f"+{style}"))
+def _estimate(row: pd.Series, side: str) -> Estimate:
+    return Estimate(row[side], row[f"{side}_low"], row[f"{side}_high"], 0)
+
+
+def _today(row: pd.Series) -> str:
+    """Return today's answer, with its interval if the doubt is as large as the answer."""
+    found = _estimate(row, "before")
+    if row["unit"] == "chance":
+        return format(found, "%" if found.high - found.low > found.value > 0.01 else "about%")
+    return typeset(format(found, "+about" if found.sign else "+"))
+
+
+def _result(row: pd.Series) -> str:
+    """Return the answer under a change, or the change itself if that is known better than today's answer."""
+    if row["verdict"] != "clear":
+        return translate("unclear")
+    if row["unit"] == "chance":
+        return format(_estimate(row, "after"), "about%")
+    if _estimate(row, "before").sign:
+        return typeset(format(_estimate(row, "after"), "+about"))
+    change = Estimate(row["value"], row["low"], row["high"], 0)
+    return say("{size} better" if change.sign > 0 else "{size} worse", size=format(change * change.sign, "about"))
 
 
 def _draw_bar(ax: Axes, place: float, row: pd.Series, scale: tuple[float, float]) -> None:
@@ -42,17 +54,16 @@ def _draw_bar(ax: Axes, place: float, row: pd.Series, scale: tuple[float, float]
     ax.barh(place, end - start, 0.3, start, color=COLOURS[int(end < start)] if is_clear else "#cccccc")
     ax.hlines(place, low, high, color="black", linewidth=1.2)
     ax.vlines(start, place - 0.22, place + 0.22, color="black", linewidth=1.5)
-    result = _number(row, "after") if is_clear else translate("unclear")
     tip, side = (high + 0.02, "left") if end >= start else (low - 0.02, "right")
-    ax.text(tip, place, result, va="center", ha=side, color="black" if is_clear else _GREY)
+    ax.text(tip, place, _result(row), va="center", ha=side, color="black" if is_clear else _GREY)
 
 
 def _draw_name(ax: Axes, place: float, row: pd.Series) -> None:
     """Name a change above its bar, so that the bars have the whole width of a phone."""
-    across = {"va": "center", "transform": ax.get_yaxis_transform()}
+    across = ax.get_yaxis_transform()
     ax.axhline(place - 0.25, color="#dddddd", linewidth=0.8)
-    ax.text(0, place, row["words"] + (" †" if row["reading"] else ""), **across)
-    ax.text(1, place, row["key"], ha="right", color=_GREY, size=FONT_SIZE - 2, **across)
+    ax.text(0, place, row["words"] + (" †" if row["reading"] else ""), va="center", transform=across)
+    ax.text(1, place, row["key"], ha="right", color=_GREY, size=FONT_SIZE - 2, va="center", transform=across)
 
 
 def tornado(effects: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
@@ -80,14 +91,18 @@ def tornado(effects: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         place = 0.0
         for asked, rows in groups:
             first = rows.iloc[0]
-            heading = translate(_HEADINGS[asked]).format(unit=translate(first["unit"]))
-            heading = say("{answer}: now {number}", answer=heading, number=_number(first, "before"))
+            unit = "" if first["unit"] == "chance" else translate(first["unit"])
+            heading = translate(_HEADINGS[asked]).format(unit=unit)
+            heading = say("{answer}: now {number}", answer=heading, number=_today(first))
             ax.text(0, place, heading, va="center", weight="bold", transform=ax.get_yaxis_transform())
             scale = min(rows["low"].min(), 0), max(rows["high"].max(), 0)
             for line, (_, row) in enumerate(rows.iterrows()):
                 _draw_name(ax, place + 0.6 + line, row)
                 _draw_bar(ax, place + 1.05 + line, row, scale)
             place += len(rows) + 0.9
+        if drawn["reading"].any():
+            note = say("† our reading of an unclear rule")
+            ax.text(0, place - 0.4, note, va="top", color=_GREY, size=FONT_SIZE - 2, transform=ax.get_yaxis_transform())
         ax.set(xlim=(-0.5, 1.35), ylim=(place - 0.4, -0.3))
         ax.set_axis_off()
     return ax

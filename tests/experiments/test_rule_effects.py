@@ -29,15 +29,15 @@ def gains_with_a_seven(rules, games):
 
 def test_the_changes_are_those_of_plain_runs_on_the_same_deals():
     other = replace(FIVE, stop_below=0)
-    effects = rummy.rule_effects(FIVE, {"stop_below": [0], "lone_seven": [False]}, games=500)
+    effects = rummy.rule_effects(FIVE, {"stop_below": 0, "seven_points": 14, "lone_seven": False}, games=500)
     before, after = (rummy.simulate(each, games=500).query("seat == 0").ending == "exhausted" for each in (FIVE, other))
     paired = rummy.Estimate.of(after.astype(int) - before, deals=range(500))
     found = row_of(effects, "exhaustion", "stop_below")
     assert (found.value, found.low, found.high) == pytest.approx((paired.value, paired.low, paired.high))
 
-    before, after = (gains_with_a_seven(each, 500) for each in (FIVE, other))
+    before, after = (gains_with_a_seven(each, 500) for each in (FIVE, replace(FIVE, seven_points=14)))
     paired = rummy.Estimate.of(after.gain - before.gain, deals=before.game)
-    found = row_of(effects, "hoarding", "stop_below")
+    found = row_of(effects, "hoarding", "seven_points")
     assert (found.before, found.value) == pytest.approx((before.gain.mean(), paired.value))
     assert found.high - found.low == pytest.approx(paired.high - paired.low, rel=0.02)
 

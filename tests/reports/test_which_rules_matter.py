@@ -1,10 +1,12 @@
 """The report on which rules matter, through Papermill."""
 
 import pandas as pd
+import pytest
 
 import rummy
 
 
+@pytest.mark.slow
 def test_a_small_report_states_the_numbers_of_its_rules(tmp_path):
     (folder,) = rummy.reports.write_reports(
         "which-rules-matter", rules="hula", overrides={"players": 5}, games=4000, out=tmp_path
