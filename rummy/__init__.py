@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rummy.experiments.optimise import optimise
     from rummy.experiments.racks import deal_racks
     from rummy.experiments.result_cache import remember
+    from rummy.experiments.rule_effects import rule_effects
     from rummy.experiments.simulate import simulate
     from rummy.experiments.sweep import sweep
     from rummy.experiments.tournament import tournament
@@ -56,6 +57,7 @@ __all__ = [
     "remember",
     "replay",
     "review",
+    "rule_effects",
     "simulate",
     "solve",
     "sweep",
@@ -83,6 +85,7 @@ __getattr__, __dir__ = lazy_names(
         "experiments.sweep": ["sweep"],
         "experiments.tournament": ["tournament"],
         "experiments.train": ["train"],
+        "experiments.rule_effects": ["rule_effects"],
         "experiments.simulate": ["simulate"],
         "simulation.matches": ["play_matches"],
         "storage.runs": ["load_run"],

@@ -42,6 +42,7 @@ CALLS = [
     (rummy.practice, {}, {}),
     (rummy.replay, {"game": 1}, {}),
     (rummy.review, {"source": FIXTURES / "typed-1" / "round.txt", "samples": 8}, {}),
+    (rummy.rule_effects, {"values": {"players": [3]}, "games": 4}, {}),
     (rummy.simulate, {"games": 2}, {"totals": FLAG, "transcripts": NEW_FILE}),
     (rummy.solve, {"rack": "R1 R2 R3"}, {"opening": FLAG}),
     (rummy.sweep, {"rules": "hula", "grid": {"players": [3]}, "games": 4}, {"matches": FLAG}),
@@ -53,6 +54,7 @@ CALLS = [
     (rummy.plots.bars, {"y": "players"}, {"percent": FLAG}),
     (rummy.plots.lines, {"x": "players"}, {"percent": FLAG}),
     (rummy.plots.heatmap, {"rows": "players", "columns": "jokers"}, {"centre": ["negative"], "percent": FLAG}),
+    (rummy.plots.tornado, {}, {}),
     (rummy.plots.cards, {"rows": {"a": "AS"}}, {}),
     (rummy.reports.write_reports, {"names": "mine.ipynb"}, {"out": NEW_FILE, "quick": FLAG}),
     (rummy.reports.check_reports, {}, {}),
@@ -66,6 +68,8 @@ def prepare(function):
         rummy.reports.write_reports("mine.ipynb")
     if function in (rummy.plots.bars, rummy.plots.lines, rummy.plots.heatmap):
         return {"table": rummy.sweep("hula", {"players": [3], "jokers": [0]}, measures=["turns"], games=9)}
+    if function is rummy.plots.tornado:
+        return {"effects": rummy.rule_effects("hula", {"players": [3]}, games=9)}
     if function is rummy.hula.score_parts:
         return {"games": rummy.simulate(games=2)}
     return {}

@@ -160,15 +160,6 @@ def test_few_games_still_watch_enough_for_a_card(monkeypatch):
     assert not names["is_draft"]
 
 
-def test_a_small_report_states_the_numbers_of_its_rules(tmp_path):
-    (folder,) = rummy.reports.write_reports(
-        "deck-checks", rules="hula", overrides={"players": 5}, games=400, out=tmp_path
-    )
-    games = rummy.simulate(rummy.load_rules("hula", players=5), "steady", games=100).query("seat == 0")
-    share = rummy.Estimate.share((games.ending == "exhausted").sum(), 100)
-    assert share.value > 0 and f"| your rules | {share:%} |" in text_of(folder)
-
-
 def code_of(name):
     cells = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells
     return [cell.source for cell in cells if cell.cell_type == "code"]
@@ -240,9 +231,6 @@ def run_until(name, last, **parameters):
     ("name", "last", "changes", "true", "false"),
     [
         ("deck-exhaustion", "**In Hula", "reshuffles=1", "after the last reshuffle", "no stop"),
-        ("deck-checks", "by_habit", "stop_below=0", "allow no stop", "depending on the habit"),
-        ("deck-checks", "by_habit", "players=2, reshuffles=5", "no clear difference", "depending on the habit"),
-        ("deck-checks", "by_reading", "hula_multiplier=4", "multiplies by 1", "multiplies by 4"),
         ("rare-endings", "allowed =", "special_turn=never", "low or high hand does not win", "For a low hand"),
         ("rare-endings", "allowed =", "special_turn=never, four_sevens=false", "no special hand wins", "four 7s"),
         ("hula-claims", "can ruin you", "score_cap=40", "nobody can score 100", "chance of"),

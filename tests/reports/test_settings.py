@@ -43,11 +43,11 @@ def test_every_report_runs_with_stakes_that_only_hula_has(rules_line):
 @pytest.mark.parametrize(
     ("name", "asked", "line"),
     [
-        ("deck-checks", {"overrides": {"players": "5"}}, "hula (players=5), rummikub (players=5)."),
-        ("deck-checks", {"overrides": {"ace": "low", "copies": 3}}, "hula (ace=low), rummikub (copies=3)."),
-        ("deck-checks", {"rules": "hoola", "overrides": {"players": 5}}, "hoola (players=5)."),
-        ("deck-checks", {"parameters": {"rules": "hoola", "players": 5}}, "hoola (players=5)."),
-        ("deck-checks", {"parameters": {"rules": "hoola"}, "overrides": {"players": 5}}, "hoola (players=5)."),
+        ("opening-odds", {"overrides": {"players": "5"}}, "hula (players=5), rummikub (players=5)."),
+        ("opening-odds", {"overrides": {"ace": "low", "copies": 3}}, "hula (ace=low), rummikub (copies=3)."),
+        ("opening-odds", {"rules": "hoola", "overrides": {"players": 5}}, "hoola (players=5)."),
+        ("opening-odds", {"parameters": {"rules": "hoola", "players": 5}}, "hoola (players=5)."),
+        ("opening-odds", {"parameters": {"rules": "hoola"}, "overrides": {"players": 5}}, "hoola (players=5)."),
         ("rummikub-checks", {"overrides": {"jokers": 4}}, "rummikub (jokers=4)."),
         ("rule-search", {"overrides": {"copies": 3}}, "rummikub (copies=3)."),
         ("rule-diff", {"overrides": {"copies": 3}}, "rummikub (copies=3)."),
@@ -58,9 +58,9 @@ def test_the_rules_in_force(rules_line, name, asked, line):
 
 
 def test_a_half_that_the_rules_line_does_not_name_is_not_run():
-    cells = ReportSpec("deck-checks", parameters={"rules": "hoola"}).prepared.notebook.cells
+    cells = ReportSpec("which-rules-matter", parameters={"rules": "hoola"}).prepared.notebook.cells
     headings = [cell.source.split("\n")[0] for cell in cells if cell.source.startswith("## ")]
-    assert headings == ["## Hula"]
+    assert "## Hula" in headings and "## Rummikub" not in headings
 
 
 @pytest.mark.parametrize(
@@ -69,8 +69,8 @@ def test_a_half_that_the_rules_line_does_not_name_is_not_run():
         ("rummikub-tactics", {"stakes": "places"}, "In Rummikub, stakes cannot be 'places'"),
         ("strategy-card", {"copies": 3}, "In Hula, there is no rule 'copies'"),
         ("rule-diff", {"reshuffles": 1, "rack_size": 10}, "rack_size"),
-        ("deck-checks", {"jokres": 1}, "Did you mean 'jokers'"),
-        ("deck-checks", {"players": 6, "hand_size": 10}, "leaves no stock"),
+        ("opening-odds", {"jokres": 1}, "Did you mean 'jokers'"),
+        ("opening-odds", {"players": 6, "hand_size": 10}, "leaves no stock"),
     ],
 )
 def test_a_setting_that_no_chosen_report_can_take_is_refused(name, setting, said, no_kernel):
