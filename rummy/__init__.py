@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rummy.experiments.optimise import optimise
     from rummy.experiments.racks import deal_racks, opening_wait
     from rummy.experiments.result_cache import remember
+    from rummy.experiments.rule_effects import rule_effects
     from rummy.experiments.rule_search import search_rules
     from rummy.experiments.simulate import simulate
     from rummy.experiments.splits import bands
@@ -65,6 +66,7 @@ __all__ = [
     "remember",
     "replay",
     "review",
+    "rule_effects",
     "search_rules",
     "simulate",
     "solve",
@@ -98,6 +100,7 @@ __getattr__, __dir__ = lazy_names(
         "experiments.sweep": ["sweep"],
         "experiments.tournament": ["tournament"],
         "experiments.train": ["train"],
+        "experiments.rule_effects": ["rule_effects"],
         "experiments.simulate": ["simulate"],
         "simulation.matches": ["play_matches"],
         "storage.runs": ["load_run"],
