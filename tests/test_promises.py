@@ -18,7 +18,12 @@ SLOW = {"train", "write_reports", "check_reports"}  # their examples run a train
 
 @pytest.mark.parametrize(
     ("package", "name"),
-    [slow(package, name) if name in SLOW else (package, name) for package in PUBLIC for name in package.__all__],
+    [
+        slow(package, name) if name in SLOW else (package, name)
+        for package in PUBLIC
+        for name in package.__all__
+        if getattr(package, name) not in PUBLIC
+    ],
 )
 def test_each_public_name_has_a_docstring_whose_examples_run(package, name, tmp_path, monkeypatch):
     thing = getattr(package, name)

@@ -25,7 +25,10 @@ def _words(folder: Path, *names: str) -> list[str]:
 
 
 def cores() -> int:
-    """Return how many cores this process may use, given its CPU affinity and any cgroup quota."""
+    """Return how many cores this process may use, given its CPU affinity and any cgroup quota.
+
+    ``joblib.cpu_count`` is slow to import, and reads only the topmost cgroup.
+    """
     found = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]
     for folder in _folders("cpu"):
         with suppress(OSError, ValueError):  # no limit is "max", or -1

@@ -1,0 +1,16 @@
+from .bots.strategies import Beginner as Beginner
+from .bots.strategies import Charted as Charted
+from .bots.strategies import Counter as Counter
+from .bots.strategies import Expert as Expert
+from .bots.strategies import Hoarder as Hoarder
+from .bots.strategies import Random as Random
+from .bots.strategies import Steady as Steady
+from .master.strategy import Master as Master
+from .rounds.environment import env as env
+from .rounds.round import Round as Round
+from .rounds.view import View as View
+from .score_breakdown import score_parts as score_parts
+from .strategy_card.card import StrategyCard as StrategyCard
+from .strategy_card.fitting import fit_card as fit_card
+from .text.legality import Move as Move
+from .text.notation import Card as Card

@@ -1,0 +1,13 @@
+from .page.exhibits import figure as figure
+from .page.exhibits import rule_file as rule_file
+from .page.exhibits import table as table
+from .page.players import table_bot as table_bot
+from .page.players import table_scoring as table_scoring
+from .page.prose import answer as answer
+from .page.prose import say as say
+from .page.prose import text as text
+from .page.prose import warn as warn
+from .page.start import rule_settings as rule_settings
+from .page.start import start as start
+from .running.checking import check_reports as check_reports
+from .running.writing import write_reports as write_reports

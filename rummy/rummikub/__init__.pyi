@@ -1,0 +1,10 @@
+from .bots.strategies import Beginner as Beginner
+from .bots.strategies import Fallible as Fallible
+from .bots.strategies import Master as Master
+from .bots.strategies import Random as Random
+from .bots.strategies import Rearranger as Rearranger
+from .bots.strategies import Steady as Steady
+from .bots.tactician import Tactician as Tactician
+from .bots.view import Move as Move
+from .bots.view import View as View
+from .text.notation import Tile as Tile
