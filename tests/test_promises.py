@@ -16,15 +16,10 @@ PUBLIC = [rummy, rummy.hula, rummy.rummikub, rummy.plots, rummy.reports]
 SLOW = {"train", "write_reports", "check_reports"}  # their examples run a training or a notebook
 
 
-@pytest.mark.parametrize(
-    ("package", "name"),
-    [
-        slow(package, name) if name in SLOW else (package, name)
-        for package in PUBLIC
-        for name in package.__all__
-        if getattr(package, name) not in PUBLIC
-    ],
-)
+NAMES = [(package, name) for package in PUBLIC for name in package.__all__ if getattr(package, name) not in PUBLIC]
+
+
+@pytest.mark.parametrize(("package", "name"), [slow(*each) if each[1] in SLOW else each for each in NAMES])
 def test_each_public_name_has_a_docstring_whose_examples_run(package, name, tmp_path, monkeypatch):
     thing = getattr(package, name)
     monkeypatch.chdir(tmp_path)
