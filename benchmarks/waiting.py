@@ -1,6 +1,7 @@
-"""The waits of someone who has just cloned the project. Each job starts with nothing compiled or remembered."""
+"""The waits of someone who has just cloned the project. A job starts with nothing compiled or cached, or says so."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,24 +11,28 @@ from pathlib import Path
 
 from benchmarks.timing import DOCS, Line, seconds
 
-JOBS = {
-    "Set-up, with the tools for the tests": "setup",
-    "A first Hula answer": "simulate hula",
-    "A first Rummikub answer": "simulate rummikub --games 1000",
-    "The three main reports": "report opening-odds deck-exhaustion hoarding-cost",
-    "All reports": "report",
-    "The tests": "test",
-}
+COLD, COMPILED, CACHED = "", ", once compiled", ", with every result cached"
+_THREE = "report opening-odds deck-exhaustion hoarding-cost"
+JOBS = [
+    ("Set-up", "rules", COLD),
+    ("A first Hula answer", "simulate hula", COLD),
+    ("A first Rummikub answer", "simulate rummikub --games 1000", COLD),
+    *(("The three answers", _THREE, state) for state in (COLD, COMPILED, CACHED)),
+    ("The main job", "report", COLD),
+    ("All reports", "report --all", COLD),
+]
 
 
 def measure(_: int) -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
-        clone = Path(folder, "clone")
+        clone, cache = Path(folder, "clone"), Path(folder, "cache")
         subprocess.run(["git", "clone", "--quiet", DOCS.parent, clone], check=True)
-        for number, (work, job) in enumerate(JOBS.items()):
-            environment = {key: each for key, each in os.environ.items() if not key.endswith("_NUM_THREADS")}
-            environment["RUMMY_CACHE_DIR"] = str(Path(folder, f"cache-{number}"))
-            run = partial(subprocess.run, cwd=clone, env=environment, stdout=sys.stderr, check=True)
+        environment = {key: each for key, each in os.environ.items() if not key.endswith("_NUM_THREADS")}
+        environment["RUMMY_CACHE_DIR"] = str(cache)
+        run = partial(subprocess.run, cwd=clone, env=environment, stdout=sys.stderr, check=True)
+        for work, job, state in JOBS:
+            if state != CACHED:
+                shutil.rmtree(cache / "results" if state == COMPILED else cache, ignore_errors=True)
             taken = seconds(partial(run, [sys.executable, "run.py", *job.split()]))
-            print(f"{work} took {taken:.0f} s.", file=sys.stderr)
-            yield Line(f"{work}: `python run.py {job}`", f"{taken:.0f} s")
+            print(f"{work}{state} took {taken:.0f} s.", file=sys.stderr)
+            yield Line(f"{work}{state}: `python run.py {job}`", f"{taken:.0f} s")
