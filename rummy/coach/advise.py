@@ -97,6 +97,8 @@ def advise(
     seat: int | None = None,
     opening: bool | None = None,
     opened: Any = None,
+    sets: int | None = None,
+    tiles: int | None = None,
     field: BotsLike | None = None,
     samples: float | None = None,
     seed: int = 1,
@@ -123,8 +125,11 @@ def advise(
         seat: In a Hula match under ``starter: next``, your seat in this round: 0 if you started it.
         opening: In Rummikub, True if you have not opened. A whole rack with no table says that too.
         opened: In Rummikub, whether each opponent has opened.
+        sets: In Rummikub, the most sets of the table that you can take apart in a turn. Adding to a set is free.
+        tiles: In Rummikub, the most tiles that you can lay in a turn. Only moves within your limits are offered, and
+            a ``tactician`` with those limits plays on for you. Without limits, ``master`` does.
         field: In Rummikub, the built-in bot that plays on for all the opponents, or one for each. By default it is
-            ``master``, which always plays on for you.
+            ``master``; if you give a limit, they lay all that they can within your ``sets``.
         samples: How often the best moves are played out: by default 4,000 in Hula and 1,000 in Rummikub, or fewer
             where racks grow large. Clearly worse ones drop out sooner.
         seed: The seed of the samples.
@@ -158,6 +163,8 @@ def advise(
         "seat": seat,
         "opening": opening,
         "opened": opened,
+        "sets": sets,
+        "tiles": tiles,
         "field": field,
     }
     _check_arguments(game, given)
@@ -176,13 +183,11 @@ def advise(
     why = [] if rival is None else advantages(race, rival, analysis.events, game.low_score_wins)
     words = {move: candidates[move].move for move in listed}
     reason = explain(race, words, rival, why, "chance" if match else loaded.unit)
-    if (best := candidates[listed[0]]).laid and best.table:
-        reason += f"\nThe table after it: {' | '.join(map(' '.join, best.table))}"
 
     rows = [_row(race, move, candidates[move], game.low_score_wins) for move in listed]
     moves = pd.DataFrame(rows).assign(discard=pd.Series([row["discard"] for row in rows], dtype=object))
     shown, weights = _shown([candidates[move] for move in listed]), network.name if network else ""
-    warning = coaching_note(loaded, in_python=not on_command_line())
+    warning = coaching_note(loaded, in_python=not on_command_line()) if network else ""  # it is about the master
     return Advice(
         moves, assumed, count, seed, reason, loaded.unit, weights, shown, game.low_score_wins, warning, game.name
     )

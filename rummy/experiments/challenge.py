@@ -20,7 +20,8 @@ class Challenge:
     """The best ``bot`` that was found, as text that ``compare`` takes, and its ``strategy`` in words.
 
     ``gain``, from ``gain_low`` to ``gain_high``, is its payoff minus that of the ``field``'s own bot, in ``unit``, on
-    ``games`` fresh deals. ``tried`` counts the strategies that were played.
+    ``games`` fresh deals. ``tried`` counts the strategies that were played. ``limits`` are the field's, which
+    all of them kept.
     """
 
     bot: str
@@ -34,6 +35,7 @@ class Challenge:
     seed: int
     tried: int
     shaky: bool
+    limits: dict[str, int]
 
     def __repr__(self) -> str:
         gain = Estimate(self.gain, self.gain_low, self.gain_high, self.games)
@@ -43,6 +45,9 @@ class Challenge:
             f"It gains {gain:+} {self.unit} a game over {self.field} ({self.games:,} fresh deals, seed {self.seed}, "
             "95% interval).",
         ]
+        if self.limits:
+            kept = ", ".join(f"{key}={most}" for key, most in self.limits.items())
+            lines.append(f"Every strategy that was tried kept the field's own limits: {kept}.")
         if gain.sign <= 0:
             lines.append(f"So nothing was found that clearly beats {self.field}. A strategy of another kind still may.")
         if self.shaky:
@@ -62,8 +67,9 @@ def challenge(
 ) -> Challenge:
     """Search for the strategy that gains most in one seat of a table of ``field``, and confirm it on fresh deals.
 
-    In Rummikub it searches the tactician's tactics. In Hula it tries the built-in bots, with their ways to stop and
-    to hoard. So a small gain shows only that none of those beats the table.
+    In Rummikub it searches the tactician's tactics, within the field's own limits of ``sets`` and ``tiles``. In Hula
+    it tries the built-in bots, with their ways to stop and to hoard. So a small gain shows only that none of those
+    beats the table.
 
     Args:
         rules: As ``load_rules`` takes them.
@@ -85,7 +91,9 @@ def challenge(
     """
     loaded, seed = load_rules(rules), SEED.read("seed", seed)
     game = get_game(loaded.game)
-    table, challenger = read_bot(game.name, field), read_bot(game.name, game.challenger)
+    table = read_bot(game.name, field)
+    limits = table.limits
+    challenger = read_bot(game.name, game.challenger).with_parameters(limits)
     if games is None:
         games = min(max(_MICROSECONDS // Lineup.among(loaded, challenger, table, seed).microseconds, 1000), _MOST_GAMES)
     options: dict[str, Any] = {"workers": workers, "client": client, "progress": progress}
@@ -98,5 +106,5 @@ def challenge(
     gain, shaky = Estimate.at(found.confirmed), "shaky" in found.confirmed.attrs
     words = best.in_words(loaded)
     return Challenge(
-        text, words, table.label, gain.value, gain.low, gain.high, loaded.unit, gain.n, seed, found.tried, shaky
+        text, words, table.label, gain.value, gain.low, gain.high, loaded.unit, gain.n, seed, found.tried, shaky, limits
     )

@@ -1,4 +1,4 @@
-"""A typed Rummikub position, made ready for ``advise``: a master plays its moves out."""
+"""A typed Rummikub position, made ready for ``advise``: a master plays on, or a tactician with your limits."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,10 +10,13 @@ from rummy.core.errors import RummyError
 from rummy.core.settings import Count, Switch
 from rummy.game.analysis import Analysis, Candidate
 from rummy.game.player import Player
+from rummy.game.strategy import settings_of
 from rummy.rules.definitions import RummikubRules
 from rummy.rummikub.advice.candidates import options_of, trial_moves
+from rummy.rummikub.advice.limits import Limits
 from rummy.rummikub.advice.playouts import play_moves, starting_states
-from rummy.rummikub.bots.strategies import Master
+from rummy.rummikub.bots.strategies import Master, Steady
+from rummy.rummikub.bots.tactician import Tactician
 from rummy.rummikub.engine.actions import box_size
 from rummy.rummikub.engine.conversions import places_on
 from rummy.rummikub.solver.turn import Position
@@ -78,6 +81,21 @@ def _opponents(
     return sizes, answers, unseen - sum(sizes)
 
 
+def _read_limits(typed: Mapping[str, Any]) -> dict[str, int]:
+    given = [key for key in Limits._fields if typed[key] is not None]
+    return {key: settings_of(Tactician)[key].kind.read(argument(key), typed[key]) for key in given}
+
+
+def _players(rules: RummikubRules, limits: dict[str, int]) -> tuple[Player, Player]:
+    """Return who plays on for the mover, and who for the others unless a field is given."""
+    if not limits:
+        master = Player(Master()).seated(rules)
+        return master, master
+    # With no limit on their tiles they lay all that they find, which tells the sampler what they cannot be holding.
+    rival = Tactician(sets=limits["sets"]) if "sets" in limits else Steady()
+    return Player(Tactician(**limits)), Player(rival)
+
+
 def analyse(rules: RummikubRules, typed: Mapping[str, Any]) -> Analysis:
     """Read the position. Unless ``opening`` is given, a whole rack with no table has not opened."""
     position = read_position(rules, typed["rack"], "" if typed["table"] is None else typed["table"], False)
@@ -96,19 +114,24 @@ def analyse(rules: RummikubRules, typed: Mapping[str, Any]) -> Analysis:
             f"the table has only what you gave, though by the racks' sizes it lacks {missing} or more, "
             "which are counted in the pool"
         )
-    master = Player(Master()).seated(rules)
-    field = typed["field"] or [master] * (rules.players - 1)
+    limits = _read_limits(typed)
+    if "sets" in limits:
+        assumed.append(f"you take at most {limits['sets']} of the table's sets apart in a turn")
+    if "tiles" in limits:
+        assumed.append(f"you lay at most {limits['tiles']} of your tiles in a turn")
+    mover, rival = _players(rules, limits)
+    field = typed["field"] or [rival] * (rules.players - 1)
     if any(each.decisions for each in field):
         raise RummyError(
             f"Advice plays thousands of games out, so {argument('field')} must be built-in bots. Try a tactician."
         )
     labels = dict.fromkeys(each.label for each in field)
-    assumed += [f"the pool has {pool} tiles", f"you go on as master, and the others play as {', '.join(labels)}"]
+    assumed += [f"the pool has {pool} tiles", f"you go on as {mover.label}, and the others play as {', '.join(labels)}"]
     assumed.append("each player has drawn an equal share of what has left the pool")
     if pool == 0 and rules.empty_pool == "last_turn":
         assumed.append("the pool was emptied in the turn before yours, so everyone has one more")
-    start = starting_states(rules, position, sizes, opened, [master, *field])
-    options = options_of(rules, position, pool)
+    start = starting_states(rules, position, sizes, opened, [mover, *field])
+    options = options_of(rules, position, pool, Limits(**limits))
     trials = trial_moves(options)
 
     def play_out(moves: list[int], samples: range, seed: int) -> np.ndarray:
@@ -117,4 +140,4 @@ def analyse(rules: RummikubRules, typed: Mapping[str, Any]) -> Analysis:
     candidates = [
         Candidate(each.move, "", write_hand(each.laid), None, each.move, write_table(each.table)) for each in options
     ]
-    return Analysis(candidates, assumed, master, play_out, {})
+    return Analysis(candidates, assumed, mover, play_out, {})

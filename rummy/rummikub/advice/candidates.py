@@ -7,11 +7,12 @@ import numpy as np
 
 from rummy.core.notation import JOKER
 from rummy.rules.definitions import RummikubRules
+from rummy.rummikub.advice.limits import Limits, best_within, smallest_within
 from rummy.rummikub.advice.playouts import TRIAL_MOVE
 from rummy.rummikub.bots.tactician import FOR_GOOD
 from rummy.rummikub.engine.conversions import Melds, places_on, set_board
-from rummy.rummikub.solver.choices import FEWEST
-from rummy.rummikub.solver.turn import Position, best_move, best_turn
+from rummy.rummikub.engine.state import BOX
+from rummy.rummikub.solver.turn import Position
 from rummy.rummikub.text.notation import TILES, listed
 
 _KEPT_BACK = 3  # the most tiles that are each tried as the one to keep
@@ -30,8 +31,8 @@ class Option(NamedTuple):
     waits: bool
 
 
-def options_of(rules: RummikubRules, position: Position, pool: int) -> list[Option]:
-    """Return the position's options. Of those that lay the same tiles with the same plan, only the first is kept."""
+def options_of(rules: RummikubRules, position: Position, pool: int, limits: Limits) -> list[Option]:
+    """Return the options within the limits. Of those with the same tiles and the same plan, only the first is kept."""
     rack, jokers = position.rack, position.rack[JOKER]
 
     def option(table: Melds, why: str, holds: bool = False, waits: bool = False) -> Option:
@@ -44,14 +45,14 @@ def options_of(rules: RummikubRules, position: Position, pool: int) -> list[Opti
         return Option(f"{doing} ({reason})" if reason else doing, laid, table, holds, waits)
 
     def best_without(place: int, copies: int) -> Melds:
-        return best_turn(rules, position._replace(rack=rack - Counter({place: copies})), False).table
+        return best_within(rules, position._replace(rack=rack - Counter({place: copies})), limits, False)
 
-    most = option(best_turn(rules, position, False).table, "the most tiles")
-    options = [most, option(best_turn(rules, position, True).table, "the most points")]
+    most = option(best_within(rules, position, limits, False), "the most tiles")
+    options = [most, option(best_within(rules, position, limits, True), "the most points")]
     for kept in range(1, jokers + 1):
         which = "the joker" if jokers == 1 else "a joker" if kept == 1 else f"{kept} jokers"
         options.append(option(best_without(JOKER, kept), f"keep {which} for now"))
-    smallest = best_move(rules, position, False, FEWEST)
+    smallest = smallest_within(rules, position, limits)
     options.append(option(smallest, "the smallest move"))
     if most.laid != rack and pool:
         if jokers:
@@ -59,7 +60,13 @@ def options_of(rules: RummikubRules, position: Position, pool: int) -> list[Opti
             options.append(option(best_without(JOKER, jokers), why, holds=True))
         if most.laid or not position.opening:
             first = smallest if position.opening else position.table
-            options.append(option(first, "then wait: draw until you can go out in one move", waits=True))
+            until = "you can go out in one move"
+            if limits.tiles < BOX:
+                until += f", or hold more than {limits.tiles} tiles"
+            waiting = option(first, f"then wait: draw until {until}", waits=True)
+            left = (rack - waiting.laid).total() if waiting.laid else rack.total() + 1
+            if left <= limits.tiles:
+                options.append(waiting)
     spare = [place for place in sorted(most.laid, key=lambda place: place & 15) if place != JOKER]
     keeping = (
         option(best_without(place, rack[place] - most.laid[place] + 1), f"keep {TILES[place]} back") for place in spare

@@ -103,7 +103,8 @@ def _play_moves(states: np.ndarray, works: np.ndarray, moves: np.ndarray, first:
             for place in range(view.pool_size):
                 trial.deck[place] = world.deck[place]
             trial.bots[0].hold_jokers = moves[number].hold_jokers
-            trial.bots[0].style = policies.TACTICIAN if moves[number].waits else policies.MASTER
+            trial.bots[0].style = policies.TACTICIAN if moves[number].waits else known.bots[0].style
+            trial.bots[0].wait_up_to = known.bots[0].tiles if moves[number].waits else 0
             for seat in range(1, view.rules.players):
                 trial.bots[seat].luck = streams.key(known.seed, first + sample, streams.FIRST_SEAT + seat)
             streams.start(trial.chance, known.seed, first + sample, streams.CHANCE)
@@ -142,7 +143,7 @@ def _guess_history(rules: RummikubRules, view: Record, pool: int) -> None:
 def starting_states(
     rules: RummikubRules, position: Position, sizes: list[int], opened: list[bool], players: Sequence[Player]
 ) -> np.ndarray:
-    """Return the position for ``play_moves``. ``sizes`` and ``opened`` are the opponents', and player 0 is a master."""
+    """Return the position for ``play_moves``. ``sizes`` and ``opened`` are the opponents'; player 0 is the mover."""
     states = as_states(rules, position)
     state, unseen = states[0], unseen_tiles(rules, position.rack + conversions.places_on(position.table))
     view = state["public"]
@@ -152,7 +153,7 @@ def starting_states(
     view["dry_turns"] = sum(sizes) == len(unseen)  # an empty pool is taken to have been emptied in the last turn
     _guess_history(rules, view, len(unseen) - sum(sizes))
     state["answer"], state["players"] = names.NO_ANSWER, range(names.SEATS)
-    Player(Tactician(wait_up_to=names.BOX)).install(state["bots"][0])  # for the moves after which it waits
+    Player(Tactician()).install(state["bots"][0])  # for the moves after which it waits
     for player, bot in zip(players, state["bots"], strict=False):
         player.install(bot)
         player.link(bot, rules, {})

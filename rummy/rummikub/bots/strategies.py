@@ -50,6 +50,13 @@ class RummikubStrategy(Strategy):
     def _microseconds(self) -> float:
         return 150
 
+    def _limits(self) -> dict[str, int]:
+        if self._style in (policies.RANDOM, policies.BEGINNER):
+            return {"sets": 0}
+        parameters = self._parameters()
+        unlimited = {"sets": state.MAX_SETS, "tiles": state.BOX}
+        return {key: parameters[key] for key, most in unlimited.items() if parameters.get(key, most) < most}
+
 
 class Random(RummikubStrategy):
     """Draws one time in four; else plays as the beginner would with a random part of its rack.

@@ -32,23 +32,29 @@ def _nearest_sets(table: Record, tile: int, wanted: int) -> int:
 
 
 @compiled
+def play_with(view: Record, work: Record, rack: Record, by_points: int, chosen: int) -> int:
+    """Rearrange the sets whose bits are ``chosen``, and add to the others, into ``work.trial``. Return the gain."""
+    work.part.length = work.trial.length = 0
+    for index in range(view.table.length):
+        meld = view.table.melds[index]
+        melds.append(work.part if chosen >> index & 1 else work.trial, meld.naturals, meld.wilds)
+    if not solve.rearrange(view.rules, work, work.part, rack, by_points, 0):
+        return 0
+    melds.extend(work.trial, work.found)
+    return solve.add_and_weigh(view, work, rack, by_points, work.trial)
+
+
+@compiled
 def local_play(view: Record, work: Record, rack: Record, by_points: int, sets: int, move: Record) -> int:
     """For each tile, rearrange the few sets nearest to it; keep the best of these moves, and return its gain."""
     best = solve.simple_play(view, work, rack, by_points, move)
     untried = rack.once
     while untried and sets:
-        chosen = _nearest_sets(view.table, lowest(untried), sets)
+        gain = play_with(view, work, rack, by_points, _nearest_sets(view.table, lowest(untried), sets))
         untried &= untried - 1
-        work.part.length = work.trial.length = 0
-        for index in range(view.table.length):
-            meld = view.table.melds[index]
-            melds.append(work.part if chosen >> index & 1 else work.trial, meld.naturals, meld.wilds)
-        if solve.rearrange(view.rules, work, work.part, rack, by_points, 0):
-            melds.extend(work.trial, work.found)
-            gain = solve.add_and_weigh(view, work, rack, by_points, work.trial)
-            if gain > best:
-                best = gain
-                melds.copy(move, work.trial)
+        if gain > best:
+            best = gain
+            melds.copy(move, work.trial)
     return best
 
 
