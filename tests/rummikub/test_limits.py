@@ -11,7 +11,7 @@ import rummy
 from rummy.rummikub.advice.limits import taken_apart
 from rummy.rummikub.text.notation import read_table
 from rummy.simulation.lineup import read_bot
-from tests.helpers import transcripts
+from tests.helpers import slow, transcripts
 from tests.naive import rummikub as naive
 
 THREE_RUNS = {"rack": "K4 K5 K6", "table": "R4 R5 R6 | B4 B5 B6 | O4 O5 O6", "opponents": "9,9,9", "samples": 20}
@@ -55,7 +55,7 @@ def test_a_set_that_is_only_added_to_is_not_taken_apart(before, after, broken):
     assert naive_taken_apart(*([meld.split() for meld in table.split("|")] for table in (before, after))) == broken
 
 
-@pytest.mark.parametrize("changes", [{}, {"play_after_opening": True, "table_joker": "locked"}])
+@pytest.mark.parametrize("changes", [{}, *slow({"play_after_opening": True, "table_joker": "locked"})])
 def test_every_move_that_is_offered_is_legal_and_within_the_limits(changes):
     rules = rummy.load_rules("rummikub", **changes)
     games = transcripts(rules, "rearranger(sets=1)", 1)
