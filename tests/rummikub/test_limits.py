@@ -55,7 +55,7 @@ def test_a_set_that_is_only_added_to_is_not_taken_apart(before, after, broken):
     assert naive_taken_apart(*([meld.split() for meld in table.split("|")] for table in (before, after))) == broken
 
 
-@pytest.mark.parametrize("changes", [{}, *slow({"play_after_opening": True, "table_joker": "locked"})])
+@pytest.mark.parametrize("changes", [{}, slow({"play_after_opening": True, "table_joker": "locked"})])
 def test_every_move_that_is_offered_is_legal_and_within_the_limits(changes):
     rules = rummy.load_rules("rummikub", **changes)
     games = transcripts(rules, "rearranger(sets=1)", 1)

@@ -82,8 +82,8 @@ def _opponents(
 
 
 def _read_limits(typed: Mapping[str, Any]) -> dict[str, int]:
-    given = [key for key in Limits._fields if typed[key] is not None]
-    return {key: settings_of(Tactician)[key].kind.read(argument(key), typed[key]) for key in given}
+    given = [key for key in Limits._fields if typed.get(key) is not None]
+    return {key: int(settings_of(Tactician)[key].kind.read(argument(key), typed[key])) for key in given}
 
 
 def _players(rules: RummikubRules, limits: dict[str, int]) -> tuple[Player, Player]:
