@@ -24,7 +24,7 @@ jobs:
       - name: Test, and check the committed reports
         run: bash .ci/run
       - name: Check the other reports
-        run: python run.py report --check deck-exhaustion hoarding-cost strategy-card hula-claims rare-endings rummikub-tactics luck-or-skill rule-search deck-checks hoarding-checks rummikub-checks
+        run: python run.py report --check deck-exhaustion hoarding-cost strategy-card hula-claims rare-endings rummikub-tactics luck-or-skill rule-search deck-checks hoarding-checks
       - name: Write the reports as HTML
         run: |
           python run.py report --out written

@@ -236,7 +236,7 @@ def solve(options: Namespace) -> Outcome:
 
 def advise(options: Namespace) -> Outcome:
     position = _given(options, "hand", "rack", "table", "discards", "opponents", "turn", "stock", "drawn")
-    position |= _given(options, "opening", "opened")
+    position |= _given(options, "opening", "opened", "sets", "tiles")
     position["field"] = _bots(options.field) or None
     options.rules = options.rules or ("hula" if options.rack is None else "rummikub")
     advice = rummy.advise(

@@ -116,11 +116,13 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, _Parser]]:
     add("--rack", metavar="TILES", help="in Rummikub, like 'R10 B10 J K2'")
     add("--opening", action="store_true", default=None, help="in Rummikub: you have not opened yet")
     add("--opened", metavar="ANSWERS", help="in Rummikub: whether each opponent has opened, like yes,no,yes")
+    add("--sets", metavar="N", help="in Rummikub: the most sets of the table that you can take apart in a turn")
+    add("--tiles", metavar="N", help="in Rummikub: the most tiles that you can lay in a turn")
     add(
         "--field",
         action="append",
         default=[],
-        help="in Rummikub: a bot for all opponents, or one each (default: master)",
+        help="in Rummikub: a bot for all opponents, or one each (default: master; with limits, a player like you)",
     )
     add("--table", metavar="MELDS", help="like '7H | 2S 3S 4S'")
     add("--discards", "--discard", "--top", metavar="CARDS", help="the pile, or its end, with the top card last")

@@ -63,6 +63,11 @@ class Player:
         """Roughly what this seat adds to the time of a game."""
         return self.strategy._microseconds() + _MICROSECONDS_A_DECISION * len(self.decisions)
 
+    @property
+    def limits(self) -> dict[str, int]:
+        """The limits on the moves that it can find, as parameters of its game's challenger."""
+        return self.strategy._limits()
+
     def in_words(self, rules: Rules) -> str:
         """Return how a built-in bot plays under these rules, in sentences."""
         return self.strategy._in_words(rules.jokers)

@@ -68,6 +68,10 @@ class Strategy:
             [summary, *(f"{key}={written(getattr(self, key))}: {self._settings[key].meaning}" for key in changed)]
         )
 
+    def _limits(self) -> dict[str, int]:
+        """Return the limits on the moves that the bot can find, as parameters of its game's challenger."""
+        return {}
+
     def _columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         """Return the columns that the games table gains when this bot plays, from the engine's rows."""
         return {}

@@ -13,12 +13,11 @@ REPORTS = {
     "rule-search": ("hula", "rummikub"),
     "deck-checks": ("hula", "rummikub"),
     "hoarding-checks": ("hula",),
-    "rummikub-checks": ("rummikub",),
     "rule-diff": (),
 }
 ONE_GAME_AT_A_TIME = {"rule-search", "rule-diff"}  # given no rules, these play the first game that takes the settings
 # Retired reports, which users' records may still name, and the successor of each. Several may share one.
-RETIRED = {"hold-or-register": "strategy-card"}
+RETIRED = {"hold-or-register": "strategy-card", "rummikub-checks": "rummikub-tactics"}
 OTHER_GAME = {
     "hula": "This report is about Hula. For Rummikub, run `rummy report rummikub-tactics`.",
     "rummikub": "This report is about Rummikub. For Hula, run `rummy report hoarding-cost`.",

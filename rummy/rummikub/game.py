@@ -66,7 +66,7 @@ class Rummikub(Game):
     stock_name, has_discards = "Pool", False
 
     odds_option = "jokers_held"
-    position_arguments = ("rack", "table", "opening", "opponents", "opened", "stock", "field")
+    position_arguments = ("rack", "table", "opening", "opponents", "opened", "stock", "field", "sets", "tiles")
     advice_samples = 1000
     advises_on_matches = False
     example_hand = "R1 R4 R10 B2 B7 B10 B13 K3 K8 K12 O5 O6 O11 J"

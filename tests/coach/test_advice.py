@@ -186,7 +186,8 @@ def test_a_notebook_gets_a_table_with_every_piece_drawn(position):
     assert len(rows) == len(advice.shown) and "&lt;b&gt;$x$" in page
     for row, place in zip(rows, advice.shown, strict=True):
         move = advice.moves.iloc[place]
-        drawn = {name.partition("=")[0] for name in re.findall('title="(.*?)"', row)}
+        words = row.partition("<div")[0]  # the sets that a Rummikub move makes come after them
+        drawn = {name.partition("=")[0] for name in re.findall('title="(.*?)"', words)}
         assert drawn == {*move.laid, move.discard} - {None} or "back" in move.move
         assert not set(re.sub("<span title.*?</span></span>|<.*?>", " ", row).split()) & drawn
 

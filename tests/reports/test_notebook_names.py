@@ -10,7 +10,7 @@ import pytest
 from rummy.reports.parameters import RULE_KEYS
 from tests.helpers import ROOT
 
-UNCHECKED = ["deck-checks", "hoarding-checks", "rummikub-checks"]
+UNCHECKED = ["deck-checks", "hoarding-checks"]
 PATHS = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("data/template/*.ipynb")]
 NOTEBOOKS = [pytest.param(path, id=path.stem) for path in sorted(PATHS) if path.stem not in UNCHECKED]
 

@@ -48,7 +48,7 @@ def test_every_report_runs_with_stakes_that_only_hula_has(rules_line):
         ("deck-checks", {"rules": "hoola", "overrides": {"players": 5}}, "hoola (players=5)."),
         ("deck-checks", {"parameters": {"rules": "hoola", "players": 5}}, "hoola (players=5)."),
         ("deck-checks", {"parameters": {"rules": "hoola"}, "overrides": {"players": 5}}, "hoola (players=5)."),
-        ("rummikub-checks", {"overrides": {"jokers": 4}}, "rummikub (jokers=4)."),
+        ("rummikub-tactics", {"overrides": {"jokers": 4}}, "rummikub (jokers=4)."),
         ("rule-search", {"overrides": {"copies": 3}}, "rummikub (copies=3)."),
         ("rule-diff", {"overrides": {"copies": 3}}, "rummikub (copies=3)."),
     ],
