@@ -12,7 +12,6 @@ REPORTS = {
     "rummikub-tactics": ("rummikub",),
     "luck-or-skill": ("hula", "rummikub"),
     "rule-search": ("hula", "rummikub"),
-    "rummikub-checks": ("rummikub",),
     "rule-diff": (),
 }
 MAIN = ("opening-odds", "deck-exhaustion", "hoarding-cost", "which-rules-matter")  # written if none is named
@@ -22,6 +21,7 @@ RETIRED = {
     "hold-or-register": "strategy-card",
     "deck-checks": "which-rules-matter",
     "hoarding-checks": "which-rules-matter",
+    "rummikub-checks": "rummikub-tactics",
 }
 OTHER_GAME = {
     "hula": "This report is about Hula. For Rummikub, run `rummy report rummikub-tactics`.",
