@@ -106,4 +106,37 @@ def test_the_players_are_fitted_to_the_seats(shown, bots, players, seated):
 def test_the_guards_keep_the_search_from_ruining_the_game(shown, guard, best):
     asked = {"bots": ["steady"], "players": 5, "wishes": ["cards_last=0"], "games": 20_000, "most_changes": 1}
     guards = {"length_guard": guard, "endings_guard": guard}
-    assert run("search_rules", may_change=["reshuffles", "low_hand=1000"], **asked, **guards)["best"][-1] == best
+    assert run("search_rules", may_change=["reshuffles", "low_hand=1000"], **asked, **guards)["best"] == best
+
+
+@pytest.mark.filterwarnings("ignore:.*too small for its tail")
+@pytest.mark.parametrize("wishes", ["cards_last", "cards_last=0.05, skill_counts"])
+def test_text_is_read_as_a_list(shown, wishes):
+    bots = ["hoarder(hold=sevens, give_up=2)", "steady"]
+    typed = run("offered =", wishes=wishes, bots=", ".join(bots), may_change="hand_size, score_cap=40")
+    listed = run("offered =", wishes=wishes.split(", "), bots=bots, may_change=["hand_size", "score_cap=40"])
+    assert all(typed[name] == listed[name] for name in ("goals", "seated", "offered"))
+
+
+@pytest.mark.filterwarnings("ignore:.*too small for its tail")
+@pytest.mark.parametrize(
+    ("wish", "change", "begins", "ends"),
+    [
+        ("cards_last", "reshuffles", "**Try this: reshuffle the discards once.** Then", "all you wished for."),
+        ("cards_last=0.001", "thank_you", "**Try this: let anyone claim", "misses the goal for rounds that run out."),
+        ("cards_last", "score_cap", "**Keep today's rules: no change", "of rounds run out."),
+        ("cards_last=0.9", "reshuffles", "**Keep today's rules: they already", "of rounds run out."),
+    ],
+)
+def test_the_answer_says_what_the_best_change_achieves(shown, wish, change, begins, ends):
+    run("Try this", bots="steady", players=5, wishes=wish, may_change=change, games=20_000, most_changes=1)
+    said = shown[-1].data["text/markdown"]
+    assert said.startswith(begins) and said.endswith(ends)
+
+
+@pytest.mark.filterwarnings("ignore:.*too small for its tail")
+def test_in_rummikub_running_out_is_drawing_the_last_tile(shown):
+    now = run("now =", rules="rummikub", bots="rearranger(sets=1)")["now"]
+    rounds = rummy.play_matches("rummikub", "rearranger(sets=1)", 20, by_round=True)
+    assert now["rounds that run out"] == pytest.approx((rounds.pool_left == 0).mean())
+    assert now["rounds that run out"] > now["blocked"]
