@@ -185,7 +185,8 @@ def sweep(
     every = [row for place in sorted(found) for row in found[place]]
     table = pd.DataFrame([row[:-1] for row in every], columns=[*axes, *splits, "measure", *FIELDS])
     if matches and not points[0].baseline:
-        _bound_shares_of_rounds(table, readings, get_game(base.game).endings)
+        game = get_game(base.game)
+        _bound_shares_of_rounds(table, readings, (*game.endings, *game.headline.measures))
     table.attrs = metadata_of(setups, count, points[0].lineup.seed, readings, shares, matches)
     mark_rows(table, [row[-1] for row in every])
     if shaky := [place for place, row in enumerate(every) if row[-1]]:

@@ -70,6 +70,8 @@ def match_columns(lineup: Lineup, matches: range) -> Columns:
     }
     for code, ending in enumerate(lineup.game.endings):
         shared[ending] = ((first_seat["ending"] == code) & is_played).sum(axis=1) / count
+    for name, measure in lineup.game.headline.measures.items():
+        shared[name] = (measure(first_seat.view(np.recarray)) & is_played).sum(axis=1) / count
     return {
         "match": np.arange(matches.start, matches.stop).repeat(players),
         "player": np.tile(np.arange(players), len(matches)),

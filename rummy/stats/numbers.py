@@ -15,7 +15,7 @@ def decimals_for(size: float, digits: int) -> int:
 def fixed(number: float, decimals: int, signed: bool = False) -> str:
     if not isfinite(number):
         return "-inf" if number < 0 else "inf"
-    rounded = round(number, decimals) + 0.0
+    rounded = round(float(number), decimals) + 0.0  # NumPy rounds a tie otherwise than Python does
     sign = "+" if signed and rounded != 0 else ""
     return f"{rounded:{sign},.{max(decimals, 0)}f}"
 

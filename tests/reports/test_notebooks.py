@@ -201,7 +201,7 @@ def said(monkeypatch):
     ],
 )
 def test_which_side_of_rule_diff_a_setting_changes(said, asked, before, after, words):
-    parameters, setup, experiment, _, _, differing, _ = code_of("rule-diff")
+    parameters, setup, experiment, *_, differing, _ = code_of("rule-diff")
     names = {}
     exec(parameters, names)
     names |= ReportSpec("rule-diff", **asked).prepared.parameters
@@ -221,7 +221,14 @@ def test_rule_diff_says_what_diff_found(said, game, matches):
         exec(cell, names)
     effects = rummy.diff(game, rummy.load_rules(game, players=3), 80, matches=matches).effects
     before, after = (rummy.Estimate.at(effects, measure="turns", rules=side) for side in "ab")
-    assert f"A game lasts {before:about} turns before, and {after:about} after." in said
+    assert names["sides"].query("measure == 'turns in a round'").value.tolist() == [before.value, after.value]
+    assert said[1].startswith(f"**From {game} to {game} (players=3), ")
+
+
+def test_rule_diff_leads_with_the_share_that_changes_most(said):
+    run_until("rule-diff", "answer(", rules="hula", overrides="lone_seven=false", games=500)
+    before, after = (rummy.opening_odds(rummy.load_rules("hula", lone_seven=on)).estimate for on in (True, False))
+    assert f"is that you can open with {after:about%} of deals, instead of {before:about%}.**" in said[1]
 
 
 def run_until(name, last, **parameters):
@@ -250,7 +257,7 @@ def run_until(name, last, **parameters):
         ("hoarding-cost", "answer(headline", "stakes=win", "In 100 rounds", "only in a meld"),
         ("hula-claims", "can ruin you", "score_cap=40", "nobody can score 100", "chance of"),
         ("hula-claims", "gains less", "stakes=win", "every hula is worth the same", "too few hulas"),
-        ("rule-search", "We want", "match_rounds=1", "always decided by that round", "the worst round decides"),
+        ("luck-or-skill", "show_gaps(hula)", "match_limit=100", "or to 100 points", "In Rummikub"),
     ],
 )
 def test_the_sentences_follow_unusual_rules(said, name, last, changes, true, false):
