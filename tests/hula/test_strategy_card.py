@@ -51,7 +51,7 @@ def test_a_seven_counts_seven_towards_a_low_hand():
         ({"low_hand": 9, "jokers": 1}, "up to 9, or from 83", "**Go out**"),
         ({"low_hand": 0, "high_hand": 89, "four_sevens": False}, "**Go out**", "special"),
         ({"thank_you": "anyone"}, "2. **Take**", "2. **Stop**"),
-        ({"thank_you": "never", "stop_below": 0}, "2. **Hold**", "**Take**"),
+        ({"thank_you": "never", "stop_below": 0}, "2. **Keep everything", "**Take**"),
     ],
 )
 def test_the_words_leave_out_what_cannot_arise(changes, said, unsaid):
@@ -59,10 +59,47 @@ def test_the_words_leave_out_what_cannot_arise(changes, said, unsaid):
     assert said in words and unsaid not in words
 
 
-def test_a_line_is_not_moved_to_hands_that_nobody_has_nor_behind_a_line_that_covers_it():
-    questions = pd.DataFrame(product(range(1, 8), range(2, 6)), columns=["shortest", "strays"])
-    lines = [{"shortest": 7}, {"shortest": 4, "strays": 3}, {"shortest": 5, "strays": 2}]
-    assert fitting.shifted_lines(lines, 1, questions) == [{"shortest": 5, "strays": 3}]
+def position(rules, turn, shortest, hand, playable):
+    hand = [*map(Card, hand.split())]
+    seen = {"hand_sizes": [len(hand), shortest, 7, 7], "thrown": [[]] * 4, "hand_sum": 50, "out_by_taking": False}
+    return SimpleNamespace(
+        rules=rules, seat=0, turn=turn, hand=hand, playable=hand[:playable], registered=False, **seen
+    )
+
+
+def test_the_line_for_a_near_hula_is_said_as_the_hoarding_report_says_it():
+    card = replace(plain_card(), hold_lines=[{"strays": 2, "shortest": 5}])
+    said = "not melded yet, your discard leaves at most 1 card astray and every rival holds more than 4 cards."
+    assert said in card.in_words()
+    hand = "2S 3S 4S 9C 9D 9H JD KS"
+    assert card.holds(position(card.rules, 2, shortest=5, hand=hand, playable=6))
+    assert not card.holds(position(card.rules, 2, shortest=4, hand=hand, playable=6))
+    assert not card.holds(position(card.rules, 2, shortest=5, hand=hand, playable=5))
+
+
+def test_a_card_with_that_line_holds_where_the_chasing_hoarder_does():
+    card = replace(plain_card(special_turn="never"), hold_lines=[{"strays": 3, "shortest": 5}])
+    answers = []
+
+    class Watched(rummy.hula.Hoarder):
+        def should_register(self, view):
+            answers.append((not super().should_register(view), card.holds(view)))
+            return not answers[-1][0]
+
+    rummy.simulate(card.rules, Watched(hold="melds", give_up=99, chase=2, watch=4), games=100, workers=1)
+    assert set(answers) == {(True, True), (False, False)}
+
+
+@pytest.mark.parametrize(
+    ("turn", "shortest", "hand", "keeps"),
+    [(3, 5, "JK JK", True), (4, 5, "JK JK", False), (3, 4, "JK JK", False), (3, 5, "JK 2C", False)],
+)
+def test_both_jokers_are_kept_only_while_their_line_is_met(turn, shortest, hand, keeps):
+    card = replace(plain_card(jokers=2), joker_line={"turn": 3, "shortest": 5})
+    view = position(card.rules, turn, shortest, f"{hand} 2S 5D 9C QH", playable=3)
+    assert card.kept_jokers(view) == (["JK", "JK"] if keeps else [])
+    assert card.takes(view) != keeps
+    assert card.kept_jokers(position(card.rules, turn, shortest, f"{hand} 2S 5D", playable=3)) == []
 
 
 def test_the_lines_that_were_planted_are_found():
@@ -92,12 +129,9 @@ def test_the_bonus_that_was_planted_is_found():
     assert fitting.best_bonuses(throws, fewest=9) == [0] * 5
 
 
-def test_a_fitted_card_keeps_pairs_and_its_variants_change_one_part():
+def test_a_fitted_card_keeps_pairs():
     card = rummy.hula.fit_card("hula", rummy.master_choices("hula", 60), fewest=10)
-    assert card.throw_table().set_index("the card is").loc["one of a pair", "not registered"] > 0
-    variants = card.variants("limits")
-    assert variants[0] == card and len({str(each.limits) for each in variants}) == len(variants) == 3
-    assert all(replace(each, limits=card.limits) == card for each in variants)
+    assert card.throw_table().set_index("the card is").loc["one of a pair", "before you meld"] > 0
 
 
 @pytest.mark.parametrize(("rules", "reason"), [("rummikub", "for Hula"), ("hoola", "same rules")])

@@ -1,13 +1,11 @@
 """``StrategyCard``: its numbers, and the answer that they give in a position."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import compress
-from typing import Any
 
 import pandas as pd
 
-from rummy.core.errors import RummyError, quoted
 from rummy.core.language import say, singular
 from rummy.hula.rounds.view import View
 from rummy.hula.strategy_card import wording
@@ -54,9 +52,13 @@ def _special_throw(view: View) -> Card | None:
 class StrategyCard:
     """A few lines and two tables for a person to play Hula by, as ``fit_card`` makes them.
 
-    ``stops``, ``takes``, ``holds`` and ``throws`` give its answer for a ``View``, so that a bot can follow it.
-    ``in_words``, ``stop_table`` and ``throw_table`` give it to print. ``nearby`` has other values for each of its
-    parts, and ``variants`` makes cards of those.
+    ``stops``, ``takes``, ``holds``, ``kept_jokers`` and ``throws`` give its answer for a ``View``, so that a bot can
+    follow it. ``in_words``, ``stop_table`` and ``throw_table`` give it to print.
+
+    A line is a dict of bounds on what a player can count. ``{"strays": 2, "shortest": 5}`` is met with at most 2 cards
+    astray before the discard, while every rival holds at least 5. The card keeps everything in hand where one of its
+    ``hold_lines`` is met, leaves a discard where its ``leave_line`` is, and keeps both jokers where its ``joker_line``
+    is. ``dataclasses.replace`` makes a card with other lines.
 
     >>> card = rummy.hula.fit_card("hula", rummy.master_choices("hula", games=5))
     >>> card.throw_table().shape
@@ -68,7 +70,15 @@ class StrategyCard:
     bonuses: Bonuses
     hold_lines: list[Line]
     leave_line: Line | None
-    nearby: dict[str, list[Any]] = field(default_factory=dict, repr=False)
+    joker_line: Line | None = None
+
+    def __deepcopy__(self, _: object) -> "StrategyCard":
+        return self  # it is frozen, and a bot that follows it is copied for every game
+
+    @property
+    def waits_for_special(self) -> bool:
+        """Whether the card has a line on keeping a low or a high hand."""
+        return wording.special_line(self.rules) is not None
 
     def stops(self, view: View) -> bool:
         """Return whether to call stop."""
@@ -77,42 +87,46 @@ class StrategyCard:
 
     def takes(self, view: View) -> bool:
         """Return whether to take a discard that can be played."""
-        return not (self.leave_line and fits(facts(view), self.leave_line)) or view.out_by_taking
+        leaves = self._keeps_jokers(view) or (self.leave_line and fits(facts(view), self.leave_line))
+        return not leaves or view.out_by_taking
 
     def holds(self, view: View) -> bool:
         """Return whether to lay nothing down, before registering."""
         known = facts(view)
         return bool(_special_throw(view)) or any(fits(known, line) for line in self.hold_lines)
 
+    def _keeps_jokers(self, view: View) -> bool:
+        if not self.joker_line or sum(card.is_joker for card in view.hand) < 2:
+            return False
+        return fits(facts(view), self.joker_line)
+
+    def kept_jokers(self, view: View) -> list[Card]:
+        """Return the jokers not to lay down, after the draw. A hand that can go out keeps none."""
+        if self._keeps_jokers(view) and len(view.hand) - len(view.playable) > 1:
+            return [card for card in view.hand if card.is_joker]
+        return []
+
     def throws(self, view: View, held: Collection[Card] = ()) -> Card:
         """Return the card to discard. ``held`` are those that could have been laid down in this turn."""
         return _special_throw(view) or worst_card(view, self.bonuses, held)
 
-    def variants(self, part: str) -> list["StrategyCard"]:
-        """Return this card, and those that differ from it only by a ``nearby`` value of one part."""
-        if part not in self.nearby:
-            raise RummyError(f"A card has no part {quoted(part)} to vary. Choose from: {', '.join(self.nearby)}.")
-        cards = [self]
-        for value in self.nearby[part]:
-            if (card := replace(self, **{part: value})) not in cards:
-                cards.append(card)
-        return cards
-
     def in_words(self) -> str:
         """Return the numbered lines and what their words mean, as Markdown."""
-        steps = wording.steps(self.rules, self.hold_lines, self.leave_line)
+        steps = wording.steps(self.rules, self.hold_lines, self.leave_line, self.joker_line)
         numbered = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
-        return singular(f"{numbered}\n\n{' '.join(wording.terms(self.rules, self.hold_lines))}")
+        return singular(f"{numbered}\n\n{' '.join(wording.terms(self.rules, self.hold_lines))}".rstrip())
 
     def stop_table(self) -> pd.DataFrame:
         """Return the highest sum to stop with, by the shortest hand and the lowest card that its owner has thrown."""
         sizes = range(1, 5)
         hands = [singular(say("{n} cards" if size < 4 else "{n} cards or more", n=size)) for size in sizes]
         cells = {
-            heading: [say("never") if self.limits[size, band] == NEVER else self.limits[size, band] for size in sizes]
-            for band, heading in enumerate(["A–4", "5–8", "9–K"])
+            say("threw {ranks}", ranks=ranks): [
+                say("never") if self.limits[size, band] == NEVER else self.limits[size, band] for size in sizes
+            ]
+            for band, ranks in enumerate(["A–4", "5–8", "9–K"])
         }
-        return pd.DataFrame({say("their hand"): hands, **cells})
+        return pd.DataFrame({say("that rival holds"): hands, **cells})
 
     def throw_table(self) -> pd.DataFrame:
         """Return what to take off a card's points for each reason to keep it."""

@@ -12,7 +12,7 @@ from rummy.rules.definitions import HulaRules
 
 FACTS = ["sum", "turn", "shortest", "thrown", "strays", "loners", "risky"]
 REASONS = ["one of a pair", "in a row with another", "one gap from another", "a lay-off", "like a seen card"]
-MOODS = ["not registered", "registered", "an opponent has 1 or 2 cards"]
+MOODS = ["before you meld", "after you meld", "a rival has 1 or 2 cards"]
 Line = dict[str, int]  # bounds on facts: the least that "shortest" may be, and the most for any other
 _STRANGERS = 9
 

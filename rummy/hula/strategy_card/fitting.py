@@ -62,10 +62,15 @@ def _throws(discards: pd.DataFrame, rules: HulaRules) -> pd.DataFrame:
 def best_bonuses(throws: pd.DataFrame, fewest: int) -> list[int]:
     """Return a bonus for each reason, by two passes of coordinate descent on the loss of the cards thrown."""
     reasons = throws[REASONS].to_numpy(int)
+    by_choice = throws.groupby("choice")
+    rows = by_choice.ngroup().to_numpy()
+    columns = by_choice.cumcount().to_numpy()
 
     def loss(bonuses: dict[str, int]) -> float:
-        burden = throws["points"] - reasons @ list(bonuses.values())
-        return throws["loss"][burden.groupby(throws["choice"]).idxmax()].sum()
+        burdens = np.full((rows.max() + 1, columns.max() + 1), -np.inf)  # by choice and card
+        burdens[rows, columns] = throws["points"] - reasons @ list(bonuses.values())
+        thrown = burdens.argmax(axis=1)
+        return throws["loss"].to_numpy()[columns == thrown[rows]].sum()
 
     bonuses = dict.fromkeys(REASONS, 0)
     for reason in REASONS * 2:
@@ -110,28 +115,6 @@ def best_lines(
     return found
 
 
-def shifted_lines(lines: list[Line], by: int, questions: pd.DataFrame) -> list[Line]:
-    """Return the lines for opponents with so many more cards, without any that would then decide no question."""
-    found = []
-    for line in lines:
-        moved = line | {"shortest": line["shortest"] + by} if "shortest" in line else line
-        met = fits(questions, moved)
-        if met.any():
-            found.append(moved)
-            questions = questions[~met]
-    return found
-
-
-def _shifted_limits(limits: Limits, by: int, stop_below: int) -> Limits:
-    return {cell: min(max(most + by, 1), stop_below - 1) if most > 0 else most for cell, most in limits.items()}
-
-
-def _shifted_bonuses(bonuses: Bonuses, by: int) -> Bonuses:
-    """Change the three bonuses, before registering, for cards that may become a meld."""
-    unregistered, *others = bonuses
-    return [[bonus + by for bonus in unregistered[:3]] + unregistered[3:], *others]
-
-
 def fit_card(rules: RulesLike, choices: pd.DataFrame, fewest: int = 100) -> StrategyCard:
     """Fit a strategy card to the choices of masters, so that it gives away as little as it can in their opinion.
 
@@ -141,7 +124,7 @@ def fit_card(rules: RulesLike, choices: pd.DataFrame, fewest: int = 100) -> Stra
         fewest: A line or a cell of the card needs this many choices behind it.
 
     Returns:
-        A ``StrategyCard``. The masters assume that a master plays on, so try its ``variants`` in play too.
+        A ``StrategyCard``. The masters assume that a master plays on, so test the card in play too.
 
     Raises:
         RummyError: The rules are not Hula's, or the choices were not made under them.
@@ -169,12 +152,6 @@ def fit_card(rules: RulesLike, choices: pd.DataFrame, fewest: int = 100) -> Stra
     registering = _registering(asked["lay down"], bonuses)
     # The card plays on less well than a master, so holding must gain more than a margin.
     hold_lines = best_lines(registering, holding, _HOLD_LINES, fewest, price, margin=slip / 4)
-    bolder_lines = best_lines(registering, holding, _HOLD_LINES, fewest, price / 5)
     leave_lines = best_lines(_questions(asked["take"]), {"sum": range(3, 30, 3), **danger}, 1, fewest, price)
 
-    nearby: dict[str, list] = {
-        "hold_lines": [bolder_lines, *(shifted_lines(hold_lines, by, registering) for by in (-1, 1))],
-        "limits": [_shifted_limits(limits, by, hula.stop_below) for by in (1, -1)],
-        "bonuses": [_shifted_bonuses(bonuses, by) for by in (1, -1)],
-    }
-    return StrategyCard(hula, limits, bonuses, hold_lines, next(iter(leave_lines), None), nearby)
+    return StrategyCard(hula, limits, bonuses, hold_lines, next(iter(leave_lines), None))
