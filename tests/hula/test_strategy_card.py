@@ -77,6 +77,7 @@ def test_the_line_for_a_near_hula_is_said_as_the_hoarding_report_says_it():
     assert not card.holds(position(card.rules, 2, shortest=5, hand=hand, playable=5))
 
 
+@pytest.mark.filterwarnings("ignore:Watched")  # it only records its answers
 def test_a_card_with_that_line_holds_where_the_chasing_hoarder_does():
     card = replace(plain_card(special_turn="never"), hold_lines=[{"strays": 3, "shortest": 5}])
     answers = []
