@@ -134,7 +134,7 @@ def test_every_label_follows_its_parameter(tmp_path):
 def test_the_card_is_short(tmp_path):
     (folder,) = rummy.reports.write_reports("strategy-card", quick=True, parameters={"fewest": 5}, out=tmp_path)
     text = text_of(folder)
-    assert text.startswith("# Your Hula strategy card")
+    assert text.startswith("# How should you play Hula?")
     assert 5 <= len(re.findall(r"^\d+\. ", text, re.MULTILINE)) <= 12 and text.count("\n|---") == 2
     assert (
         json.loads((folder / "record.json").read_text())["weights"]
@@ -244,18 +244,23 @@ def run_until(name, last, **parameters):
         ("deck-checks", "by_habit", "stop_below=0", "allow no stop", "depending on the habit"),
         ("deck-checks", "by_habit", "players=2, reshuffles=5", "no clear difference", "depending on the habit"),
         ("deck-checks", "by_reading", "hula_multiplier=4", "multiplies by 1", "multiplies by 4"),
-        ("rare-endings", "allowed =", "special_turn=never", "low or high hand does not win", "For a low hand"),
-        ("rare-endings", "allowed =", "special_turn=never, four_sevens=false", "no special hand wins", "four 7s"),
+        ("rare-endings", "ran_out =", "special_turn=never", "low or high hand does not win", "a low hand"),
+        ("rare-endings", "ran_out =", "special_turn=never, four_sevens=false", "no special hand wins", "four 7s"),
         ("hoarding-cost", "answer(headline", "lone_seven=false", "only in a meld", "100 rounds"),
         ("hoarding-cost", "answer(headline", "stakes=win", "In 100 rounds", "only in a meld"),
-        ("hula-claims", "can ruin you", "score_cap=40", "nobody can score 100", "chance of"),
-        ("hula-claims", "gains less", "stakes=win", "every hula is worth the same", "too few hulas"),
+        ("hula-claims", "held_up =", "stakes=win", "hardly ruin you. A late hula gains no less", "All four"),
         ("rule-search", "We want", "match_rounds=1", "always decided by that round", "the worst round decides"),
     ],
 )
 def test_the_sentences_follow_unusual_rules(said, name, last, changes, true, false):
     run_until(name, last, rules="hula", overrides=changes)
     assert true in "\n".join(said) and false not in "\n".join(said)
+
+
+@pytest.mark.parametrize(("changes", "words"), [("", "can ruin you, but far less"), ("score_cap=40", "hardly ruin")])
+def test_whether_hoarding_can_ruin_you_follows_the_rules(said, changes, words):
+    run_until("hula-claims", "held_up =", overrides=changes, games=20_000, evening=1)
+    assert words in said[-1]
 
 
 def test_the_deck_answer_is_about_the_table_that_was_asked_for(said):
