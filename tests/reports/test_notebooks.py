@@ -134,7 +134,7 @@ def test_every_label_follows_its_parameter(tmp_path):
 def test_the_card_is_short(tmp_path):
     (folder,) = rummy.reports.write_reports("strategy-card", quick=True, parameters={"fewest": 5}, out=tmp_path)
     text = text_of(folder)
-    assert text.startswith("# Your Hula strategy card")
+    assert text.startswith("# How should you play Hula?")
     assert 5 <= len(re.findall(r"^\d+\. ", text, re.MULTILINE)) <= 12 and text.count("\n|---") == 2
     assert (
         json.loads((folder / "record.json").read_text())["weights"]
@@ -239,18 +239,23 @@ def run_until(name, last, **parameters):
     ("name", "last", "changes", "true", "false"),
     [
         ("deck-exhaustion", "by_size =", "reshuffles=1", "even after reshuffling", "In Rummikub"),
+        ("rare-endings", "ran_out =", "special_turn=never", "low or high hand does not win", "a low hand"),
+        ("rare-endings", "ran_out =", "special_turn=never, four_sevens=false", "no special hand wins", "four 7s"),
         ("hoarding-cost", "answer(headline", "lone_seven=false", "only in a meld", "100 rounds"),
         ("hoarding-cost", "answer(headline", "stakes=win", "In 100 rounds", "only in a meld"),
-        ("rare-endings", "allowed =", "special_turn=never", "low or high hand does not win", "For a low hand"),
-        ("rare-endings", "allowed =", "special_turn=never, four_sevens=false", "no special hand wins", "four 7s"),
-        ("hula-claims", "can ruin you", "score_cap=40", "nobody can score 100", "chance of"),
-        ("hula-claims", "gains less", "stakes=win", "every hula is worth the same", "too few hulas"),
+        ("hula-claims", "held_up =", "stakes=win", "hardly ruin you. A late hula gains no less", "All four"),
         ("luck-or-skill", "show_gaps(hula)", "match_limit=100", "or to 100 points", "In Rummikub"),
     ],
 )
 def test_the_sentences_follow_unusual_rules(said, name, last, changes, true, false):
     run_until(name, last, rules="hula", overrides=changes)
     assert true in "\n".join(said) and false not in "\n".join(said)
+
+
+@pytest.mark.parametrize(("changes", "words"), [("", "can ruin you, but far less"), ("score_cap=40", "hardly ruin")])
+def test_whether_hoarding_can_ruin_you_follows_the_rules(said, changes, words):
+    run_until("hula-claims", "held_up =", overrides=changes, games=20_000, evening=1)
+    assert words in said[-1]
 
 
 @pytest.mark.parametrize(
