@@ -1,4 +1,4 @@
-"""Measure what ``challenge`` finds against Rummikub's ``steady``, and write the table in docs/search.md.
+"""Measure what ``challenge`` finds against Rummikub's ``steady``, and write the table in docs/evidence.md.
 
 python -m benchmarks.challenge
 """
@@ -43,4 +43,4 @@ def table(games: int | None = None, deals: int = 2000) -> str:
 
 
 if __name__ == "__main__":
-    publish("search.md", "challenge", table())
+    publish("challenge", table())

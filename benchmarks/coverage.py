@@ -1,4 +1,4 @@
-"""Measure how often intervals hold the long-run value, and write the table in docs/method.md.
+"""Measure how often intervals hold the long-run value, and write the table in docs/evidence.md.
 
 python -m benchmarks.coverage
 """
@@ -47,4 +47,4 @@ if __name__ == "__main__":
         f"Each row is {SAMPLES:,} samples from {POOL:,} deals, good to about a point; `python -m benchmarks.coverage` "
         "measures them. Extreme is `penalty_growth: exponential` with `seven_multiplier: 10`."
     )
-    publish("method.md", "tails", f"{markdown_table(header, (row(*case) for case in CASES))}\n\n{note}")
+    publish("tails", f"{markdown_table(header, (row(*case) for case in CASES))}\n\n{note}")

@@ -1,4 +1,8 @@
-"""Hula beside the gin rummy engines, and beside NumPy's shuffle."""
+"""Hula beside the gin rummy engines, and beside NumPy's shuffle.
+
+OpenSpiel plays through ``evaluate_bots``, with its uniform random bots. Rummy Lab runs ``simulate`` with ``random``
+bots, and keeps all rows. ``permuted`` is timed in two ways, since its speed depends on how it is called.
+"""
 
 import random
 import time

@@ -1,4 +1,4 @@
-"""Measure each Hula bot against the one below it, and write the table in docs/strategies.md.
+"""Measure each Hula bot against the one below it, and write the table in docs/evidence.md.
 
 python -m benchmarks.ladder
 """
@@ -39,6 +39,4 @@ def ladder(deals: int, expert_deals: int) -> str:
 
 
 if __name__ == "__main__":
-    publish(
-        "strategies.md", "ladder", f"{ladder(1_000_000, 7500)}\n\nAt a table of `steady`, seed {SEED}, 95% intervals."
-    )
+    publish("ladder", f"{ladder(1_000_000, 7500)}\n\nAt a table of `steady`, seed {SEED}, 95% intervals.")

@@ -1,4 +1,4 @@
-"""Measure the learned Hula player, and write the tables in docs/master.md.
+"""Measure the learned Hula player, and write the tables in docs/evidence.md.
 
 python -m benchmarks.master [grid] [speed] [search]
 """
@@ -152,4 +152,4 @@ def search(games: int) -> str:
 if __name__ == "__main__":
     parts = {"grid": partial(grid, 6000), "speed": partial(speed, 5000), "search": partial(search, 1000)}
     for name in sys.argv[1:] or parts:
-        publish("master.md", name, parts[name]())
+        publish(f"hula-master-{name}", parts[name]())

@@ -1,4 +1,4 @@
-"""Look for the weaknesses of Hula's master, and write what is found in docs/master.md.
+"""Look for the weaknesses of Hula's master, and write what is found in docs/evidence.md.
 
 python -m benchmarks.master_weakness [rules] [challengers]
 """
@@ -74,4 +74,4 @@ def challengers(rounds: int, deals: int) -> str:
 if __name__ == "__main__":
     parts = {"rules": partial(random_rules, 200, 6000), "challengers": partial(challengers, 40, 60_000)}
     for name in sys.argv[1:] or parts:
-        publish("master.md", name, parts[name]())
+        publish(f"hula-master-{name}", parts[name]())

@@ -1,6 +1,10 @@
 """Where the compiled engines spend their time, by function. Needs Linux and ``perf``.
 
 python benchmarks/profile_engine.py hula steady
+
+An inlined function's time is counted under its caller. For ``steady``, Hula spends 41% in the turn (``play_on``), 17%
+laying down, 10% in the planner, and 7% each judging a stop and shuffling. Rummikub spends 52% making and comparing
+search states (``_place_number``), 25% in ``list_options``, 5% in the queue and 4% turning the best path into sets.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Check reviews both ways, and Rummikub's advice against real games. Writes its figures in the manual.
+"""Check reviews both ways, and Rummikub's advice against real games. Writes its figures in docs/evidence.md.
 
 python -m benchmarks.review [reviews | racks]
 """
@@ -107,6 +107,6 @@ def racks(games: int) -> str:
 
 if __name__ == "__main__":
     if "racks" not in sys.argv:
-        publish("practice.md", "reviews", reviews(40))
+        publish("reviews", reviews(40))
     if "reviews" not in sys.argv:
-        publish("strategies.md", "racks", racks(500))
+        publish("racks", racks(500))

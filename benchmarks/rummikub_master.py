@@ -1,4 +1,4 @@
-"""Measure Rummikub's master, and write the tables in docs/rummikub-master.md.
+"""Measure Rummikub's master, and write the tables in docs/evidence.md.
 
 python -m benchmarks.rummikub_master [strength] [challengers] [presets] [speed]
 
@@ -117,4 +117,4 @@ if __name__ == "__main__":
         "speed": partial(speed, 1000),
     }
     for name in sys.argv[1:] or parts:
-        publish("rummikub-master.md", name, parts[name]())
+        publish(f"rummikub-master-{name}", parts[name]())

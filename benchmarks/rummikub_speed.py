@@ -1,4 +1,9 @@
-"""The Rummikub solver and engine beside the PyPI package ``rummikub-solver``."""
+"""The Rummikub solver and engine beside the PyPI package ``rummikub-solver``.
+
+The time is for one call from Python, which returns the sets. The peer allows a set made only of jokers, which our rules
+do not, but with two jokers no such set can arise. ``rummy.solve`` remembers the sets that it has met, so its row is for
+a program that calls it often.
+"""
 
 import random
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Set each seat's share of the wins beside those that another Hula engine publishes, in docs/method.md.
+"""Set each seat's share of the wins beside those that another Hula engine publishes, in docs/evidence.md.
 
 python -m benchmarks.seat_check
 """
@@ -37,4 +37,4 @@ if __name__ == "__main__":
         for seat, share in enumerate(theirs)
     ]
     table = markdown_table(["Rules", "Players", "Seat", "hoola-ai", "Rummy Lab"], rows)
-    publish("method.md", "seats", f"{table}\n\nOurs: {size:,} rounds of `counter` for each table, 95% intervals.")
+    publish("seats", f"{table}\n\nOurs: {size:,} rounds of `counter` for each table, 95% intervals.")

@@ -1,4 +1,4 @@
-"""Measure Rummy Lab beside its peers, and write the tables in docs/performance.md. Run nothing else meanwhile.
+"""Measure Rummy Lab beside its peers, and write the tables in docs/evidence.md. Run nothing else meanwhile.
 
 python run.py benchmark [hula] [rummikub] [scale] [waiting]
 """
@@ -20,4 +20,4 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:
         table = as_table(PARTS[name].measure(REPEATS))
         runs = "One run of each" if name == "waiting" else f"Median (lowest–highest) of {REPEATS} repeats"
-        publish("performance.md", name, f"{table}\n\n{runs} on: {machine()}.")
+        publish(name, f"{table}\n\n{runs} on: {machine()}.")

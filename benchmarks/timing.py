@@ -56,9 +56,9 @@ def as_table(lines: Iterable[Line]) -> str:
     return "\n".join(f"| {' | '.join(row[:width])} |" for row in rows)
 
 
-def publish(page: str, section: str, text: str) -> None:
-    """Replace what stands between the section's two comments."""
+def publish(section: str, text: str) -> None:
+    """Replace what stands between the section's two comments in docs/evidence.md."""
     print(text)
-    path, start, end = DOCS / page, f"<!-- {section} -->", f"<!-- end of {section} -->"
+    path, start, end = DOCS / "evidence.md", f"<!-- {section} -->", f"<!-- end of {section} -->"
     before, rest = path.read_text(encoding="utf-8").split(start)
     path.write_text(f"{before}{start}\n{text}\n{end}{rest.split(end)[1]}", encoding="utf-8")

@@ -4,6 +4,22 @@ python -m benchmarks.train [table] [win] [paying]
 
 Each goes on from its family's first network. Fitting is in floating point, so another processor or release of NumPy
 gives other weights of the same strength.
+
+It takes about an hour, from fixed seeds. The first networks had learnt in the same way from nothing, mostly against
+steady players and other masters. Covering every legal rule has a price under ordinary ones: beside the first networks,
+these give up about a tenth of a point at four seats and up to a point at two.
+
+There are about a thousand inputs, most of them zero at any time. They describe each card left in the hand and its
+prospects, what each draw would do, what the table has room for, what each opponent holds, threw, took and passed up,
+and the rules. No input names a suit. The hidden layers have 128, 64 and 32 units.
+
+The network plays games. At a choice, its best move and a few rivals are played to the end of the round against the real
+hands and a few cuts of the stock. The labels are only the differences between those moves' payoffs. scikit-learn's
+``MLPRegressor`` learns them, while the newest network plays the next games.
+
+Some tables have the family's usual preset, and the rest have random rules. Before each stage, ``optimise`` searches for
+the rules under which the network is furthest behind a simple bot. A quarter of the random tables are then drawn near
+those.
 """
 
 import sys

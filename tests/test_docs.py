@@ -81,10 +81,18 @@ def test_samples_run(page, cli, tmp_path, monkeypatch):
                     run_command(command, cli, background)
 
 
+def anchors(page):
+    """Return the page's headings, as GitHub spells them in a link."""
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists()
+    for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not heading or heading in anchors(target)
 
 
 @pytest.mark.parametrize(("readme", "folder"), [("README.md", "reports"), ("README.ko.md", "reports/ko")])
