@@ -364,6 +364,12 @@ def test_retired_reports_share_a_successor_only_under_the_same_rules(cli, monkey
     assert cli("report", "twin", "--update")[0] == 0 and record("strategy-card")["source"] == source
 
 
+def test_a_record_may_name_a_parameter_that_its_bundled_notebook_has_lost(cli):
+    retired("rummikub-tactics", source="rummikub", parameters={"most_tiles": 9}, notebook_defaults=[])
+    code, _, err = cli("report", "--update")
+    assert code == 0 and "no parameter most_tiles" in err
+
+
 def test_a_renamed_notebook_is_refused_with_the_way_out(cli):
     Path("mine.ipynb").rename("ours.ipynb")
     code, _, err = cli("report", "--check")

@@ -113,11 +113,11 @@ def records_in(folder: Path) -> dict[str, Record]:
 
 
 def _migrated(spec: ReportSpec) -> ReportSpec:
-    """Return a retired report's spec with only the parameters that its successor has. Every rule is kept."""
+    """Return a bundled report's spec with only the parameters that its notebook has today. Every rule is kept."""
     kept = {key: value for key, value in spec.parameters.items() if key in spec.default_code}
     dropped = {key: value for key, value in spec.parameters.items() if key not in kept}
     for key in sorted(dropped.keys() - {*RULE_KEYS, "overrides"}):
-        warnings.warn(f"{spec.name} has no parameter {key}, so the retired report's value is not used.", stacklevel=1)
+        warnings.warn(f"{spec.name} has no parameter {key}, so the recorded value is not used.", stacklevel=1)
     return replace(spec, overrides=settings_in(dropped) | spec.overrides, parameters=kept)
 
 
@@ -133,4 +133,5 @@ def from_record(record: Record, folder: Path) -> ReportSpec:
     notebook = notebook if isinstance(notebook, Path) else notebook_of(notebook)
     if isinstance(notebook, Path) and not notebook.exists():
         raise RummyError(f"{folder} was written from {notebook}, which is missing. Put it back, or delete that folder.")
-    return ReportSpec(notebook, rules, record["overrides"], asked)
+    spec = ReportSpec(notebook, rules, record["overrides"], asked)
+    return spec if isinstance(notebook, Path) else _migrated(spec)
