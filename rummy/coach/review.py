@@ -70,6 +70,14 @@ def review(
 ) -> Review:
     """Grade one seat's choices in a round of Hula by the payoff that each lost, using only what that seat could see.
 
+    A turn is split into stopping (or declaring a special hand), taking, laying down and discarding. A take is valued
+    with the best rest of the turn, a way to lay down with its best discard, and a discard given what was laid down.
+
+    The hidden cards are sampled as masters would hold them. Masters play out the move that was made and the twelve
+    others that their network likes best. If another move wins, the two are played out on new samples, and the gap is
+    the loss. A gap that is negative counts as zero, so a total is biased a little upwards; its interval allows for
+    that. Of two moves that are too close to tell apart, a review may name another than the hint did.
+
     Args:
         source: A practice table (its last finished round), a ``Round``, a replay, a transcript or a file of them, a row
             of a games table, or a round that you typed, as text or a file.

@@ -150,7 +150,10 @@ def optimise(
 
     Candidates meet the same deals, and the worse half drops out after each heat. In a large space the best are then
     mixed and varied, for a few generations. Combinations that cannot be played are left out. The result is the best
-    that was found, which need not be the best there is.
+    that was found, which need not be the best there is. Of equals, that with the fewest changes wins.
+
+    The last 15% of the games confirm the winner, on deals that the search never met. The search compares only whole
+    numbers and rounded means, so that it does not depend on the processor.
 
     Args:
         rules: The rules to start from, as ``load_rules`` takes them.

@@ -168,6 +168,10 @@ def search_rules(
     at a time, so a pair that works only together can be missed. Measure what is found again, with ``sweep``: the
     search plays none of its deals.
 
+    Each further change is a race like that of ``optimise``, from the best two rule sets of the race before, and has a
+    small price. A value is shrunk towards today's by as much as its sample is noisy, so that luck in one measure does
+    not outweigh a cure of another.
+
     Args:
         rules: Today's rules, as ``load_rules`` takes them.
         space: Lists of values for rule keys. Combinations that cannot be played are left out.

@@ -275,6 +275,10 @@ class Explorer(ipywidgets.VBox):
 def explore(rules: RulesLike = "hula") -> Explorer:
     """Return a notebook widget that shows the main answers as you change rules or bots, and saves the rules as YAML.
 
+    The chosen bot fills the table, and the gain from hoarding is its own, or a steady player's if it cannot hoard.
+    Changing a rule of a match turns on whole matches. "Play more games" plays four times as many, and interrupting the
+    kernel stops them. Saving never overwrites a file.
+
     Args:
         rules: The rules to start from, as ``load_rules`` takes them.
 
