@@ -60,7 +60,7 @@ def install(*needs: str) -> None:
     pip = [PYTHON, "-m", "pip", "--disable-pip-version-check", "install", "--no-compile"]
     uv = [PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON]
     # uv is several times as fast, but it ignores pip's settings.
-    needs_pip = pip_has_settings() or call(*pip, "--quiet", "uv") or call(*uv, *wanted, folder=ROOT)
+    needs_pip = pip_has_settings() or call(*pip, "--quiet", "uv==0.14.0") or call(*uv, *wanted, folder=ROOT)
     if needs_pip and call(*pip, *wanted, folder=ROOT):
         raise SystemExit("The set-up failed; pip's reason is above. Mend that and run this again.")
     for mark in marks:

@@ -30,7 +30,6 @@ from .simulation.matches import play_matches as play_matches
 from .stats.estimate import Estimate as Estimate
 from .stats.luck import matches_to_tell as matches_to_tell
 from .stats.luck import variance_shares as variance_shares
-from .stats.ratio import estimate_ratio as estimate_ratio
 from .storage.runs import load_run as load_run
 from .widgets.explorer import explore as explore
 from .widgets.practice import practice as practice

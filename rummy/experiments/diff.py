@@ -10,13 +10,14 @@ import pandas as pd
 
 from rummy.core.settings import SEED, Count, is_on, written
 from rummy.experiments.measures import Reading
-from rummy.experiments.odds import opening_odds
+from rummy.experiments.odds import deal_odds
 from rummy.experiments.sweep import sweep
 from rummy.experiments.trials import DEALS
 from rummy.game.player import Player
 from rummy.game.strategy import settings_of
 from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, describe, differences, load_rules
+from rummy.simulation.batches import ExecutionOptions
 from rummy.simulation.lineup import BotLike, read_bot
 from rummy.simulation.registry import get_game
 from rummy.stats.estimate import SHAKY, Estimate, SmallSampleWarning, warn_of_small_sample
@@ -89,9 +90,9 @@ def headline(
         "first_seat_gain": _above_even,
     }
     on_step()
-    found = {"opening": opening_odds(rules, samples=games, seed=seed, workers=execution.get("workers")).estimate}
+    found = {"opening": deal_odds(rules, games, seed, ExecutionOptions(execution.get("workers"))).estimate}
     if matches:
-        found |= played(1, bot, measures={**_MATCH_MEASURES, **(extra or {})})
+        found |= played(1, bot, measures={**{name: name for name in plan.measures}, **_MATCH_MEASURES, **(extra or {})})
     else:
         found |= played(1, bot, measures={**measures, **(extra or {})}, by=_first_seat)
     holder, twin = holders(rules.game, bot, turns)

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from rummy.core.errors import RummyError, quoted
+from rummy.experiments.measures import OPENING
 from rummy.plots.labels import KEY, metadata
 from rummy.rules.definitions import Rules
 from rummy.stats.estimate import FIELDS, mark_rows, shaky_numbers
 
-_LISTS = ("bots", "field", "baseline", "shares", "renamed")
+_LISTS = ("bots", "field", "baseline", "shares", "renamed", "absolute")
 
 
 class Setup(NamedTuple):
@@ -71,6 +72,7 @@ def metadata_of(
             "seed": seed,
             "shares": share_names,
             "renamed": renamed,
+            "absolute": [str(name) for name, reading in measures.items() if reading == OPENING],  # even if paired
         }
         for setup in setups
     ]

@@ -13,6 +13,7 @@ from rummy.core.settings import GAMES, SEED
 from rummy.core.terminal import text_columns
 from rummy.experiments.result_cache import remembered
 from rummy.game.interface import OddsQuestion, OpeningCounts
+from rummy.rules.definitions import Rules
 from rummy.rules.loading import RulesLike, load_rules
 from rummy.simulation.batches import ExecutionOptions, in_batches
 from rummy.simulation.registry import get_game
@@ -74,6 +75,14 @@ def _as_odds(found: OpeningCounts) -> Odds:
     return HandOdds(*numbers, found.hand, Estimate.table(within, "draws")) if found.hand else Odds(*numbers)
 
 
+def _odds(rules: Rules, question: OddsQuestion, samples: int, seed: int, execution: ExecutionOptions) -> Odds:
+    def sampler(work: Callable[[range], np.ndarray]) -> tuple[np.ndarray, int]:
+        return np.sum(list(in_batches(work, range(samples), SAMPLE_MICROSECONDS, execution)), axis=0), samples
+
+    count_openings = partial(get_game(rules.game).count_openings, rules, question, seed, sampler)
+    return _as_odds(remembered(["odds", rules, question, seed, samples], count_openings))
+
+
 def opening_odds(
     rules: RulesLike = "hula",
     cards: int | None = None,
@@ -127,12 +136,13 @@ def opening_odds(
     if hand is not None and (cards, jokers_held) != (None, None):
         raise RummyError("A hand says how many cards and jokers are held. Leave those out, and ask for draws.")
 
-    def sampler(work: Callable[[range], np.ndarray]) -> tuple[np.ndarray, int]:
-        return np.sum(list(in_batches(work, range(count), SAMPLE_MICROSECONDS, execution)), axis=0), count
-
     question = OddsQuestion(cards, hand, draws, option, wants_sample=samples is not None)
-    count_openings = partial(game.count_openings, loaded, question, seed, sampler)
-    return _as_odds(remembered(["odds", loaded, question, seed, count], count_openings))
+    return _odds(loaded, question, count, seed, execution)
+
+
+def deal_odds(rules: Rules, racks: int, seed: int, execution: ExecutionOptions) -> Odds:
+    """Return the odds for a deal: exact if the game can count them, and else from so many racks."""
+    return _odds(rules, OddsQuestion(None, None, None, None), racks, seed, execution)
 
 
 def opened_by_turn(games: "pd.DataFrame") -> "pd.DataFrame":

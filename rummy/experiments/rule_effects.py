@@ -1,6 +1,6 @@
 """``rule_effects``: what each rule, changed alone, does to the three main answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import astuple, replace
 from functools import partial
 from math import isnan, nan
@@ -14,10 +14,9 @@ from rummy.core.errors import RummyError, quoted
 from rummy.core.settings import SEED, several, written
 from rummy.experiments.diff import holders
 from rummy.experiments.measures import Games
-from rummy.experiments.odds import SAMPLE_MICROSECONDS
+from rummy.experiments.odds import deal_odds
 from rummy.experiments.result_cache import remembered
 from rummy.experiments.trials import DEALS
-from rummy.game.interface import OddsQuestion
 from rummy.game.player import Player
 from rummy.rules.definitions import RuleConflictError, Rules, round_rules
 from rummy.rules.glossary import help_with
@@ -25,7 +24,6 @@ from rummy.rules.loading import RulesLike, load_rules
 from rummy.rules.wording import in_words
 from rummy.simulation.batches import ExecutionOptions, in_batches
 from rummy.simulation.lineup import BotLike, Lineup, read_bot
-from rummy.simulation.registry import get_game
 from rummy.stats.estimate import FIELDS, Estimate, from_sums
 from rummy.stats.sums import Sums, Z
 
@@ -74,7 +72,7 @@ def _play(table: Lineup, holder: Player, twin: Player, deals: range) -> tuple[_S
     """Play the deals at the table, and again with the holder and with its twin in each seat that is dealt a piece."""
     runs_out, dealt, *_ = _ASKED[table.rules.game]
     games, players = Games(table, deals), table.rules.players
-    ran_out = np.asarray(games.read(runs_out, table.game.headline.measures.get(runs_out, runs_out)))[::players]
+    ran_out = np.asarray(games.read(runs_out, runs_out))[::players]
     course = np.column_stack([games.columns[name][::players] for name in ("ending", "turns")])
     held = np.flatnonzero(games.columns[dealt])
     deal, seat = np.divmod(held, players)
@@ -112,14 +110,9 @@ def _played_effect(before: _Sample, after: _Sample, same_unit: bool = True) -> _
 
 
 def _opening(rules: Rules, racks: int, seed: int, execution: ExecutionOptions) -> Estimate:
-    """Return the chance that a deal opens: exact if the game can count it, and else from so many racks."""
-
-    def sampler(work: Callable[[range], np.ndarray]) -> tuple[np.ndarray, int]:
-        return np.sum(list(in_batches(work, range(racks), SAMPLE_MICROSECONDS, execution)), axis=0), racks
-
-    found = get_game(rules.game).count_openings(rules, OddsQuestion(None, None, None, None), seed, sampler)
-    hits, total = found.counts[0]
-    return Estimate(*(hits / total,) * 3, 0) if found.exact else Estimate.share(hits, total)
+    """Return the chance that a deal opens. Its ``n`` is 0 if it is exact."""
+    found = deal_odds(rules, racks, seed, execution)
+    return replace(found.estimate, n=0) if found.exact else found.estimate
 
 
 def _effects(tables: list[Lineup], deals: int, racks: int, execution: ExecutionOptions) -> list[list[_Effect]]:
@@ -170,7 +163,8 @@ def _tables(base: Lineup, values: Mapping[str, Any]) -> dict[tuple[str, Any], Li
             except RuleConflictError:
                 continue
             if rules != base.rules:
-                tables[key, getattr(rules, key)] = Lineup.of(rules, base.players[0], base.seed)
+                player = replace(base.players[0], network=None)  # other stakes may need another network
+                tables[key, getattr(rules, key)] = Lineup.of(rules, player, base.seed)
     return tables
 
 

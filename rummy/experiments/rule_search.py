@@ -120,7 +120,8 @@ class _Search:
         results = {start: {name: goal.today for name, goal in self.goals.items()}}
         for step in range(1, changes + 1):
             children = self.space.one_more(parents)
-            if not children:
+            if not children:  # nothing more can change
+                best += [best[-1]] * (changes + 1 - step)
                 break
             candidates = [best[-1], *children]
             left, found = race(self.gauges, candidates, matches * len(candidates), step, keep, self._overall, leaders)

@@ -41,8 +41,10 @@ def _recipe(strategy: Strategy) -> tuple[dict[str, Any], dict[str, Any]]:
     wanted = Fingerprint(strategy).digest
     for arguments in kept, {}:
         with suppress(RummyError):
-            if Fingerprint(_constructed(strategy, arguments, given)).digest == wanted:
-                return arguments, given
+            derived = vars(_constructed(strategy, arguments, {}))  # which other arguments might leave alone
+            attributes = {key: value for key, value in given.items() if key not in derived}
+            if Fingerprint(_constructed(strategy, arguments, attributes)).digest == wanted:
+                return arguments, attributes
     raise RummyError(
         f"Cannot vary {strategy!r}, since its __init__ does not make it again from its attributes. Keep each argument "
         "under its own name, like self.wait = wait, and change nothing afterwards. Or list the strategies "
@@ -60,6 +62,7 @@ def _varied(strategy: Strategy, parameters: dict[str, Any]) -> Strategy:
         return other
     arguments, attributes = _recipe(strategy)
     names = arguments_of(strategy)
+    arguments = arguments | {key: value for key, value in parameters.items() if key in names}
     others = {key: value for key, value in parameters.items() if key not in names}
     for key in others.keys() & vars(_constructed(strategy, arguments, {})):
         raise RummyError(
@@ -67,7 +70,6 @@ def _varied(strategy: Strategy, parameters: dict[str, Any]) -> Strategy:
         )
     holder = object.__new__(type(strategy))
     _set(holder, strategy, others)
-    arguments = arguments | {key: value for key, value in parameters.items() if key in names}
     return _constructed(strategy, arguments, attributes | vars(holder))
 
 

@@ -14,9 +14,9 @@ from rummy.plots.style import (
     drawing_on,
     name_columns,
     series_of,
+    short_number,
     width_of,
     wrapped,
-    written,
 )
 from rummy.stats.estimate import Estimate
 
@@ -31,7 +31,7 @@ def _in_order(column: pd.Series) -> list[object]:
 def _cell_text(estimate: Estimate, centre: float, percent: bool, changes: bool) -> str:
     """Return a cell's number, with a "?" if it is not clear on which side of the centre it lies."""
     at_zero = abs(centre) < 1e-9
-    text = written(estimate, percent, signed=changes and (at_zero or percent))
+    text = short_number(estimate, percent, signed=changes and (at_zero or percent))
     is_clear = (estimate - centre).sign or estimate.low == estimate.high
     if percent and changes:
         return in_100(text).replace(" ", "\n", 1) if is_clear else f"{text}?"

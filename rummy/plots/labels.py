@@ -168,7 +168,9 @@ def are_shares(table: pd.DataFrame) -> bool:
 
 def are_changes(table: pd.DataFrame) -> bool:
     """Return whether the rows are differences. Those of a sweep with a baseline are, and so is a share below zero."""
-    return bool(metadata(table).get("paired") or (table["value"] < 0).any())
+    record = metadata(table)
+    is_absolute = "measure" in table and table["measure"].isin(record.get("absolute", [])).all()
+    return bool((record.get("paired") and not is_absolute) or (table["value"] < 0).any())
 
 
 def in_100(change: str) -> str:
@@ -181,7 +183,8 @@ def style_of(table: pd.DataFrame, measure: Any) -> str:
     record = metadata(table)
     if not record or "measure" not in table:
         return ""
-    sign = "+" if record.get("paired") or measure == "payoff" else ""
+    is_change = record.get("paired") and measure not in record["absolute"]
+    sign = "+" if is_change or measure == "payoff" else ""
     return sign + "%" if are_shares(table[table["measure"] == measure]) else sign
 
 

@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rummy.core.settings import is_on
 from rummy.plots.labels import are_changes, are_shares, heading, in_100, label, metadata, value_axis
-from rummy.plots.style import COLOURS, FONT_SIZE, MARKERS, drawing_on, name_columns, series_of, wrapped, written
+from rummy.plots.style import COLOURS, FONT_SIZE, MARKERS, drawing_on, name_columns, series_of, short_number, wrapped
 from rummy.stats.estimate import Estimate
 from rummy.stats.numbers import typeset
 
@@ -127,7 +127,7 @@ def bars(
             ax.barh(places, rows["value"], thickness * 0.92, color=colour, label=name)
             ax.hlines(places, rows["low"], rows["high"], color="black", linewidth=1.2)
             for place, (value, low, high) in zip(places, rows[["value", "low", "high"]].to_numpy(), strict=True):
-                text = written(Estimate(value, low, high, 0), percent, percent and changes)
+                text = short_number(Estimate(value, low, high, 0), percent, percent and changes)
                 ax.annotate(text, (max(0, value, high), place), (4, 0), textcoords="offset points", va="center")
         ax.axvline(0, **_ZERO)  # type: ignore[arg-type]
         ax.set_yticks(range(len(labels)), names)

@@ -113,7 +113,7 @@ def wrapped(text: str, columns: float) -> str:
     return "\n".join(lines)
 
 
-def written(estimate: Estimate, percent: bool, signed: bool) -> str:
+def short_number(estimate: Estimate, percent: bool, signed: bool) -> str:
     """Return the short number for a bar or a cell. A signed share is a change, in 100, and so has no "%"."""
     if signed:
         return typeset(format(estimate * 100 if percent else estimate, "+about"))

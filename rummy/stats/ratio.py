@@ -12,26 +12,11 @@ def estimate_ratio(part: Any, whole: Any, deals: Any) -> Estimate:
     """Estimate the mean of ``part`` divided by the mean of ``whole``, by the delta method.
 
     The luck that the two columns share cancels. The interval holds only if the mean of ``whole`` is clearly not zero.
-
-    Args:
-        part: A column of numbers.
-        whole: Another, with the same rows.
-        deals: The deal of each row, as for ``Estimate.of``.
-
-    Raises:
-        RummyError: The columns differ in length or lack a value, or the mean of ``whole`` is zero.
-
-    >>> estimate_ratio([1, 2, 4, 1], [2, 5, 7, 2], deals=range(4)).value
-    0.5
     """
-    if np.shape(part) != np.shape(whole):
-        raise RummyError("part and whole have different rows. Take both from the same table.")
     part_mean = Estimate.of(part, deals=deals).value
     whole_mean = Estimate.of(whole, deals=deals).value
     if not whole_mean:
         raise RummyError("The mean of whole is 0, so nothing is a part of it.")
     ratio = part_mean / whole_mean
     residuals = np.subtract(part, np.multiply(whole, ratio))
-    if np.isnan(residuals).any():
-        raise RummyError("part or whole is missing in some rows. Leave those rows out of both, with .dropna().")
     return Estimate.of(residuals, deals=deals) * (1 / whole_mean) + ratio

@@ -138,3 +138,8 @@ def test_no_experiment_is_certain_of_a_sample_without_spread():
     no_choice = rummy.load_rules("hula", special_turn="any", high_hand=0)
     effects = rummy.diff(no_choice, no_choice, games=100).effects.query("measure != 'opening'")
     assert (effects.low < effects.high).all()
+
+
+def test_diff_counts_rummikubs_openings_exactly():
+    found = rummy.diff("rummikub", "rummikub-worlds", games=100).effects
+    assert Estimate.at(found, measure="opening", rules="a").low == rummy.opening_odds("rummikub").probability

@@ -114,3 +114,9 @@ def test_what_the_presets_play_is_tried_and_the_words_are_of_real_rules():
     keys = {key for kind in RULE_CLASSES.values() for key in kind.settings()}
     assert {each.partition("=")[0] for each in PHRASES} <= keys
     assert set(PHRASES.values()) <= set(catalogue("ko"))
+
+
+def test_masters_play_other_stakes_with_the_network_for_those():
+    found = rummy.rule_effects("hula", {"stakes": ["win"]}, "master", games=300)
+    alone = rummy.sweep("hula", {"stakes": ["win"]}, "master", measures="exhausted", games=300)
+    assert found.query("question == 'exhaustion' and key == 'stakes'").after.item() == alone.value.item()

@@ -4,6 +4,7 @@ import pytest
 
 import rummy
 from rummy import Estimate, RummyError
+from rummy.plots.labels import are_changes, style_of
 
 HULA = rummy.load_rules("hula-jokers")
 FIELD = ["beginner", "counter", "random"]
@@ -155,7 +156,16 @@ class ReadsItsClass(Waits):
         self.turns = set(range(1, self.wait + 1))
 
 
-@pytest.mark.parametrize("bot", [Waits, Waits(wait=1), Forgets, HandsOn, ReadsItsClass])
+class SetsItSometimes(Waits):
+    turns = ()
+
+    def __init__(self, wait=0):
+        self.wait = wait
+        if wait:
+            self.turns = set(range(1, wait + 1))
+
+
+@pytest.mark.parametrize("bot", [Waits, Waits(wait=1), SetsItSometimes(2), Forgets, HandsOn, ReadsItsClass])
 def test_each_candidate_is_made_by_its_constructor(bot):
     table = rummy.sweep("hula", {"wait": [0, 3]}, bot, baseline="steady", measures="payoff", games=30)
     assert table.value.tolist() == pytest.approx([0, rummy.compare("hula", Waits(3), "steady", games=30).gain])
@@ -199,5 +209,6 @@ def test_opening_is_a_measure(options):
     for lone_seven in True, False:
         odds = rummy.opening_odds(rummy.load_rules("hula", lone_seven=lone_seven))
         assert Estimate.at(table, lone_seven=lone_seven, measure="opening") == odds.estimate
+    assert style_of(table, "opening") == "%" and not are_changes(table.query("measure == 'opening'"))
     with pytest.raises(RummyError, match="by cannot split"):
         rummy.sweep("hula", {}, measures="opening", by="sevens_dealt")
