@@ -192,7 +192,8 @@ def sweep(
     table.attrs = metadata_of(setups, count, points[0].lineup.seed, readings, shares, matches)
     mark_rows(table, [row[-1] for row in every])
     if shaky := [place for place, row in enumerate(every) if row[-1]]:
-        names = "; ".join(", ".join(map(str, every[place][:-5])) for place in shaky[:3])
+        keys = table.iloc[shaky[:3], : -len(FIELDS)].to_dict("records")
+        names = "; ".join(", ".join(f"{key}={value}" for key, value in row.items()) for row in keys)
         names += "; ..." if len(shaky) > 3 else ""
         warn_of_small_sample(f" Rows: {names}")
     return table

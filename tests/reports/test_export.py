@@ -260,6 +260,21 @@ def test_a_dollar_is_escaped_as_github_needs_and_a_diagram_is_warned_of(capsys):
     assert len(page("math")) == 1 and "for $1 or $3" in page.get_text()
 
 
+@pytest.mark.parametrize(
+    ("source", "text", "formulas"),
+    [
+        ("<div>$a<b$ and $c>d$</div>", "a<b and c>d", 2),
+        ("<table><tr><td>$p &lt; 5$</td></tr></table>", "p<5", 1),
+        ("| x |\n|---|\n| $P(A|B)$ |", "x P(A|B)", 1),
+        (r"<center>\begin{equation}a\end{equation} \\(b\\) and \$5</center>", "a b and $5", 2),
+        ("    $a$\n\n~~~\n$b$\n~~~\n[c](http://a.b/$d$) `$e$`", "$a$ $b$ c $e$", 0),
+    ],
+)
+def test_a_formula_is_drawn_wherever_jupyterlab_draws_it(source, text, formulas):
+    page = BeautifulSoup(sanitise(markdown_to_html(source), pytest.fail), "html.parser")
+    assert (" ".join(page.get_text().split()), len(page("math"))) == (text, formulas)
+
+
 def test_only_the_sections_about_the_game_of_the_rules_are_kept():
     cells = [new_markdown_cell(tag, metadata={"tags": [tag]}) for tag in ("hula", "rummikub", "both")]
     cells.insert(2, new_markdown_cell("more"))

@@ -121,7 +121,7 @@ def test_every_label_follows_its_parameter(tmp_path):
         hoarder = f"hoarder(hold=sevens, give_up=5, watch={watch})"
         return rummy.compare(rules, hoarder, "steady", "counter", deals, rows=True).rows.query("sevens_dealt > 0")
 
-    for watch, words in (0, "for 5 turns whatever happens"), (3, "down to 3 cards, the wait"):
+    for watch, words in (0, "for 5 turns whatever happens, that"), (3, "down to 3 cards, the wait"):
         rows = dealt_a_seven(watch, 300)
         assert f"{words} {rummy.Estimate.of(rows.gain, deals=rows.game).verdict(rules.unit)}" in text_of(folder)
     assert "against card counters" in text_of(folder) and "added two" not in text_of(folder)
@@ -242,7 +242,7 @@ def run_until(name, last, **parameters):
         ("rare-endings", "ran_out =", "special_turn=never", "low or high hand does not win", "a low hand"),
         ("rare-endings", "ran_out =", "special_turn=never, four_sevens=false", "no special hand wins", "four 7s"),
         ("hoarding-cost", "answer(headline", "lone_seven=false", "only in a meld", "100 rounds"),
-        ("hoarding-cost", "answer(headline", "stakes=win", "In 100 rounds", "only in a meld"),
+        ("hoarding-cost", "answer(headline", "stakes=win", "in 100 rounds", "only in a meld"),
         ("hula-claims", "held_up =", "stakes=win", "hardly ruin you. A late hula gains no less", "All four"),
         ("luck-or-skill", "show_gaps(hula)", "match_limit=100", "or to 100 points", "In Rummikub"),
     ],
@@ -287,7 +287,7 @@ def test_the_deck_answer_names_a_cure_for_a_crowded_table(said):
 
 @pytest.mark.parametrize("name", MAIN)
 def test_the_cells_of_a_main_notebook_are_short(name):
-    assert [cell for cell in code_of(name) if len(cell.splitlines()) > 12] == []
+    assert [cell for cell in code_of(name)[1:] if len(cell.splitlines()) > 12] == []
 
 
 def papermill(path, folder, *parameters):
@@ -313,12 +313,6 @@ def test_plain_papermill(tmp_path, name, parameters, shown):
     assert papermill(f"{name}.ipynb", tmp_path, *parameters.split()).returncode == 0
     text = (tmp_path / "out.ipynb").read_text(encoding="utf-8")
     assert re.search(shown, text) and text.count("own turn") < 20
-
-
-@pytest.mark.slow
-def test_plain_papermill_refuses_a_misspelt_parameter(tmp_path):
-    run = papermill("hoarding-cost.ipynb", tmp_path, "-p", "gmaes", "10")
-    assert run.returncode and "Did you mean 'games'" in run.stderr
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -55,7 +55,13 @@ class Differences(list[Change]):
         self.others: list[Change] = []  # those that the three lists above do not account for
 
     def _numbers_to_list(self, verdict: str) -> list[MovedNumber]:
-        return sorted((each for each in self.numbers if each.verdict == verdict and not each.is_bin), key=largest_first)
+        ranked = sorted(self.numbers, key=largest_first)
+        listed: dict[tuple[str, ...], MovedNumber] = {}
+        for each in ranked:
+            if each.verdict == verdict and not each.is_bin:
+                same = (each.report, each.before, each.after) if verdict == BEYOND else each[:4]
+                listed.setdefault(same, each)  # a report may show one estimate in several tables
+        return list(listed.values())
 
     def _numbers_counted(self) -> list[str]:
         """Return a line that counts the numbers which no section lists, if there are any."""

@@ -5,30 +5,25 @@ import mimetypes
 import re
 from collections import Counter
 from collections.abc import Callable
-from html import escape, unescape
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+import mistune
 from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader
-from latex2mathml.converter import convert
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath, MathInlineParser
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
+from rummy.reports.running.formulas import with_formulas
 from rummy.reports.running.links import slug
 
 PAGE = "report.html"
 MAX_PHONE_COLUMNS = 4  # on a phone, a wider table becomes a list of its rows
-# As in Pandoc, "$1" is a price unless the next "$" could close it: one after no space and before no digit.
-_NO_PRICE = r"(?!\$\d[^$]*(?:\s\$|\$\d))"
-_FORMULA_IN_HTML = re.compile(
-    rf"(?s)(?P<kept><(pre|code|style|script)\b.*?</\2>|<[^<>]*>|\\\$)|{_NO_PRICE}(?P<sign>\$\$?)(?P<latex>[^$<]+)(?P=sign)"
-)
 _TEMPLATES = Environment(loader=PackageLoader(__package__, "."), autoescape=True, keep_trailing_newline=True)
 
 
-class _MathRenderer(IPythonRenderer):
-    """Renders formulas as MathML, which a browser draws with no script."""
+class _Renderer(IPythonRenderer):
+    """Renders Markdown as nbconvert does, for a page that runs no script."""
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         super().__init__(escape=False, exclude_anchor_links=True)
@@ -41,48 +36,11 @@ class _MathRenderer(IPythonRenderer):
         self._warn("a Mermaid diagram needs a script, so the page shows its code. Paste a picture of it instead")
         return super().block_mermaidjs(code)
 
-    def block_html(self, html: str) -> str:
-        """Draw the formulas in a block of HTML, as JupyterLab does."""
-
-        def drawn(found: re.Match[str]) -> str:
-            if found["kept"]:
-                return found[0]
-            return self._mathml(unescape(found["latex"]), "block" if len(found["sign"]) == 2 else "inline")
-
-        return super().block_html(_FORMULA_IN_HTML.sub(drawn, html))
-
-    def _mathml(self, latex: str, display: str) -> str:
-        try:
-            mathml = convert(latex, display=display)
-        except Exception:  # the library has no common base class for its errors
-            mathml = ""
-        if mathml and "\\" not in mathml:  # it leaves an unknown command as it is
-            return mathml
-        self._warn(f"the formula {latex[:60]} cannot be drawn, and is shown as it is typed")
-        return f"<code>{escape(latex)}</code>"
-
-    def inline_math(self, body: str) -> str:
-        return self._mathml(body, "inline")
-
-    def block_math(self, body: str) -> str:
-        return self._mathml(body, "block")
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(body if name.startswith("equation") else f"\\begin{{{name}}}{body}\\end{{{name}}}")
-
-
-def _parse_dollar(_: Any, found: re.Match[str], state: Any) -> int:
-    """Read a dollar sign after two backslashes as text, which is JupyterLab's escape."""
-    state.append_token({"type": "text", "raw": "$"})
-    return found.end()
-
 
 def markdown_to_html(markdown: str, warn: Callable[[str], None] = print) -> str:
-    """Render Jupyter's Markdown, and call ``warn`` for each formula that cannot be drawn."""
-    inline = MathInlineParser()
-    inline.specification["inline_math_tex"] = _NO_PRICE + inline.INLINE_MATH_TEX
-    inline.register("dollar", r"\\\\\$", _parse_dollar, before="escape")
-    return MarkdownWithMath(_MathRenderer(warn), inline=inline).render(markdown)
+    """Render Jupyter's Markdown, and call ``warn`` for each formula or diagram that cannot be drawn."""
+    render = mistune.create_markdown(renderer=_Renderer(warn), plugins=MarkdownWithMath.DEFAULT_PLUGINS)
+    return with_formulas(markdown, lambda text: str(render(text)), warn)
 
 
 def as_text(markdown: str) -> str:

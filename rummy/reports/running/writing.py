@@ -155,6 +155,10 @@ def write_reports(
     if is_on("all_reports", all_reports) or not notebooks:
         notebooks = list(dict.fromkeys([*notebooks, *default_reports(rules, changes, all_reports)]))
     specs = [ReportSpec(notebook, rules_source(rules), changes, given, is_on("quick", quick)) for notebook in notebooks]
+    for key in parameters or {}:
+        takers = [spec.name for spec in specs if key in spec.default_code]
+        if 0 < len(takers) < len(specs):
+            raise RummyError(f"Of these reports, only {' and '.join(takers)} can take {key}. Name only those.")
     refuse_unused_settings(specs)
     root = as_path("out", out) if out is not None else Path("reports", "" if language == "en" else language)
     destinations = [root / spec.name for spec in specs]
