@@ -58,7 +58,7 @@ CALLS = [
     (rummy.plots.heatmap, {"rows": "players", "columns": "jokers"}, {"centre": ["negative"], "percent": FLAG}),
     (rummy.plots.tornado, {}, {}),
     (rummy.plots.cards, {"rows": {"a": "AS"}}, {}),
-    (rummy.reports.write_reports, {"names": "mine.ipynb"}, {"out": NEW_FILE, "quick": FLAG}),
+    (rummy.reports.write_reports, {"names": "mine.ipynb"}, {"out": NEW_FILE, "quick": FLAG, "all_reports": FLAG}),
     (rummy.reports.check_reports, {}, {}),
 ]
 

@@ -66,7 +66,7 @@ def _tables_by_format_1_name(lineup: Lineup, seed: int) -> dict[str, dict[str, A
     rules = dict(islice(lineup.rules.to_dict().items(), _FORMAT_1_RULES))
     networks = [path.stem for folder in (shipped_folder(), own_folder()) for path in folder.glob("*.npz")]
     tables = {}
-    for asked, best in product((None, seed), networks):
+    for asked, best in product((None, seed, str(seed)), networks):  # the command gave the seed as text
         named = [player.network and getattr(player.strategy, "weights", "best") for player in lineup.players]
         weights = [best if name == "best" else name for name in named]
         players = tuple(f"{each.fingerprint.digest} {name}" for each, name in zip(lineup.players, weights, strict=True))

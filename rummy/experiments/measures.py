@@ -135,7 +135,7 @@ def named(kind: str, readings: Readings | None) -> dict[Any, Reading]:
     else:
         one = isinstance(readings, str) or callable(readings) or not isinstance(readings, Iterable)
         listed: list[Any] = [] if readings is None else [readings] if one else list(readings)  # type: ignore[arg-type]
-        pairs = [(getattr(each, "__name__", each), each) for each in listed]
+        pairs = [(getattr(each, "__name__", "<lambda>") if callable(each) else each, each) for each in listed]
     for _, reading in pairs:
         if not (isinstance(reading, str) or callable(reading)):
             raise RummyError(f"{kind} takes columns of the games table, or functions of it, not {quoted(reading)}.")

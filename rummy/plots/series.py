@@ -71,7 +71,7 @@ def lines(
             numeric = pd.api.types.is_numeric_dtype(line[x].infer_objects())
             line = (line.sort_values(x) if numeric else line).dropna(subset="value")
             if not numeric:  # a cell that was left out is a gap in the line
-                line = line.set_index(x).reindex(table[x].drop_duplicates()).reset_index()
+                line = line.set_index(x).reindex(table.reset_index()[x].drop_duplicates()).reset_index()
             places = line[x].to_numpy(float) if numeric else [label(table, x, each) for each in line[x]]
             ax.fill_between(places, line["low"], line["high"], color=colour, alpha=0.2, linewidth=0)
             ax.plot(places, line["value"], color=colour, marker=marker if len(line) < 25 else "", ms=4, label=name)

@@ -31,7 +31,8 @@ def copy_site(reports: Path, site: Path) -> list[Path]:
     copies: list[Path] = []
     while waiting:
         path = waiting.pop().resolve()
-        if not (path.is_relative_to(root) and os.path.isfile(path)):
+        private = path.suffix == ".ipynb" or path.name == "record.json"  # even if a page links to it
+        if private or not (path.is_relative_to(root) and os.path.isfile(path)):
             continue
         copy = site / path.relative_to(root)
         if copy not in copies:

@@ -155,6 +155,8 @@ class Estimate:
         """Return the estimates as a table like ``sweep``'s, with their keys (or key tuples) in columns ``names``."""
         import pandas as pd
 
+        for name in set(names) & set(FIELDS):
+            raise RummyError(f"Every estimate has a column {name!r} already. Give the keys another name.")
         rows = [(*(key if len(names) > 1 else [key]), *astuple(each)) for key, each in estimates.items()]
         table = pd.DataFrame(rows, columns=[*(names or ["measure"]), *FIELDS])
         mark_rows(table, [each.shaky for each in estimates.values()])

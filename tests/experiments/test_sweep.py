@@ -1,3 +1,6 @@
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -130,6 +133,11 @@ def test_categories_keep_their_order():
     assert rummy.sweep("hula", {}, measures="won", by=by, games=200).sevens.tolist() == ["none", "one", "many"]
 
 
+def test_bands_need_no_name():
+    table = rummy.sweep("hula", {}, measures="won", by=rummy.bands("sevens_dealt", [0, 1]), games=50)
+    assert table.group.tolist() == ["0", "1+"]
+
+
 class Waits(rummy.hula.Steady):
     def __init__(self, wait=0):
         super().__init__()
@@ -165,7 +173,38 @@ class SetsItSometimes(Waits):
             self.turns = set(range(1, wait + 1))
 
 
-@pytest.mark.parametrize("bot", [Waits, Waits(wait=1), SetsItSometimes(2), Forgets, HandsOn, ReadsItsClass])
+@dataclass
+class FillsItsDefault(Waits):
+    wait: int = 0
+    turns: set | None = None
+
+    def __post_init__(self):
+        self.turns = set(range(1, self.wait + 1)) if self.turns is None else self.turns
+
+
+class Caches(rummy.hula.Steady):
+    wait = 0
+    should_register = Waits.should_register
+
+    @cached_property
+    def turns(self):
+        return set(range(1, self.wait + 1))
+
+
+@dataclass(frozen=True)
+class Frozen(Caches):
+    wait: int = 0
+
+
+def used(bot):
+    assert not bot.turns
+    return bot
+
+
+BUILT = [Waits, Waits(wait=1), SetsItSometimes(2), Forgets, HandsOn, ReadsItsClass, FillsItsDefault]
+
+
+@pytest.mark.parametrize("bot", [*BUILT, used(Caches()), used(Frozen())])
 def test_each_candidate_is_made_by_its_constructor(bot):
     table = rummy.sweep("hula", {"wait": [0, 3]}, bot, baseline="steady", measures="payoff", games=30)
     assert table.value.tolist() == pytest.approx([0, rummy.compare("hula", Waits(3), "steady", games=30).gain])

@@ -119,6 +119,7 @@ def test_only_pages_are_uploaded_and_no_link_is_broken(cli, no_kernel, workflow,
     Path(out, "mine/표 1.csv").write_text("1")
     with Path(out, "index.html").open("a") as index:
         index.write('<a href="mine/%ED%91%9C%201.csv#top"></a><a href="../outside.txt"></a>')
+        index.writelines(f'<a href="mine/{each.name}"></a>' for each in Path(out, "mine").glob("*.[ij][ps]*"))
     jobs = yaml.safe_load((Path(__file__).parents[2] / workflow).read_text())["jobs"]
     steps = [step for job in jobs.values() for step in job["steps"]]
     (gather,) = [step["run"] for step in steps if step.get("name", "").startswith("Gather")]

@@ -151,7 +151,7 @@ def test_a_setting_changes_the_notebooks_own_rules_or_is_refused(tmp_path):
 
 @pytest.mark.slow
 def test_every_plot_is_shown_and_a_list_may_be_typed_with_commas(tmp_path, cli):
-    draw = "rummy.plots.lines(rummy.Estimate.table({n: rummy.Estimate.share(n, 9) for n in hits}, 'n'), x='n')"
+    draw = "rummy.plots.lines(rummy.Estimate.table({n: rummy.Estimate.share(n, 9) for n in hits}, 'k'), x='k')"
     path = notebook(tmp_path / "n.ipynb", "import rummy", draw, draw, "hits", parameters="hits = [1]")
     assert cli("report", path, "--out", tmp_path / "out", "--param", "hits=2,3")[0] == 0
     assert "(figure-2.png)\n\n```text\n[2, 3]" in (tmp_path / "out" / "n" / "README.md").read_text()

@@ -270,6 +270,13 @@ def test_games_that_releases_saved_open_whole(folder, monkeypatch):
         assert "resume" not in rummy.practice(left["rules"], "beginner")._shown["legal"]
 
 
+def test_a_first_round_of_format_1_from_the_command_with_a_seed_opens():
+    saved = own_folder().with_name("practice") / "53f7b103a367b381.json"
+    saved.parent.mkdir(parents=True)
+    saved.write_text('[5, [], 0, [["draw", [], null], ["discard", ["KD"], null], ["draw", [], null]], [], [], 0]')
+    assert set(resumed("hula", "steady", seed=5)._session.view.hand) == set("AS 6S 8S AH 6H 6D 6C 7C".split())
+
+
 def test_a_game_that_cannot_be_saved_goes_on_and_says_so(tmp_path):
     (tmp_path / "data").touch()
     shown = press(rummy.practice("hula", "steady", seed=1), "draw")
