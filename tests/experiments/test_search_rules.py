@@ -37,7 +37,7 @@ def test_the_guard_rules_out_a_cure_by_measures_at_a_table_of_its_own(shortest, 
 
 def test_with_nothing_to_change_todays_rules_are_best():
     found = rummy.search_rules(**ASKED | {"space": {}}, matches=5)
-    assert (found.best, found.best_for, found.tried) == ([""], {"exhausted": ""}, [])
+    assert (found.best, found.best_for, found.tried) == ([""] * 4, {"exhausted": ""}, [])
 
 
 def test_it_plays_none_of_the_deals_of_a_sweep(monkeypatch):

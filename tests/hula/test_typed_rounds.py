@@ -355,4 +355,4 @@ def test_a_meld_named_by_its_owner_is_refused_with_the_way_to_name_it(typed, sai
 
 @pytest.mark.parametrize("typed", ["대빵", "소빵", "하이", "하이 선언", "declares a high hand"])
 def test_a_special_hand_may_be_called_by_its_name(typed):
-    assert told(f"Mina: {typed}", HEADER + "special_turn: any\nhigh_hand: 20\n") == "declare a special"
+    assert told(f"Mina: {typed}", HEADER + "special_turn: any\nhigh_hand: 20\n") == "special"
