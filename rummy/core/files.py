@@ -16,7 +16,7 @@ from typing import Any, TextIO
 
 from rummy.core.errors import RummyError, quoted
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp949", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252"]
 _PLAIN_WORDS = b"eeeeee  " * 96  # the same in either byte order of UTF-16
 PACKAGE = Path(__file__).resolve().parents[1]
 CACHE_DAYS, CACHE_BYTES, _DAY = 30, 500_000_000, 86_400

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rummy.core.errors import RummyError, quoted
+from rummy.core.errors import RummyError
 from rummy.core.files import engine_fingerprint
 from rummy.game.fingerprint import Fingerprint, is_library
 from rummy.game.local_imports import LocalImports
@@ -36,8 +36,6 @@ _RESUME = "A run to a file goes on with --resume."
 def connected(client: Any) -> Iterator[Any]:
     """Yield the given Dask client, or connect to the given address."""
     if not isinstance(client, str):
-        if not hasattr(client, "nthreads"):
-            raise RummyError(f"client must be a Dask client or a scheduler's address, not {quoted(client)}.")
         yield client
         return
     try:

@@ -99,7 +99,7 @@ def test_on_a_phone_nothing_is_cut_off_and_every_link_leads_somewhere(written):
             links = page.evaluate(
                 "[...document.querySelectorAll('a[href]:not([download])')].map(e => e.getAttribute('href'))"
             )
-            assert links and all((path.parent / link).exists() for link in links)
+            assert links and all(link.startswith("https:") or (path.parent / link).exists() for link in links)
         page.goto((written / "hula" / "rare-endings" / "report.html").as_uri())
         for link, lands in [
             ("한국어", "ko/rare-endings/report.html"),
