@@ -22,7 +22,7 @@ lone_seven: true
 lone_seven_grows: run
 
 # Who may take the top discard. (next_player, anyone, never)
-thank_you: next_player
+thank_you: anyone
 
 # A discard may be taken for a lay-off, not only for a new meld. (true, false)
 thank_you_layoff: true
@@ -103,7 +103,7 @@ stakes: table
 thrower_pays: false
 
 # The most that anyone scores in a round, after every factor. 0 is no cap. (0 to 1000000)
-score_cap: 30
+score_cap: 0
 
 # The most rounds in a match. (1 to 100)
 match_rounds: 4
