@@ -37,7 +37,8 @@ def random_rules(sets: int, games: int) -> str:
     """Count wins and losses with intervals so wide that chance alone gives one false loss in 20 such benchmarks."""
     luck, normal = np.random.default_rng(SEED), NormalDist()
     widening = normal.inv_cdf(1 - 0.05 / (sets * len(RIVALS))) / normal.inv_cdf(0.975)
-    tables, rows, losses = [any_rules(luck) for _ in range(sets)], [], []
+    tables, rows = [any_rules(luck) for _ in range(sets)], []
+    losses: dict[str, list[str]] = {}
     for rival in RIVALS:
         gains = [_gain(rules, "master", rival, games // rules.players) for rules in tables]
         ahead = sum(gain.value + widening * (gain.low - gain.value) > 0 for gain in gains)
@@ -47,12 +48,11 @@ def random_rules(sets: int, games: int) -> str:
             if gain.value + widening * (gain.high - gain.value) < 0
         ]
         rows.append([rival, ahead, sets - ahead - len(lost), len(lost)])
-        losses += [
-            f"- Behind `{rival}` by {typeset(format(-gain))} {rules.unit} under `{describe(rules)}`"
-            for rules, gain in lost
-        ]
+        for rules, gain in lost:
+            losses.setdefault(describe(rules), []).append(f"`{rival}` by {typeset(format(-gain))} {rules.unit}")
+    cases = [f"- Behind {', and '.join(gaps)} under `{rules}`" for rules, gaps in losses.items()]
     table = markdown_table(["At a table of", "Clearly ahead", "Too close to call", "Clearly behind"], rows)
-    return "\n\n".join([table, *losses, f"{sets} rule sets, with {games:,} games of each bot under each."])
+    return "\n\n".join([table, *cases, f"{sets} rule sets, with {games:,} games of each bot under each."])
 
 
 def trained_challenger(rules: HulaRules, rounds: int) -> Player:

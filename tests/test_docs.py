@@ -55,6 +55,7 @@ def run_command(line, cli, background):
 )
 def test_samples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)  # as in a notebook
     monkeypatch.setattr("sys.stdin", io.StringIO("draw\n"))
     monkeypatch.setattr(writing, "default_reports", lambda *_: ["rule-diff"])
     monkeypatch.setattr(lab, "open_lab", lambda *_: 0)  # the browser tests start it
