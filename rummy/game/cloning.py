@@ -10,11 +10,14 @@ from rummy.game.fingerprint import Fingerprint
 from rummy.game.strategy import Strategy, arguments_of, has_own_attribute, own_classes, settings_of
 
 
+def _caches(strategy: Strategy) -> list[str]:
+    return [key for key in vars(strategy) if isinstance(getattr(type(strategy), key, None), cached_property)]
+
+
 def _without_caches(strategy: Strategy) -> Strategy:
     """Forget what its cached properties worked out from the old parameters."""
-    for key in list(vars(strategy)):
-        if isinstance(getattr(type(strategy), key, None), cached_property):
-            del vars(strategy)[key]
+    for key in _caches(strategy):
+        del vars(strategy)[key]
     return strategy
 
 
@@ -44,7 +47,8 @@ def _constructed(like: Strategy, arguments: dict[str, Any], attributes: dict[str
 
 def _recipe(strategy: Strategy) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the arguments and the attributes from which the constructor makes this very strategy."""
-    strategy = _without_caches(copy.copy(strategy))
+    if _caches(strategy):
+        strategy = _without_caches(copy.copy(strategy))
     names, held = arguments_of(strategy), vars(strategy)
     kept = {key: held[key] for key in names if key in held}
     given = {key: held[key] for key in held if hasattr(type(strategy), key) or key in settings_of(strategy)}
