@@ -9,12 +9,11 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from rummy.core.errors import RummyError, quoted
 from rummy.core.machine import cores
 from rummy.core.settings import WORKERS, is_on
 from rummy.core.threads import on_threads
 from rummy.game.player import Player
-from rummy.simulation.cluster import on_cluster
+from rummy.simulation.cluster import check_client, on_cluster
 from rummy.simulation.repeatability import RepeatabilityCheck, warn_unrepeatable
 
 T = TypeVar("T")
@@ -40,8 +39,8 @@ class ExecutionOptions:
             object.__setattr__(self, "workers", WORKERS.read("workers", workers))
         if self.client is None:
             object.__setattr__(self, "client", os.environ.get("RUMMY_SCHEDULER"))
-        elif not (isinstance(self.client, str) or hasattr(self.client, "nthreads")):
-            raise RummyError(f"client must be a Dask client or a scheduler's address, not {quoted(self.client)}.")
+        else:
+            check_client(self.client)
 
     @property
     def quiet(self) -> bool | None:

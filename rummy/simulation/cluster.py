@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rummy.core.errors import RummyError
+from rummy.core.errors import RummyError, quoted
 from rummy.core.files import engine_fingerprint
 from rummy.game.fingerprint import Fingerprint, is_library
 from rummy.game.local_imports import LocalImports
@@ -30,6 +30,11 @@ BATCHES_PER_TASK = 8
 POLL_SECONDS, PATIENCE_SECONDS = 0.25, 60
 _CACHED_FUNCTION = type(functools.cache(len))
 _RESUME = "A run to a file goes on with --resume."
+
+
+def check_client(client: Any) -> None:
+    if not (isinstance(client, str) or hasattr(client, "nthreads")):
+        raise RummyError(f"client must be a Dask client or a scheduler's address, not {quoted(client)}.")
 
 
 @contextmanager

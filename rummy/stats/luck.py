@@ -1,6 +1,7 @@
 """Luck and skill: how long it takes to tell them apart, and how much of a payoff's variance each makes."""
 
 from math import inf
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ import pandas as pd
 from rummy.core.errors import RummyError
 from rummy.core.settings import Amount
 from rummy.stats.estimate import Estimate
-from rummy.stats.ratio import estimate_ratio
 
 _CHANCE = Amount(0, 1)
 _LEVEL = 0.05
@@ -42,6 +42,20 @@ def matches_to_tell(chance: float, even: float) -> float:
         if better[equal.cumsum() <= _LEVEL].sum() >= _POWER:
             return matches
     return inf
+
+
+def estimate_ratio(part: Any, whole: Any, deals: Any) -> Estimate:
+    """Estimate the mean of ``part`` divided by the mean of ``whole``, by the delta method.
+
+    The luck that the two columns share cancels. The interval holds only if the mean of ``whole`` is clearly not zero.
+    """
+    part_mean = Estimate.of(part, deals=deals).value
+    whole_mean = Estimate.of(whole, deals=deals).value
+    if not whole_mean:
+        raise RummyError("The mean of whole is 0, so nothing is a part of it.")
+    ratio = part_mean / whole_mean
+    residuals = np.subtract(part, np.multiply(whole, ratio))
+    return Estimate.of(residuals, deals=deals) * (1 / whole_mean) + ratio
 
 
 def _variance_parts(payoffs: np.ndarray) -> dict[str, float]:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import rummy
-from rummy.stats.ratio import estimate_ratio
+from rummy.stats.luck import estimate_ratio
 
 
 def comparison_rows(payoffs):

@@ -32,8 +32,7 @@ from rummy.reports.running.notebook_export import COMPILING
 from rummy.reports.running.pages import as_text
 from rummy.reports.running.report_spec import ReportSpec
 from rummy.rules.definitions import RULE_CLASSES
-from rummy.simulation.batches import ExecutionOptions
-from rummy.simulation.cluster import connected
+from rummy.simulation.cluster import check_client, connected
 
 _START_ATTEMPTS = 3  # a kernel dies at once if another program has just taken one of its ports
 _OUTPUT_SECONDS = 3600  # to read what a finished cell has printed; Papermill's 4 are too few on a busy machine
@@ -149,7 +148,8 @@ def _kernel_environment(workers: int | None, client: Any, result_cache: Path | N
     if workers is not None:
         environment["RUMMY_WORKERS"] = str(workers)
     if client is not None:
-        with connected(ExecutionOptions(workers, client, False).client) as cluster:  # which checks it
+        check_client(client)
+        with connected(client) as cluster:
             environment["RUMMY_SCHEDULER"] = cluster.scheduler.address
     if result_cache is not None:
         environment["RUMMY_RESULTS_DIR"] = str(result_cache)
